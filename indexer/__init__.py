@@ -1,0 +1,1 @@
+"""From crawl files to a labelled, searchable index."""

@@ -1,0 +1,1 @@
+"""Predicting, training and evaluating labels."""

@@ -1,0 +1,5 @@
+"""cluster."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""show, export, stats and delete."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""enrich."""
+
+import typer
+
+app = typer.Typer()

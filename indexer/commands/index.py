@@ -1,0 +1,5 @@
+"""index and classify."""
+
+import typer
+
+app = typer.Typer()

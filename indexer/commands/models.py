@@ -1,0 +1,5 @@
+"""train, evaluate and explain."""
+
+import typer
+
+app = typer.Typer()

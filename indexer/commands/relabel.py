@@ -1,0 +1,5 @@
+"""relabel and its subcommands."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,1 @@
+"""What all stages share: records, errors, the parsed query and which label wins."""

@@ -1,0 +1,34 @@
+"""The errors that reach a user. Each message is one line: what happened, then what to do."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class GenrefacetError(Exception):
+    """The job cannot be done, for a reason that the user can mend."""
+
+
+class InputError(GenrefacetError):
+    """A path, file, option, label or query is missing, unreadable or wrong."""
+
+
+class FormatVersionError(GenrefacetError):
+    """An index, log or model file has a format version that this release does not know."""
+
+
+class StoreError(GenrefacetError):
+    """The index is missing, unreachable, or refuses the request."""
+
+
+class IndexBusyError(StoreError):
+    """Another process holds the index's one writer."""
+
+
+class UnusablePageError(InputError):
+    """A record holds no page, such as an empty file or an image. The message is the reason."""
+
+
+def did_you_mean(given: str, known: Iterable[str]) -> str:
+    """A question naming the nearest known value and ending in a space, or nothing."""
+    nearest = get_close_matches(given, list(known), n=1)
+    return f"Did you mean '{nearest[0]}'? " if nearest else ""

@@ -1,0 +1,37 @@
+"""A parsed page: all that the classifiers, the index and the results page need of it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+# The keys of Page.words that are searched. Every visible word is in just one of the last three.
+TITLE = "title"
+MAIN = "main"  # the main text
+SIDE = "side"  # the rest of the page's own content: comments, captions, bylines
+MENUS = "menus"  # what the site puts around every page: menus, header, footer, sidebars
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """Texts are as written, one block a line. Every field but `html` is stored in the index."""
+
+    url: str
+    title: str = ""
+    text: str = ""  # all visible text
+    main_text: str = ""
+    side_text: str = ""
+    description: str = ""
+    lang: str = "und"  # ISO 639-1, or und
+    published: str | None = None  # 2024-05-01
+    keywords: tuple[str, ...] = ()
+    # Zone to its analysed words, joined by spaces. Classifiers read more zones than are searched.
+    words: Mapping[str, str] = field(default_factory=dict)
+    features: Mapping[str, float] = field(default_factory=dict)  # documented, and searchable
+    signals: Mapping[str, float] = field(default_factory=dict)  # for the classifiers alone
+    signature: int = 0  # 64-bit SimHash of the page's own content; 0 if it has too little
+    images: tuple[str, ...] = ()  # absolute URLs of the first few pictures of the content
+    questions: tuple[tuple[str, str], ...] = ()  # each with the start of its answer
+    links: tuple[str, ...] = ()  # distinct hrefs as written, since resolving them is slow
+    base_url: str = ""  # what links are relative to, where that is not `url`
+    breadcrumbs: tuple[str, ...] = ()
+    has_html: bool = False
+    html: str | None = field(default=None, compare=False, repr=False)  # for CSS selectors

@@ -1,0 +1,57 @@
+"""What a source yields: exactly one of these for each record that it reads."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """Where a record stands. Offsets rise through a file; docs/inputs.md gives their units."""
+
+    file: str = ""
+    offset: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class RawPage:
+    """A page as crawled: `html`, or `title` and `text` if it was already stripped."""
+
+    url: str
+    html: bytes | str | None = None
+    title: str = ""
+    text: str = ""
+    content_type: str = ""
+    captured: str | None = None  # UTC, as 2024-05-01T08:30:00Z, so that text order is time order
+    extra: Mapping[str, Any] = field(default_factory=dict)  # valid JSON, returned untouched
+    origin: Origin = Origin()
+
+
+@dataclass(frozen=True, slots=True)
+class Revisit:
+    """The crawler saw the page again and found it unchanged."""
+
+    url: str
+    captured: str | None
+    origin: Origin
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """A sound record that is not a page to index."""
+
+    url: str
+    reason: str
+    origin: Origin
+
+
+@dataclass(frozen=True, slots=True)
+class Failed:
+    """A record, or a stretch of a file, that could not be read or stored."""
+
+    url: str
+    reason: str
+    origin: Origin
+
+
+Record = RawPage | Revisit | Skipped | Failed

@@ -1,0 +1,65 @@
+"""The built-in facets' labels and their names, and what a user's facet may be called."""
+
+import json
+import re
+from functools import cache
+from pathlib import Path
+
+from .errors import InputError, did_you_mean
+
+MAPPINGS = Path(__file__).parents[2] / "mappings"
+GENRE = "genre"
+TOPIC = "topic"
+
+_FACET_NAME = re.compile(r"[^\W\d_][\w-]{0,63}")
+# A facet's label stands beside these in documents, hits and groups.
+_RESERVED = frozenset({
+    "id", "url", "host", "site", "title", "text", "main_text", "lang", "published", "captured",
+    "last_seen", "file", "offset", "keywords", "features", "extra", "snippet", "score", "count",
+    "hits", "duplicates", "highlights", "explanation", "images", "question",
+})  # fmt: skip
+
+
+@cache
+def schemes() -> dict[str, dict[str, dict[str, str]]]:
+    """Facet to label to language to name."""
+    return json.loads((MAPPINGS / "labels.json").read_text(encoding="utf-8"))
+
+
+def display_name(facet: str, value: str, lang: str = "en") -> str:
+    return schemes().get(facet, {}).get(value, {}).get(lang, value)
+
+
+def canonical_label(facet: str, given: str) -> str:
+    """The key for a genre or topic given in any case or language. Other facets' labels pass."""
+    given = given.strip()
+    if facet not in schemes():
+        return given
+    keys = _keys_by_name(facet)
+    if key := keys.get(given.casefold()):
+        return key
+    raise InputError(
+        f"Unknown {facet} '{given}'. {did_you_mean(given.casefold(), keys)}"
+        f"Use one of: {', '.join(schemes()[facet])}."
+    )
+
+
+def canonical_facet(given: str) -> str:
+    """A facet's name in lower case, refused if it could not stand as a document's field."""
+    facet = given.strip().lower()
+    taken = facet in _RESERVED or facet.endswith(("_confidence", "_source"))
+    if taken or not _FACET_NAME.fullmatch(facet):
+        raise InputError(
+            f"'{given}' cannot name a facet. Use one word, such as 'kind', that is not already "
+            "a field of a document."
+        )
+    return facet
+
+
+@cache
+def _keys_by_name(facet: str) -> dict[str, str]:
+    return {
+        name.casefold(): key
+        for key, names in schemes()[facet].items()
+        for name in (*names.values(), key)
+    }

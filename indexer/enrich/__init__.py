@@ -1,0 +1,1 @@
+"""Labelling an index that another application built."""

@@ -1,0 +1,1 @@
+"""Corrections, rules, their history and the review queue."""

@@ -1,0 +1,1 @@
+"""Where documents are kept: embedded, or on a server."""

@@ -1,0 +1,137 @@
+"""What every store does. One contract test suite holds each of them to it."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol
+
+from ..core.document import Card, Document
+from ..core.labels import Label
+from ..core.query import Selection
+from ..core.records import Failed
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    selection: Selection
+    size: int = 10  # from the top; any depth works
+    sort: Literal["score", "date"] = "score"  # best or newest first, undated last; ties by id
+    count: bool = False  # also count every facet's values over all matches
+    facet: str = "genre"  # whose label each candidate carries, besides its genre
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """What ranking needs of a match, cheap enough to fetch by the hundred."""
+
+    id: str
+    score: float
+    genre: str
+    group: str  # its label for Request.facet, or nothing
+    host: str
+    signature: int
+    published: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Matches:
+    total: int  # exact
+    candidates: Sequence[Candidate]
+    # Exact counts for genre, topic, lang and each user's facet, and for the commonest sites.
+    facets: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    """What a results page shows of a document, without what the classifiers read."""
+
+    id: str
+    url: str
+    title: str
+    text: str  # main text, then side text; all visible text where menus were asked for
+    lang: str
+    published: str | None
+    captured: str | None
+    labels: Mapping[str, Label]
+    images: tuple[str, ...]
+    questions: tuple[tuple[str, str], ...]
+    extra: Mapping[str, Any]
+
+
+class Writer(Protocol):
+    """Changes are durable, and seen by searches, once committed; some may be sooner."""
+
+    def put(self, documents: Iterable[Document]) -> None:
+        """Add documents, replacing any of the same id."""
+
+    def update(self, cards: Iterable[Card]) -> None:
+        """Replace the cards of documents, committed or not. An unknown id is passed over."""
+
+    def delete(self, ids: Iterable[str]) -> None: ...
+
+    def commit(self) -> list[Failed]:
+        """Return the documents that the store refused since the last commit."""
+        ...
+
+
+class Log(Protocol):
+    """Numbered, durable entries. Any number of processes append at once and lose none."""
+
+    def append(self, entry: Mapping[str, Any]) -> int:
+        """Store an entry of any size, whole or not at all. Numbers rise from 1 without gaps."""
+        ...
+
+    def after(self, number: int) -> Iterator[tuple[int, dict[str, Any]]]:
+        """The entries with a higher number, in order."""
+        ...
+
+
+class Shelf(Protocol):
+    """Named files that live with an index: models, the dictionary, small state."""
+
+    def load(self, name: str) -> bytes | None: ...
+
+    def save(self, name: str, content: bytes) -> None:
+        """Replace the file, whole or not at all."""
+
+    def remove(self, name: str) -> None: ...
+
+
+class Store(Protocol):
+    """Reads see the latest commit of any process, and may come from several threads."""
+
+    @property
+    def name(self) -> str:
+        """The folder or URL, without any secret, for messages."""
+        ...
+
+    @property
+    def log(self) -> Log: ...
+
+    @property
+    def shelf(self) -> Shelf: ...
+
+    def search(self, requests: Sequence[Request]) -> list[Matches]: ...
+
+    def previews(self, ids: Sequence[str], *, menus: bool = False) -> dict[str, Preview]: ...
+
+    def cards(self, ids: Sequence[str]) -> dict[str, Card]: ...
+
+    def documents(self, ids: Sequence[str]) -> dict[str, Document]: ...
+
+    def scan_cards(self, selection: Selection) -> Iterator[Card]:
+        """Every match once, in flat memory, even while the caller writes."""
+        ...
+
+    def scan(self, selection: Selection) -> Iterator[Document]:
+        """As `scan_cards`, with the pages."""
+        ...
+
+    def writer(self, *, wait: float = 0) -> AbstractContextManager[Writer]:
+        """The index's one writer, or IndexBusyError after `wait` seconds.
+
+        Leaving does not commit. The writer of a killed process is free for the next to take.
+        """
+        ...
+
+    def close(self) -> None: ...

@@ -1,0 +1,1 @@
+"""One analysis for pages, queries and models."""

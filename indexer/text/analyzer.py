@@ -1,0 +1,121 @@
+"""Text to words: Chinese by jieba's segmentation, other scripts by spaces and English stems."""
+
+import hashlib
+import re
+import threading
+from collections.abc import Callable, Iterator
+from functools import cached_property
+
+import Stemmer
+
+from .dictionary import parse_dictionary
+from .normalise import INVISIBLE, UNSPACED, drop_invisible, fold_word, has_unspaced, simplify
+
+# Raise it when the same text would give other words: indexed pages then count as changed.
+ANALYSIS_VERSION = 1
+
+_LONGEST_WORD = 64
+_CACHED_CHUNKS = 200_000
+_GAP = "〇"  # marks where an unspaced run stood; being Han, it is never in the text between runs
+_MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u0dff"
+_LETTERS = rf"(?:[^\W\d_{UNSPACED}]|[{_MARKS}])+"
+# C++ and C# are words of their own; iPhone15 is two.
+_WORD = re.compile(rf"\b[a-z](?:\+\+|#)(?!\w)|{_LETTERS}(?:'[a-z]{{1,2}}\b)?|\d+")
+_UNSPACED_RUN = re.compile(f"([{UNSPACED}]+)")
+_IS_UNSPACED = re.compile(f"[{UNSPACED}]").match
+_PIECE = re.compile(
+    rf"([{UNSPACED}]+)|(?<![a-z])[a-z](?:\+\+|#)(?![a-z\d])"
+    rf"|{_LETTERS}(?:[{INVISIBLE}]+{_LETTERS})*(?:['’][a-z]{{1,2}}(?![a-z\d]))?|\d+",
+    re.IGNORECASE,
+)
+# Lowers ASCII and blanks its punctuation in one pass, several times faster than a regex.
+_ASCII_FOLD = re.sub(rb"[^a-z0-9'+#\x80-\xff]", b" ", bytes(range(256)).lower())
+
+
+class _ChunkCache(dict[bytes, str]):
+    """Most chunks of a page were seen before, so their words cost one look-up."""
+
+    def __init__(self) -> None:
+        self._stemmer = Stemmer.Stemmer("english", 0)
+        self._stemming = threading.Lock()  # a stemmer keeps state, and the server has threads
+
+    def __missing__(self, chunk: bytes) -> str:
+        text = chunk.decode()
+        if text == _GAP:
+            return self.setdefault(chunk, "\0")
+        words = [text] if chunk.isalpha() else _WORD.findall(fold_word(text))
+        with self._stemming:
+            stems = " ".join(self._stemmer.stemWords([word[:_LONGEST_WORD] for word in words]))
+        if len(self) >= _CACHED_CHUNKS:
+            self.clear()
+        if len(chunk) <= _LONGEST_WORD:
+            self[chunk] = stems
+        return stems
+
+
+class Analyzer:
+    """The one analysis that pages, queries and models share."""
+
+    def __init__(self, dictionary: str = "") -> None:
+        """`dictionary` is the text of a user dictionary in jieba's format."""
+        self.dictionary = dictionary
+        self._chunks = _ChunkCache()
+
+    def __reduce__(self) -> tuple[type["Analyzer"], tuple[str]]:
+        return Analyzer, (self.dictionary,)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(f"{ANALYSIS_VERSION}\n{self.dictionary}".encode()).hexdigest()[:16]
+
+    def words(self, text: str) -> list[str]:
+        """Non-overlapping words in order, without punctuation."""
+        if not has_unspaced(text):
+            return self._spaced(text).split()
+        parts = _UNSPACED_RUN.split(drop_invisible(text))
+        # Each kind goes through in one call, since a call a run costs more than the work.
+        runs = simplify("\0".join(parts[1::2]))
+        parts[1::2] = " ".join(self._cut(runs)).split("\0")
+        parts[0::2] = self._spaced(f" {_GAP} ".join(parts[0::2])).split("\0")
+        return " ".join(parts).split()
+
+    def joined(self, text: str) -> str:
+        """The words, joined by spaces, as Page.words holds them."""
+        return " ".join(self.words(text))
+
+    def spans(self, text: str) -> Iterator[tuple[int, int, str]]:
+        """Start, end and analysed form of each unit of `text` (see `units`), for highlighting."""
+        for piece in _PIECE.finditer(text):
+            start, end = piece.span()
+            if piece[1]:
+                for at, character in enumerate(simplify(piece[1]), start):
+                    yield at, at + 1, character
+            else:
+                for word in self._spaced(piece[0]).split():
+                    yield start, end, word
+
+    def _spaced(self, text: str) -> str:
+        chunks = text.encode(errors="replace").translate(_ASCII_FOLD).split()
+        return " ".join(map(self._chunks.__getitem__, chunks))
+
+    @cached_property
+    def _cut(self) -> Callable[[str], list[str]]:
+        import rjieba  # loads its dictionary, which English text never needs
+
+        if not self.dictionary:
+            return rjieba.cut
+        segmenter = rjieba.Jieba()
+        for entry in parse_dictionary(self.dictionary):
+            for run in _UNSPACED_RUN.findall(simplify(entry.word)):
+                # A low count would lose to the built-in words that the entry is meant to join.
+                enough = segmenter.suggest_freq(run)
+                segmenter.add_word(run, max(entry.frequency or 0, enough), None)
+        return segmenter.cut
+
+
+def units(words: str) -> str:
+    """Analysed words with each character of an unspaced script set apart as a word of its own.
+
+    A phrase of units is found wherever it stands, however the text around it was segmented.
+    """
+    return " ".join([" ".join(word) if _IS_UNSPACED(word) else word for word in words.split()])

@@ -1,0 +1,5 @@
+"""proxy."""
+
+import typer
+
+app = typer.Typer()

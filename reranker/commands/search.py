@@ -1,0 +1,5 @@
+"""search and rerank."""
+
+import typer
+
+app = typer.Typer()

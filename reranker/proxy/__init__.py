@@ -1,0 +1,1 @@
+"""A reranking proxy in front of Elasticsearch or OpenSearch."""

@@ -1,0 +1,30 @@
+import pytest
+
+from genrefacet.indexer.core.errors import InputError
+from genrefacet.indexer.core.labels import Label, Prediction, winning_labels
+from genrefacet.indexer.core.schemes import canonical_facet, canonical_label
+
+
+def test_a_correction_beats_a_rule_which_beats_the_model():
+    said = dict.fromkeys(("genre", "topic", "kind"), Prediction("model's", 0.5))
+    assert winning_labels(said, {"genre": "x", "topic": "ruled"}, {"genre": "corrected"}) == {
+        "genre": Label("corrected", 1.0, "manual"),
+        "topic": Label("ruled", 1.0, "rule"),
+        "kind": Label("model's", 0.5, "model"),
+    }
+
+
+@pytest.mark.parametrize("given", ["news", " NEWS ", "新闻"])
+def test_a_genre_is_known_in_any_case_and_language(given):
+    assert canonical_label("genre", given) == "news"
+
+
+def test_an_unknown_genre_is_refused_with_the_nearest():
+    with pytest.raises(InputError, match="Did you mean 'news'"):
+        canonical_label("genre", "nwes")
+
+
+@pytest.mark.parametrize("name", ["url", "a=b", "", "genre_source"])
+def test_a_facet_cannot_hide_a_field(name):
+    with pytest.raises(InputError):
+        canonical_facet(name)
