@@ -1,0 +1,19 @@
+"""Timing rivals fairly on a machine whose speed varies."""
+
+import time
+from collections.abc import Callable, Mapping
+
+
+def best_of(
+    rivals: Mapping[str, Callable[[], object]],
+    rounds: int = 3,
+    clock: Callable[[], float] = time.process_time,
+) -> dict[str, float]:
+    """Each rival's least seconds over interleaved rounds, so that a slow spell hits them all."""
+    best = dict.fromkeys(rivals, float("inf"))
+    for _ in range(rounds):
+        for name, work in rivals.items():
+            started = clock()
+            work()
+            best[name] = min(best[name], clock() - started)
+    return best
