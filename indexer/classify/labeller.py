@@ -1,0 +1,78 @@
+"""Predicting every facet of a page: the shipped genre and topic models, and a user's own."""
+
+from collections.abc import Sequence
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import xxhash
+
+from ..core.errors import InputError, did_you_mean
+from ..core.labels import Prediction
+from ..core.page import Page
+from ..core.schemes import GENRE, TOPIC
+from .model_file import Model, read_model
+from .protocol import Classifier
+
+SHIPPED = Path(__file__).parent / "models"
+
+
+def shipped_path(facet: str) -> Path:
+    return SHIPPED / f"{facet}.model"
+
+
+@cache
+def shipped_model(facet: str) -> Model:
+    return read_model(shipped_path(facet))
+
+
+class Labeller:
+    """Of several models for one facet the last wins. Shipped models load on first use."""
+
+    def __init__(self, models: Sequence[Model] = ()) -> None:
+        self._given = {model.facet: model for model in models}
+        self.facets = (GENRE, TOPIC, *sorted(self._given.keys() - {GENRE, TOPIC}))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Labeller, (tuple(self._given.values()),)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes when any facet's model does."""
+        digest = xxhash.xxh3_64()
+        for facet in self.facets:
+            given = self._given.get(facet)
+            digest.update(given.content if given else shipped_path(facet).read_bytes())
+        return digest.hexdigest()
+
+    def model(self, facet: str) -> Model:
+        if facet not in self.facets:
+            raise InputError(
+                f"There is no model for the facet '{facet}'. {did_you_mean(facet, self.facets)}"
+                "Make one with 'genrefacet train', and give it with --model."
+            )
+        return self._given.get(facet) or shipped_model(facet)
+
+    def predict(self, pages: Sequence[Page]) -> list[dict[str, Prediction]]:
+        """For each page, facet to prediction."""
+        if not pages:
+            return []
+        columns = [predictions(self.model(facet).classifier, pages) for facet in self.facets]
+        return [dict(zip(self.facets, row, strict=True)) for row in zip(*columns, strict=True)]
+
+
+def predictions(classifier: Classifier, pages: Sequence[Page]) -> list[Prediction]:
+    """Each page's two likeliest labels."""
+    probabilities = classifier.probabilities(pages)
+    best = np.argsort(-probabilities, axis=1, kind="stable")[:, :2]
+    confidences = np.take_along_axis(probabilities, best, axis=1).astype(float).round(4)
+    names = classifier.classes
+    if len(names) == 1:
+        return [Prediction(names[0], 1.0)] * len(pages)
+    return [
+        Prediction(names[first], confidence, names[second], runner_up_confidence)
+        for (first, second), (confidence, runner_up_confidence) in zip(
+            best.tolist(), confidences.tolist(), strict=True
+        )
+    ]
