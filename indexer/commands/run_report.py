@@ -1,0 +1,86 @@
+"""The report of a run's skipped and failed records, and the summary that points to it."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Annotated
+
+import orjson
+import typer
+
+from ..core.records import Failed, Skipped
+from ..core.tally import Tally
+from .output import counted, tell
+
+SOME_INPUT_FAILED = 1
+_SHOWN = 3
+
+ReportFile = Annotated[
+    Path | None,
+    typer.Option(
+        "--report",
+        metavar="FILE",
+        help="Where to list skipped and failed records, as JSON Lines.",
+        show_default="a new temporary file",
+    ),
+]
+
+
+class RunReport:
+    def __init__(self, file: IO[bytes] | None) -> None:
+        self.tally = Tally(self._write)
+        self._file = file
+        self._first_failures: list[Failed] = []
+
+    def finish(self, headline: str) -> None:
+        """Print the summary, and exit with status 1 if any record failed."""
+        tally = self.tally
+        tell(headline)
+        for reason, times in tally.skip_reasons.most_common(_SHOWN):
+            tell(f"  skipped {times:,}: {reason}")
+        for failure in self._first_failures:
+            place = f"{failure.origin.file} at {failure.origin.offset} {failure.url}".strip()
+            tell(f"  failed: {place[:300]}: {failure.reason}")
+        if self._file and (left_out := tally.skipped + tally.failed):
+            tell(f"Report of the {counted(left_out, 'record')} left out: {self._file.name}")
+        if tally.failed:
+            raise typer.Exit(SOME_INPUT_FAILED)
+
+    def close(self) -> None:
+        if self._file:
+            self._file.close()
+
+    def _write(self, record: Skipped | Failed) -> None:
+        failed = isinstance(record, Failed)
+        if failed and len(self._first_failures) < _SHOWN:
+            self._first_failures.append(record)
+        if self._file is None:
+            self._file = tempfile.NamedTemporaryFile(  # noqa: SIM115 - closed by close()
+                prefix="genrefacet-report-", suffix=".jsonl", delete=False
+            )
+        row = {
+            "outcome": "failed" if failed else "skipped",
+            "file": record.origin.file,
+            "position": record.origin.offset,
+            "url": record.url,
+            "reason": record.reason.encode(errors="replace").decode(),
+        }
+        self._file.write(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE))
+
+
+@contextmanager
+def run_report(path: Path | None) -> Iterator[RunReport]:
+    """A named file is opened at once, so that a wrong name is found before the work."""
+    report = RunReport(path.open("wb") if path else None)
+    try:
+        yield report
+    finally:
+        report.close()
+
+
+def index_headline(tally: Tally) -> str:
+    return (
+        f"Read {counted(tally.read, 'record')}: {tally.indexed:,} indexed, "
+        f"{tally.unchanged:,} unchanged, {tally.skipped:,} skipped, {tally.failed:,} failed."
+    )

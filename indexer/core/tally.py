@@ -1,0 +1,40 @@
+"""What became of every record of a run."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from .records import Failed, Skipped
+
+_DISTINCT_REASONS = 200  # a reason may quote its record, and memory must stay flat
+
+
+def _ignore(_: Skipped | Failed) -> None:
+    pass
+
+
+@dataclass(slots=True)
+class Tally:
+    report: Callable[[Skipped | Failed], None] = _ignore
+    indexed: int = 0
+    unchanged: int = 0
+    skipped: int = 0
+    failed: int = 0
+    skip_reasons: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def read(self) -> int:
+        return self.indexed + self.unchanged + self.skipped + self.failed
+
+    def leave_out(self, record: Skipped | Failed) -> None:
+        if isinstance(record, Failed):
+            self.failed += 1
+        else:
+            self.skipped += 1
+            if record.reason in self.skip_reasons or len(self.skip_reasons) < _DISTINCT_REASONS:
+                self.skip_reasons[record.reason] += 1
+        self.report(record)
+
+    def to_json(self) -> dict[str, int]:
+        names = ("read", "indexed", "unchanged", "skipped", "failed")
+        return {name: getattr(self, name) for name in names}

@@ -1,0 +1,69 @@
+"""The user dictionary and the models that an index keeps, and what they make of a page."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import orjson
+
+from ..text.analyzer import Analyzer
+from .protocol import Store
+
+if TYPE_CHECKING:
+    from ..classify.labeller import Labeller
+    from ..classify.model_file import Model
+
+_DICTIONARY = "dictionary.txt"
+_CURRENT_MODELS = "models.json"  # facet to the name of its model on the shelf
+
+
+def recipe_of(analyzer: Analyzer, labeller: "Labeller") -> str:
+    """Capture.recipe: the same content and recipe always give the same document."""
+    from ..page.parsing import PAGE_VERSION
+
+    return f"{PAGE_VERSION}:{analyzer.fingerprint}:{labeller.fingerprint}"
+
+
+def with_labeller(recipe: str, labeller: "Labeller") -> str:
+    """The recipe of a page that other models have labelled again, without a new parse."""
+    return f"{recipe.rpartition(':')[0]}:{labeller.fingerprint}"
+
+
+def stored_analyzer(store: Store) -> Analyzer:
+    return Analyzer((store.shelf.load(_DICTIONARY) or b"").decode())
+
+
+def save_dictionary(store: Store, dictionary: str) -> None:
+    store.shelf.save(_DICTIONARY, dictionary.encode())
+
+
+def current_models(store: Store) -> dict[str, str]:
+    """The facets that have a model of the index's own, each with a name that changes with it."""
+    return orjson.loads(store.shelf.load(_CURRENT_MODELS) or b"{}")
+
+
+def stored_labeller(store: Store) -> "Labeller":
+    """The shipped models, under those that the index keeps."""
+    from ..classify.labeller import Labeller
+    from ..classify.model_file import load_model
+
+    return Labeller(
+        [
+            load_model(store.shelf.load(name) or b"", f"The {facet} model of {store.name}")
+            for facet, name in current_models(store).items()
+        ]
+    )
+
+
+def save_models(store: Store, models: Sequence["Model"]) -> None:
+    """Make these the index's models for their facets, all or none. Hold the writer meanwhile."""
+    before = current_models(store)
+    after = dict(before)
+    for model in models:
+        after[model.facet] = f"model-{hashlib.sha256(model.content).hexdigest()[:16]}"
+        if after[model.facet] != before.get(model.facet):
+            store.shelf.save(after[model.facet], model.content)
+    if after != before:
+        store.shelf.save(_CURRENT_MODELS, orjson.dumps(after))
+    for name in set(before.values()) - set(after.values()):
+        store.shelf.remove(name)
