@@ -20,6 +20,10 @@ Paths = Annotated[
 Workers = Annotated[
     int | None, typer.Option(min=1, help="Processes that parse pages.", show_default="all cores")
 ]
+Wait = Annotated[
+    float,
+    typer.Option(min=0, metavar="SECONDS", help="How long to wait if another run is writing."),
+]
 Models = Annotated[
     list[Path] | None,
     typer.Option("--model", metavar="FILE", help="A model file from `train`. Repeat for more."),

@@ -61,9 +61,13 @@ def confirm(question: str, *, yes: bool) -> None:
 
 
 @contextmanager
-def progress(doing: str) -> Iterator["Progress"]:
-    """Show how long work is going: a live line on a terminal, a line now and then in a log."""
-    shown = Progress(doing)
+def progress(doing: str, *, beside_output: bool = False) -> Iterator["Progress"]:
+    """Show how long work is going: a live line on a terminal, a line now and then in a log.
+
+    Results that scroll past on the same terminal are progress enough, and a live line would
+    garble them.
+    """
+    shown = Progress(doing, hidden=beside_output and sys.stdout.isatty())
     try:
         yield shown
     finally:
@@ -71,10 +75,10 @@ def progress(doing: str) -> Iterator["Progress"]:
 
 
 class Progress:
-    def __init__(self, doing: str) -> None:
+    def __init__(self, doing: str, *, hidden: bool) -> None:
         self._doing = doing
-        self._live = sys.stderr.isatty()
-        self._interval = 0.1 if self._live else 10.0
+        self._live = sys.stderr.isatty() and not hidden
+        self._interval = float("inf") if hidden else 0.1 if self._live else 10.0
         self._started = self._shown = time.monotonic()
 
     def __call__(self, done: int, total: int | None = None) -> None:

@@ -9,12 +9,14 @@ from typing import IO, Annotated
 import orjson
 import typer
 
+from ..core.errors import InputError
 from ..core.records import Failed, Skipped
 from ..core.tally import Tally
 from .output import counted, tell
 
 SOME_INPUT_FAILED = 1
 _SHOWN = 3
+_FIRST_BYTES = b'{"outcome":'
 
 ReportFile = Annotated[
     Path | None,
@@ -72,6 +74,10 @@ class RunReport:
 @contextmanager
 def run_report(path: Path | None) -> Iterator[RunReport]:
     """A named file is opened at once, so that a wrong name is found before the work."""
+    if path and path.is_file():
+        with path.open("rb") as earlier:
+            if earlier.read(len(_FIRST_BYTES)) not in (b"", _FIRST_BYTES):
+                raise InputError(f"{path} exists and is not a report. Give --report another name.")
     report = RunReport(path.open("wb") if path else None)
     try:
         yield report

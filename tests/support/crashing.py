@@ -1,0 +1,20 @@
+"""Work that goes wrong on purpose, importable by worker processes."""
+
+import os
+import signal
+import time
+
+from genrefacet.indexer.core.errors import InputError
+
+
+def shout(words):
+    for word in words:
+        if word == "die":
+            os.kill(os.getpid(), signal.SIGKILL)
+        elif word == "hang":
+            time.sleep(60)
+        elif word == "refuse":
+            raise InputError("refused")
+        elif word == "chatter":
+            print("noise on standard output", flush=True)
+    return [word.upper() for word in words]
