@@ -1,0 +1,83 @@
+"""The entries of an index's log: one for each change, however many pages it touches."""
+
+import getpass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any, Literal, NamedTuple
+
+from ..core.errors import FormatVersionError
+
+LOG_VERSION = 1
+
+Action = Literal[
+    "set", "unset", "import", "rule add", "rule remove", "assign", "undo", "redo",
+    "retrain", "predict",
+]  # fmt: skip
+Labels = Mapping[str, str | None]  # by facet; None takes the label away
+
+
+class Edit(NamedTuple):
+    """What a change does to one page or one rule, and the labels that it found there."""
+
+    subject: str  # a page's URL, or a rule's pattern
+    labels: Labels
+    before: Labels
+
+
+def _now() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def login_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return "unknown"
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    action: Action
+    who: str = field(default_factory=login_name)
+    when: str = field(default_factory=_now)
+    note: str = ""  # how the pages were chosen, or which file was read
+    pages: Mapping[str, Edit] = field(default_factory=dict)  # corrections, by page id
+    rules: tuple[Edit, ...] = ()
+    assigned: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # facet, id, value
+    target: int = 0  # the number of the change that is undone or redone
+
+    @property
+    def can_be_undone(self) -> bool:
+        return bool(self.pages or self.rules or self.assigned)
+
+    def to_entry(self) -> dict[str, Any]:
+        return {
+            "version": LOG_VERSION,
+            "action": self.action,
+            "who": self.who,
+            "when": self.when,
+            "note": self.note,
+            "pages": {page: list(edit) for page, edit in self.pages.items()},
+            "rules": [list(edit) for edit in self.rules],
+            "assigned": self.assigned,
+            "target": self.target,
+        }
+
+
+def read_change(entry: Mapping[str, Any], index_name: str) -> Change:
+    if entry.get("version") != LOG_VERSION:
+        raise FormatVersionError(
+            f"The corrections of {index_name} have format version {entry.get('version')}, and "
+            f"this release reads version {LOG_VERSION}. Use the release that wrote them."
+        )
+    return Change(
+        entry["action"],
+        entry["who"],
+        entry["when"],
+        entry["note"],
+        {page: Edit(*edit) for page, edit in entry["pages"].items()},
+        tuple(Edit(*edit) for edit in entry["rules"]),
+        entry["assigned"],
+        entry["target"],
+    )

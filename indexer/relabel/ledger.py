@@ -1,0 +1,94 @@
+"""An index's changes in order, and the corrections and rules that follow from them."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from .changes import Change, Labels, read_change
+from .overrides import Correction, Overrides, Rule
+from .patterns import parse_pattern
+from .protocol import LabelledIndex
+
+
+@dataclass(frozen=True)
+class Ledger:
+    """The state is that of the changes not undone, so any of them can be taken out alone."""
+
+    changes: tuple[Change, ...] = ()  # change number n stands at n - 1
+
+    @property
+    def last(self) -> int:
+        return len(self.changes)
+
+    def change(self, number: int) -> Change:
+        return self.changes[number - 1]
+
+    def followed_by(self, *changes: Change) -> "Ledger":
+        return Ledger(self.changes + changes) if changes else self
+
+    def refreshed(self, index: LabelledIndex) -> "Ledger":
+        entries = index.log.after(self.last)
+        return self.followed_by(*(read_change(entry, index.name) for _, entry in entries))
+
+    @cached_property
+    def undone(self) -> frozenset[int]:
+        numbers: set[int] = set()
+        for change in self.changes:
+            if change.action == "undo":
+                numbers.add(change.target)
+            elif change.action == "redo":
+                numbers.discard(change.target)
+        return frozenset(numbers)
+
+    def standing(self) -> Iterator[tuple[int, Change]]:
+        """The changes that are in force, oldest first."""
+        for number, change in enumerate(self.changes, 1):
+            if change.can_be_undone and number not in self.undone:
+                yield number, change
+
+    def touching(self, after: int) -> list[Change]:
+        """The changes whose pages may have other labels since change number `after`."""
+        return [self.change(c.target) if c.target else c for c in self.changes[after:]]
+
+    @cached_property
+    def overrides(self) -> Overrides:
+        changes = [change for _, change in self.standing()]
+        return Overrides(_corrections(changes), self._rules(changes), _assignments(changes))
+
+    def _rules(self, changes: Iterable[Change]) -> tuple[Rule, ...]:
+        """Weakest first: the pattern with more fixed characters wins, and then the newer."""
+        labels: dict[str, dict[str, str]] = {}
+        for change in changes:
+            for edit in change.rules:
+                labels[edit.subject] = _edited(labels.pop(edit.subject, {}), edit.labels)
+        # Undone changes count too, so that a rule's id never passes to another.
+        ever = dict.fromkeys(edit.subject for change in self.changes for edit in change.rules)
+        ids = {pattern: number for number, pattern in enumerate(ever, 1)}
+        rules = [Rule(ids[text], parse_pattern(text), own) for text, own in labels.items() if own]
+        return tuple(sorted(rules, key=lambda rule: rule.pattern.fixed_characters))
+
+
+def read_ledger(index: LabelledIndex) -> Ledger:
+    return Ledger().refreshed(index)
+
+
+def _corrections(changes: Iterable[Change]) -> dict[str, Correction]:
+    corrections: dict[str, Correction] = {}
+    for change in changes:
+        for page, edit in change.pages.items():
+            earlier = corrections.pop(page, None)
+            if labels := _edited(dict(earlier.labels) if earlier else {}, edit.labels):
+                corrections[page] = Correction(edit.subject, labels)
+    return corrections
+
+
+def _assignments(changes: Iterable[Change]) -> dict[str, dict[str, str]]:
+    assigned: dict[str, dict[str, str]] = {}
+    for change in changes:
+        for facet, values in change.assigned.items():
+            assigned.setdefault(facet, {}).update(values)
+    return assigned
+
+
+def _edited(labels: dict[str, str], edits: Labels) -> dict[str, str]:
+    return {facet: value for facet, value in {**labels, **edits}.items() if value is not None}

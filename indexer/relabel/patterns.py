@@ -1,0 +1,81 @@
+"""URL patterns: `*` stands for any text, and every other character for itself."""
+
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from ..core.errors import InputError
+from ..core.urls import canonical_url, host_of
+
+_SCHEME = re.compile(r"([a-z][a-z0-9+.-]*|\*)://", re.IGNORECASE)
+_FIXED_HOST = re.compile(r"[^*/?#]+(?:/|$)")
+
+
+class Address(NamedTuple):
+    """A URL as patterns see it: without escapes, letter case, fragment or default port."""
+
+    scheme: str
+    host: str
+    rest: str  # all that follows the scheme
+
+
+def address_of(url: str) -> Address:
+    scheme, rest = _split(canonical_url(url))
+    return Address(scheme, host_of(url), _plain(rest))
+
+
+@dataclass(frozen=True, slots=True)
+class Pattern:
+    text: str
+    scheme: str  # nothing stands for any
+    host: str  # of every match, or nothing if the pattern leaves it open
+    pieces: tuple[str, ...]  # what stands before, between and after the stars
+
+    @property
+    def fixed_characters(self) -> int:
+        return sum(map(len, self.pieces))
+
+    def matches(self, address: Address) -> bool:
+        """One pass from the left, with no backtracking, so that no pattern can hang."""
+        if self.scheme and self.scheme != address.scheme:
+            return False
+        if len(self.pieces) == 1:
+            return address.rest == self.pieces[0]
+        first, *middle, last = self.pieces
+        if not address.rest.startswith(first):
+            return False
+        position = len(first)
+        for piece in middle:
+            found = address.rest.find(piece, position)
+            if found < 0:
+                return False
+            position = found + len(piece)
+        return address.rest.endswith(last, position)
+
+
+def parse_pattern(text: str) -> Pattern:
+    text = text.strip()
+    scheme, rest = _split(text)
+    if not rest:
+        raise InputError(f"The URL pattern '{text}' is empty. Give one such as example.org/news/*.")
+    host = ""
+    if _FIXED_HOST.match(rest) and (scheme or not _is_opaque(rest)):
+        url = f"{scheme or 'http'}://{rest}"
+        host, rest = host_of(url), _split(canonical_url(url))[1]
+    return Pattern(text, scheme, host, tuple(map(_plain, rest.split("*"))))
+
+
+def _is_opaque(text: str) -> bool:
+    """Whether this is no host and path but a name such as urn:isbn:1 or doc17."""
+    head = text.partition("/")[0]
+    return not re.fullmatch(r"(?:[^:.]+(?:\.[^:.]+)+(?::\d+)?|[^:]+:\d+)", head)
+
+
+def _split(url: str) -> tuple[str, str]:
+    found = _SCHEME.match(url)
+    return (found[1].lower().strip("*"), url[found.end() :]) if found else ("", url)
+
+
+def _plain(text: str) -> str:
+    return unquote(text, errors="backslashreplace").lower()

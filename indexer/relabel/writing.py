@@ -1,0 +1,171 @@
+"""Writing to an index with its corrections and rules in force.
+
+A change goes to the log first. Whoever holds the index's one writer then brings the pages that it
+touches to the labels that the whole log asks for, commits, and only then notes the change's number
+on the shelf. Doing that twice does no harm, so a process may die at any point.
+"""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+
+from ..core.document import Card, Document
+from ..core.errors import IndexBusyError, StoreError
+from ..core.records import Failed
+from ..stores.protocol import Writer
+from .ledger import Ledger, read_ledger
+from .overrides import Overrides
+from .protocol import LabelledIndex
+from .reach import batches, cards_touched
+
+Progress = Callable[[int], None]
+
+_APPLIED = "applied-change"
+_POLL_SECONDS = 0.05
+
+
+class LabelledWriter:
+    """A Writer. Labels are worked out anew from each card's predictions and the log."""
+
+    def __init__(
+        self, index: LabelledIndex, writer: Writer, progress: Progress | None = None
+    ) -> None:
+        self._index = index
+        self._writer = writer
+        self._progress = progress
+        self._ledger = read_ledger(index)
+        self._applied = applied_number(index)
+        self.refused: list[Failed] = []  # pages on which the pending changes could not be made
+
+    @property
+    def overrides(self) -> Overrides:
+        """What is in force until the next commit."""
+        return self._ledger.overrides
+
+    def put(self, documents: Iterable[Document]) -> None:
+        apply = self.overrides.apply
+        self._writer.put(replace(document, card=apply(document.card)) for document in documents)
+
+    def update(self, cards: Iterable[Card]) -> None:
+        self._writer.update(map(self.overrides.apply, cards))
+
+    def delete(self, ids: Iterable[str]) -> None:
+        self._writer.delete(ids)
+
+    def commit(self) -> list[Failed]:
+        # Reads see committed pages alone, so a new rule finds the latest ones only after this.
+        failed = self._writer.commit()
+        self._ledger = self._ledger.refreshed(self._index)
+        if self.behind:
+            self._apply_pending()
+        return failed
+
+    @property
+    def behind(self) -> bool:
+        return self._applied < self._ledger.last
+
+    @property
+    def last_seen(self) -> int:
+        return self._ledger.last
+
+    def _apply_pending(self) -> None:
+        self.refused = []
+        for cards in _pending_cards(self._index, self._ledger, self._applied):
+            self._write(cards)
+        if not self.refused:
+            self._applied = self._ledger.last
+            self._index.shelf.save(_APPLIED, str(self._applied).encode())
+
+    def _write(self, cards: Iterable[Card]) -> None:
+        done = 0
+        for batch in batches(cards):
+            self.update(batch)
+            done += len(batch)
+            if self._progress:
+                self._progress(done)
+        self.refused += self._writer.commit()
+
+
+def _pending_cards(index: LabelledIndex, ledger: Ledger, applied: int) -> Iterator[Iterable[Card]]:
+    """The cards to write, in rounds that each need the one before to be committed."""
+    changes = ledger.touching(applied)
+    apply = ledger.overrides.apply
+    yield (card for card in cards_touched(index, changes) if apply(card) is not card)
+    if any(change.action == "predict" for change in changes):
+        from .predicting import predicted_again  # loads NumPy, which no other change needs
+
+        yield predicted_again(index)
+
+
+@contextmanager
+def labelled_writer(
+    index: LabelledIndex, *, wait: float = 0, progress: Progress | None = None
+) -> Iterator[LabelledWriter]:
+    """The index's one writer, or IndexBusyError after `wait` seconds. Leaving does not commit."""
+    with _up_to_date_writer(index, wait, progress) as writer:
+        yield writer
+    # Whoever logs a change and finds the writer taken leaves the change to its holder. Looking
+    # after letting go leaves no moment at which each could count on the other.
+    with suppress(IndexBusyError):
+        _apply_from(index, writer.last_seen, progress)
+
+
+@contextmanager
+def _up_to_date_writer(
+    index: LabelledIndex, wait: float, progress: Progress | None
+) -> Iterator[LabelledWriter]:
+    with index.writer(wait=wait) as plain:
+        writer = LabelledWriter(index, plain, progress)
+        if writer.behind:
+            writer.commit()
+        yield writer
+
+
+def _apply_from(index: LabelledIndex, seen: int, progress: Progress | None) -> list[Failed]:
+    refused: list[Failed] = []
+    while _has_changes_after(index, seen):
+        with _up_to_date_writer(index, 0, progress) as writer:
+            seen, refused = writer.last_seen, writer.refused
+    return refused
+
+
+def apply_through(
+    index: LabelledIndex, number: int, *, wait: float, progress: Progress | None = None
+) -> bool:
+    """Bring a logged change into force. False if another process is to do so at its next commit."""
+    deadline = time.monotonic() + wait
+    while (applied := applied_number(index)) < number:
+        try:
+            refused = _apply_from(index, applied, progress)
+        except IndexBusyError:
+            if time.monotonic() >= deadline:
+                return applied_number(index) >= number
+            time.sleep(_POLL_SECONDS)
+        else:
+            raise_if_refused(index, number, refused)
+    return True
+
+
+def raise_if_refused(index: LabelledIndex, number: int, refused: list[Failed]) -> None:
+    if refused:
+        raise StoreError(
+            f"Change {number} is saved, but {index.name} refused it for {len(refused):,} of its "
+            f"pages, such as {refused[0].url}: {refused[0].reason}. Mend that, and the next "
+            "command will finish the change."
+        )
+
+
+def catch_up(index: LabelledIndex, progress: Progress | None = None) -> None:
+    """Finish what a killed process left, if there is any and this user can. For readers."""
+    with suppress(StoreError, OSError):
+        _apply_from(index, applied_number(index), progress)
+
+
+def applied_number(index: LabelledIndex) -> int:
+    """Every change up to this one is in force on every page."""
+    return int(index.shelf.load(_APPLIED) or 0)
+
+
+def _has_changes_after(index: LabelledIndex, number: int) -> bool:
+    return next(iter(index.log.after(number)), None) is not None
