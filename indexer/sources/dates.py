@@ -1,0 +1,37 @@
+"""Capture times, from the spellings that crawlers use to one that sorts."""
+
+import re
+from datetime import UTC, datetime, timedelta
+
+_ARC_DATE = re.compile(r"(\d{4})(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)?\d{0,3}")
+_EARLIEST = datetime(1989, 1, 1, tzinfo=UTC)
+_CLOCK_ERROR = timedelta(days=366)
+
+
+def capture_time(given: object) -> str | None:
+    """UTC as 2024-05-01T08:30:00Z, or None for a time at which no page can have been fetched.
+
+    A date in the far future would beat every true capture of its page for good.
+    """
+    try:
+        moment = _parse(given)
+        moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except (ValueError, OverflowError, OSError):
+        return None
+    if not _EARLIEST <= moment <= datetime.now(UTC) + _CLOCK_ERROR:
+        return None
+    return f"{moment.isoformat()[:19]}Z"
+
+
+def _parse(given: object) -> datetime:
+    text = str(given).strip()
+    if re.fullmatch(r"\d{10}(?:\.\d+)?|1\d{12}", text):  # Unix time, in seconds or thousandths
+        return datetime.fromtimestamp(int(text[:10]), UTC)
+    if digits := _ARC_DATE.fullmatch(text):
+        text = "{}-{}-{}T{}:{}:{}".format(*digits.groups("00"))
+    try:
+        return datetime.fromisoformat(text.upper().replace("/", "-"))
+    except ValueError:
+        from email.utils import parsedate_to_datetime
+
+        return parsedate_to_datetime(text)

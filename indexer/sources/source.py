@@ -1,0 +1,35 @@
+"""One input as a reader sees it: a file, standard input, or a member of an archive."""
+
+from dataclasses import dataclass
+
+from ..core.records import Failed, Origin, Skipped
+from .compression import BombGuard
+from .options import ReadOptions, past_limit
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    name: str  # as reports give it; a member is `archive!member`
+    uri: str  # the file's own address
+    trail: str  # its path from the folder or archive that the user named
+    options: ReadOptions
+    guard: BombGuard
+    named: bool = False  # the user asked for this very file, so not reading it is a failure
+    depth: int = 0  # how many archives and compressions lie around it
+
+    @property
+    def limit(self) -> int:
+        return self.options.max_page_bytes
+
+    def at(self, offset: int) -> Origin:
+        return Origin(self.name, offset)
+
+    def failed(self, reason: str, offset: int = 0, url: str = "") -> Failed:
+        return Failed(url, reason, self.at(offset))
+
+    def too_large(self, offset: int = 0, url: str = "") -> Failed:
+        return self.failed(past_limit(self.limit), offset, url)
+
+    def unusable(self, reason: str) -> Failed | Skipped:
+        """For a whole file that is not a crawl, which is to be expected inside a folder."""
+        return (Failed if self.named else Skipped)("", reason, self.at(0))
