@@ -1,0 +1,39 @@
+"""The options that choose pages by label, site, language, date or feature."""
+
+from typing import Annotated, Any
+
+import typer
+
+from ..core.query import Filters
+from ..text.filters import build_filters
+from .options import option_group
+
+
+def _option(name: str, metavar: str, text: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=text, rich_help_panel="Filters")
+
+
+def _filters(
+    genre: Annotated[
+        list[str] | None, _option("--genre", "GENRE", "Such as news. Repeat for any of several.")
+    ] = None,
+    topic: Annotated[list[str] | None, _option("--topic", "TOPIC", "Such as health.")] = None,
+    site: Annotated[
+        list[str] | None, _option("--site", "SITE", "A host or its end, such as example.org.")
+    ] = None,
+    lang: Annotated[list[str] | None, _option("--lang", "CODE", "Such as zh or en.")] = None,
+    conditions: Annotated[
+        list[str] | None,
+        _option("--filter", "CONDITION", "Such as kind=course or 'text_link_ratio>=0.5'."),
+    ] = None,
+    since: Annotated[
+        str | None, _option("--since", "DATE", "Published on or after 2024-05-01, 2024-05 or 2024.")
+    ] = None,
+    until: Annotated[str | None, _option("--until", "DATE", "Published on or before it.")] = None,
+) -> Filters:
+    return build_filters(
+        genre=genre, topic=topic, site=site, lang=lang, filter=conditions, since=since, until=until
+    )
+
+
+with_filters = option_group("filters", _filters)

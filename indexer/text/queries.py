@@ -1,0 +1,137 @@
+"""From a query's words to the documents that match it.
+
+A few keywords must all be on the page. A question or a sentence is matched loosely, since its
+best page seldom has every word of it.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+
+from ..core.limits import MAX_QUERY_CHARACTERS
+from ..core.query import Filters, Selection, Term
+from .analyzer import Analyzer
+from .filters import both
+from .query_syntax import Query, split_query
+
+MOST_KEYWORDS = 6
+SENTENCE_KEYWORDS = 4  # so many, with a stop word among them, read as a sentence
+SENTENCE_SHARE = 0.25  # of a sentence's keywords must match
+PAIR_WEIGHT = 0.3
+HINT_WEIGHT = 0.2
+MOST_PAIRS = 32
+
+_NO_FILTERS = Filters()
+_ACRONYM = re.compile(r"(?<![A-Za-z])(?!AND|OR|NOT)[A-Z]{2,3}(?![A-Za-z])")
+_OR = re.compile(r"\S OR \S")
+# iPhone15, node.js and 3.11 are several words to the analyzer and one name to the user.
+_NAME = re.compile(r"[A-Za-z0-9]+(?:[._][A-Za-z0-9]+)*")
+
+
+def parse_query(
+    text: str,
+    analyzer: Analyzer,
+    *,
+    filters: Filters = _NO_FILTERS,
+    everywhere: bool = False,
+    max_characters: int = MAX_QUERY_CHARACTERS,
+) -> Selection:
+    """What a query matches among the documents that pass `filters`: all of them if it is empty."""
+    query = split_query(text, max_characters)
+    return within(select(query, analyzer, everywhere=everywhere), filters)
+
+
+def select(query: Query, analyzer: Analyzer, *, everywhere: bool = False) -> Selection:
+    words = analyzer.words(query.text)
+    required = _phrases(query.phrases, analyzer)
+    keywords = _keywords(query.text, words) or ([] if required else words)
+    loose = _is_sentence(query, words, keywords)
+    terms = _terms(keywords, [] if loose else _names(query.text, analyzer))
+    boosts = (*_neighbours(words, keywords, loose), *_phrases(query.hints, analyzer, HINT_WEIGHT))
+    minimum = int(len(terms) * SENTENCE_SHARE) if loose else len(terms)
+    if loose and required and terms:
+        # Quotation marks in a question mark a name, which is enough for a page to match.
+        terms, boosts = (), (*terms, *boosts)
+    return Selection(
+        terms=terms,
+        minimum=1 if _OR.search(query.text) else max(minimum, 1),
+        required=required,
+        excluded=_phrases(query.excluded, analyzer),
+        boosts=boosts,
+        filters=query.filters,
+        exclusions=query.exclusions,
+        everywhere=everywhere,
+        nothing=bool(query.text or query.phrases) and not (terms or required),
+    )
+
+
+def within(selection: Selection, filters: Filters) -> Selection:
+    """The part of a selection that passes these filters too."""
+    shared = both(selection.filters, filters)
+    return replace(selection, filters=shared) if shared else replace(selection, nothing=True)
+
+
+def relaxations(selection: Selection) -> list[Selection]:
+    """What to try in turn when nothing matches: one word fewer, half of them, then any."""
+    steps = {selection.minimum - 1, (selection.minimum + 1) // 2, 1}
+    return [
+        replace(selection, minimum=minimum)
+        for minimum in sorted(steps, reverse=True)
+        if 0 < minimum < selection.minimum
+    ]
+
+
+def is_question(text: str, words: Iterable[str]) -> bool:
+    return text.endswith(("?", "？")) or not _listed("question_words").isdisjoint(words)
+
+
+def _is_sentence(query: Query, words: list[str], keywords: list[str]) -> bool:
+    count = len(set(keywords))
+    if count > MOST_KEYWORDS or (count >= SENTENCE_KEYWORDS and len(words) > len(keywords)):
+        return True
+    dropped = set(words).difference(keywords)
+    return is_question(query.text, dropped) or (query.asks and count > 2)
+
+
+def _keywords(text: str, words: list[str]) -> list[str]:
+    """The words less stop words. US, IT and WHO are not us, it and who."""
+    acronyms = set() if text.isupper() and text.isascii() else set(_ACRONYM.findall(text))
+    stop, asking = _listed("stop_words"), _listed("question_words")
+    return [w for w in words if (w not in stop and w not in asking) or w.upper() in acronyms]
+
+
+def _names(text: str, analyzer: Analyzer) -> list[tuple[str, ...]]:
+    names = (tuple(analyzer.words(name)) for name in _NAME.findall(text))
+    return [name for name in names if len(name) > 1]
+
+
+def _terms(keywords: list[str], names: list[tuple[str, ...]]) -> tuple[Term, ...]:
+    named = {word for name in names for word in name}
+    distinct = dict.fromkeys([*((word,) for word in keywords if word not in named), *names])
+    return tuple(map(Term, distinct))
+
+
+def _neighbours(words: list[str], keywords: list[str], loose: bool) -> Iterator[Term]:
+    """Words that stand together in the query score higher where they do on the page."""
+    kept = set(keywords)
+    runs = [pair for pair in pairwise(words) if kept.issuperset(pair)]
+    if not loose and len(words) > 1:
+        runs.append(tuple(words))  # with its stop words, as in "vitamin a"
+    return (Term(run, PAIR_WEIGHT) for run in list(dict.fromkeys(runs))[:MOST_PAIRS])
+
+
+def _phrases(texts: Iterable[str], analyzer: Analyzer, weight: float = 1.0) -> tuple[Term, ...]:
+    phrases = dict.fromkeys(tuple(analyzer.words(text)) for text in texts)
+    return tuple(Term(words, weight) for words in phrases if words)
+
+
+@cache
+def _listed(name: str) -> frozenset[str]:
+    """A word list as the analyzer would give it, without loading the segmenter."""
+    lines = (Path(__file__).parent / "data" / f"{name}.txt").read_text("utf-8").splitlines()
+    words = [word for line in lines if not line.startswith("#") for word in line.split()]
+    stems = Analyzer().words(" ".join(filter(str.isascii, words)))
+    return frozenset([*stems, *(word for word in words if not word.isascii())])
