@@ -12,7 +12,11 @@ from .options import past_limit
 HEADER_BYTES = 256 * 1024
 BLANK_LINE = re.compile(rb"\n\r{0,2}\n")
 _STATUS_LINE = re.compile(rb"\s{0,8}HTTP/?[\d.]*[ \t]+(\d{3})", re.IGNORECASE)
-_NOT_PAGES = ("dns:", "whois:", "metadata:", "urn:", "filedesc:", "data:", "about:", "blob:")
+# Logs and look-ups, and Browsertrix's notes on a page, such as urn:pageinfo:https://example.org/.
+_CRAWLERS_OWN = re.compile(
+    r"(?:dns|whois|metadata|filedesc|data|about|blob):|urn:(?:x-wpull|[\w-]+:https?):",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +46,7 @@ class Capture:
         """The outcome, if the URL and headers decide it alone."""
         if not self.url:
             return self.failed("the record has no URL")
-        if self.url.lower().startswith(_NOT_PAGES) and not self.url.startswith("urn:uuid:"):
+        if _CRAWLERS_OWN.match(self.url):
             return self.skipped("the crawler's own record, not a page")
         if response.status == 304:
             return Revisit(self.url, self.captured, self.origin)
