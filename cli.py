@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from .indexer.commands import cluster, documents, enrich, index, models, relabel
+from .indexer.commands import cluster, delete, documents, enrich, index, models, relabel
 from .indexer.commands.output import tell
 from .indexer.core.errors import GenrefacetError
 from .reranker.commands import proxy, search, serve
@@ -19,7 +19,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for commands in (index, search, serve, documents, models, relabel, cluster, enrich, proxy):
+for commands in (index, search, serve, documents, delete, models, relabel, cluster, enrich, proxy):
     app.add_typer(commands.app)
 
 

@@ -2,12 +2,12 @@
 
 import hashlib
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 import orjson
 
 from ..text.analyzer import Analyzer
-from .protocol import Store
+from .protocol import Shelf
 
 if TYPE_CHECKING:
     from ..classify.labeller import Labeller
@@ -15,6 +15,16 @@ if TYPE_CHECKING:
 
 _DICTIONARY = "dictionary.txt"
 _CURRENT_MODELS = "models.json"  # facet to the name of its model on the shelf
+
+
+class Shelved(Protocol):
+    """A Store, or an index that `enrich` labelled."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def shelf(self) -> Shelf: ...
 
 
 def recipe_of(analyzer: Analyzer, labeller: "Labeller") -> str:
@@ -29,20 +39,20 @@ def with_labeller(recipe: str, labeller: "Labeller") -> str:
     return f"{recipe.rpartition(':')[0]}:{labeller.fingerprint}"
 
 
-def stored_analyzer(store: Store) -> Analyzer:
+def stored_analyzer(store: Shelved) -> Analyzer:
     return Analyzer((store.shelf.load(_DICTIONARY) or b"").decode())
 
 
-def save_dictionary(store: Store, dictionary: str) -> None:
+def save_dictionary(store: Shelved, dictionary: str) -> None:
     store.shelf.save(_DICTIONARY, dictionary.encode())
 
 
-def current_models(store: Store) -> dict[str, str]:
+def current_models(store: Shelved) -> dict[str, str]:
     """The facets that have a model of the index's own, each with a name that changes with it."""
     return orjson.loads(store.shelf.load(_CURRENT_MODELS) or b"{}")
 
 
-def stored_labeller(store: Store) -> "Labeller":
+def stored_labeller(store: Shelved) -> "Labeller":
     """The shipped models, under those that the index keeps."""
     from ..classify.labeller import Labeller
     from ..classify.model_file import load_model
@@ -55,10 +65,10 @@ def stored_labeller(store: Store) -> "Labeller":
     )
 
 
-def save_models(store: Store, models: Sequence["Model"]) -> None:
+def save_models(store: Shelved, models: Sequence["Model"], dropping: Sequence[str] = ()) -> None:
     """Make these the index's models for their facets, all or none. Hold the writer meanwhile."""
     before = current_models(store)
-    after = dict(before)
+    after = {facet: name for facet, name in before.items() if facet not in dropping}
     for model in models:
         after[model.facet] = f"model-{hashlib.sha256(model.content).hexdigest()[:16]}"
         if after[model.facet] != before.get(model.facet):
