@@ -31,6 +31,7 @@ class Candidate:
     host: str
     signature: int
     published: str | None
+    confidence: float = 1.0  # of its genre
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,81 @@
+"""Snapshots of the latest commit of an embedded index, on a read-only folder too."""
+
+import shutil
+import tempfile
+import threading
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import tantivy
+
+from .embedded_folder import PAGES, disk_errors
+
+_COMMIT = "meta.json"
+_MIRROR_ATTEMPTS = 5
+
+
+class Reader:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._pages = folder / PAGES
+        self._lock = threading.Lock()
+        self._mirror: tempfile.TemporaryDirectory[str] | None = None
+        with disk_errors(folder, "read", ValueError):
+            self._commit = self._latest_commit()
+            try:
+                self.index = open_index(self._pages)
+            except ValueError as error:
+                if "Lockfile" not in str(error):
+                    raise
+                self.index = self._open_mirror()
+
+    def searcher(self) -> tantivy.Searcher:
+        with self._lock, disk_errors(self._folder, "read", ValueError):
+            commit = self._latest_commit()
+            if commit != self._commit:
+                if self._mirror:
+                    self.index = self._open_mirror()
+                else:
+                    self.index.reload()
+                self._commit = commit
+            return self.index.searcher()
+
+    def rows(self, ids: Sequence[str]) -> Iterator[tantivy.Document]:
+        """The stored parts of those of the documents that exist."""
+        if not ids:
+            return
+        searcher = self.searcher()
+        with disk_errors(self._folder, "read", ValueError):
+            query = tantivy.Query.term_set_query(self.index.schema, "id", list(ids))
+            for _, address in searcher.search(query, len(ids), count=False).hits:
+                yield searcher.doc(address)
+
+    def close(self) -> None:
+        if self._mirror:
+            self._mirror.cleanup()
+
+    def _latest_commit(self) -> bytes:
+        # Its content and not its time, which is too coarse to tell two quick commits apart.
+        return (self._pages / _COMMIT).read_bytes()
+
+    def _open_mirror(self, attempts: int = _MIRROR_ATTEMPTS) -> tantivy.Index:
+        """tantivy's readers write a lock file, so give them a folder of links to the index."""
+        self.close()
+        self._mirror = tempfile.TemporaryDirectory(prefix="genrefacet-")
+        mirror = Path(self._mirror.name)
+        shutil.copyfile(self._pages / _COMMIT, mirror / _COMMIT)
+        for path in self._pages.absolute().iterdir():
+            if path.name != _COMMIT and not path.name.startswith("."):
+                (mirror / path.name).symlink_to(path)
+        try:
+            return open_index(mirror)
+        except ValueError:
+            if not attempts:
+                raise
+            return self._open_mirror(attempts - 1)  # the owner's writer merged a segment away
+
+
+def open_index(pages: Path) -> tantivy.Index:
+    index = tantivy.Index.open(str(pages))
+    index.config_reader("manual")
+    return index

@@ -1,0 +1,105 @@
+"""The fields of the embedded index, and how a document fills them.
+
+tantivy hands back only numbers from its columns, so a candidate's texts are kept as hashes, and
+the `names` field leads from a hash back to its text.
+"""
+
+import struct
+
+import orjson
+import tantivy
+from xxhash import xxh3_64_intdigest, xxh32_intdigest
+
+from ..core.document import Card
+from ..core.page import Page
+from ..core.urls import site_of
+from .codec import encode_card
+from .fields import (
+    TEXT_FIELDS,
+    digits,
+    feature_numbers,
+    genre_confidence,
+    indexed_host,
+    label_terms,
+    site_terms,
+    text_fields,
+)
+
+DAY_DIGITS = 8
+TIME_DIGITS = 14
+# `newest` holds the day above the inverted first bits of the id: one column sorts by both.
+DAY_SHIFT = 36
+_ID_BITS = (1 << DAY_SHIFT) - 1
+
+
+def build_schema() -> tantivy.Schema:
+    builder = tantivy.SchemaBuilder()
+    for name in TEXT_FIELDS:
+        builder.add_text_field(name, tokenizer_name="whitespace")
+    for name in ("id", "labels", "sites", "lang", "names"):
+        builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
+    for name in ("site", "profile"):
+        builder.add_text_field(name, fast=True, tokenizer_name="raw", index_option="basic")
+    for name in ("id_high", "id_low", "host_key", "profile_key", "signature", "newest", "seen"):
+        builder.add_unsigned_field(name, fast=True)
+    builder.add_unsigned_field("features", fast=True)
+    builder.add_float_field("confidence", fast=True)
+    for name in ("card", "shown", "analysed"):
+        builder.add_bytes_field(name, stored=True)
+    return builder.build()
+
+
+def build_row(card: Card, page: Page, shown: bytes, analysed: bytes) -> tantivy.Document:
+    row = tantivy.Document()
+    host = indexed_host(card)
+    # All of a page's labels as one value, so that one pass over the matches counts every facet.
+    values = {facet: label.value for facet, label in card.labels.items()} | {"lang": page.lang}
+    profile = orjson.dumps(values, option=orjson.OPT_SORT_KEYS).decode()
+    keys = {name: xxh3_64_intdigest(name.encode()) for name in (host, profile)}
+    texts = text_fields(page) | {
+        "id": [card.id],
+        "labels": label_terms(card),
+        "sites": site_terms(host),
+        "lang": [page.lang],
+        "names": [name_prefix(key) + name for name, key in keys.items()],
+        "site": [site_of(host)],
+        "profile": [profile],
+    }
+    for field, texts_of_field in texts.items():
+        for text in texts_of_field:
+            row.add_text(field, text)
+    id_high = int(card.id[:16], 16)
+    day = digits(page.published or "", DAY_DIGITS)
+    row.add_unsigned("id_high", id_high)
+    row.add_unsigned("id_low", int(card.id[16:], 16))
+    row.add_unsigned("host_key", keys[host])
+    row.add_unsigned("profile_key", keys[profile])
+    row.add_unsigned("signature", page.signature)
+    row.add_unsigned("newest", day << DAY_SHIFT | _ID_BITS - (id_high >> 64 - DAY_SHIFT))
+    row.add_unsigned("seen", digits(card.capture.last_seen or "", TIME_DIGITS))
+    for name, value in feature_numbers(page).items():
+        row.add_unsigned("features", feature_key(name, value))
+    row.add_float("confidence", genre_confidence(card))
+    row.add_bytes("card", encode_card(card))
+    row.add_bytes("shown", shown)
+    row.add_bytes("analysed", analysed)
+    return row
+
+
+def feature_key(name: str, value: float) -> int:
+    """A hash of the name above the value's 32 bits, arranged so that keys sort as values do.
+
+    One column then answers a range on any feature. tantivy's JSON columns would too, but they
+    change type with their values, and a range query then fails on some bounds.
+    """
+    bits = int.from_bytes(struct.pack(">f", value + 0.0))  # the sum turns -0.0 into 0.0
+    return xxh32_intdigest(name.encode()) << 32 | bits ^ (0xFFFFFFFF if bits >> 31 else 0x80000000)
+
+
+def name_prefix(key: int) -> str:
+    return f"{key:016x}"
+
+
+def published_of(newest: int) -> str | None:
+    day = newest >> DAY_SHIFT
+    return f"{day // 10000:04}-{day // 100 % 100:02}-{day % 100:02}" if day else None

@@ -1,0 +1,109 @@
+"""Running one request on one snapshot of the embedded index."""
+
+from collections import Counter, defaultdict
+from functools import partial
+from typing import Any
+
+import orjson
+from tantivy import DocAddress, Order, Query, Searcher
+
+from .embedded_schema import name_prefix, published_of
+from .fields import COUNTED_SITES, commonest_first
+from .plan import is_scored
+from .protocol import Candidate, Matches, Request
+
+_ALL_BUCKETS = 65_000  # the most that tantivy returns
+_REMEMBERED_NAMES = 100_000
+_COUNTS = {
+    "profile": {"terms": {"field": "profile", "size": _ALL_BUCKETS, "segment_size": _ALL_BUCKETS}},
+    "site": {"terms": {"field": "site", "size": 5 * COUNTED_SITES, "segment_size": 500}},
+}
+_CANDIDATE_COLUMNS = (
+    "id_high",
+    "id_low",
+    "host_key",
+    "profile_key",
+    "signature",
+    "newest",
+    "confidence",
+)
+
+Hit = tuple[float, DocAddress]
+
+
+class Names:
+    """The texts behind the hashes in the columns. A hash never changes its meaning."""
+
+    def __init__(self) -> None:
+        self._known: dict[int, str] = {}
+
+    def of(self, searcher: Searcher, key: int) -> str:
+        name = self._known.get(key)
+        if name is None:
+            prefix = name_prefix(key)
+            name = searcher.terms_with_prefix("names", prefix)[0][0].removeprefix(prefix)
+            if len(self._known) >= _REMEMBERED_NAMES:
+                self._known.clear()
+            self._known[key] = name
+        return name
+
+
+def run_request(searcher: Searcher, query: Query, request: Request, names: Names) -> Matches:
+    total, hits = _top(searcher, query, request)
+    facets = _count_facets(searcher, query) if request.count else {}
+    return Matches(total, _candidates(searcher, hits, request.facet, names), facets)
+
+
+def _top(searcher: Searcher, query: Query, request: Request) -> tuple[int, list[Hit]]:
+    size = min(request.size, searcher.num_docs)  # tantivy allocates for the limit at once
+    if request.sort == "score" and is_scored(request.selection) and size:
+        return _best(searcher, query, size)
+    field, order = ("newest", Order.Desc) if request.sort == "date" else ("id_high", Order.Asc)
+    found: Any = searcher.search(query, max(size, 1), order_by_field=field, order=order)
+    return found.count, [(0.0, address) for _, address in found.hits[:size]]
+
+
+def _best(searcher: Searcher, query: Query, size: int) -> tuple[int, list[Hit]]:
+    """tantivy breaks ties by position, so fetch until all that tie for the last place are in."""
+    limit = size + 32
+    while True:
+        found: Any = searcher.search(query, limit)
+        hits = found.hits
+        if len(hits) == found.count or hits[-1][0] < hits[size - 1][0]:
+            break
+        limit = min(limit * 16, found.count)
+    ids: Any = searcher.fast_field_values("id_high", [address for _, address in hits])
+    ranked = sorted(zip(hits, ids, strict=True), key=lambda pair: (-pair[0][0], pair[1]))
+    return found.count, [hit for hit, _ in ranked[:size]]
+
+
+def _candidates(searcher: Searcher, hits: list[Hit], facet: str, names: Names) -> list[Candidate]:
+    addresses = [address for _, address in hits]
+    values = partial(searcher.fast_field_values, doc_addresses=addresses)
+    columns: Any = {field: values(field) for field in _CANDIDATE_COLUMNS}
+    known = {key: orjson.loads(names.of(searcher, key)) for key in set(columns["profile_key"])}
+    profiles = [known[key] for key in columns["profile_key"]]
+    return list(
+        map(
+            Candidate,
+            map("{:016x}{:016x}".format, columns["id_high"], columns["id_low"]),
+            [score for score, _ in hits],
+            [profile.get("genre", "") for profile in profiles],
+            [profile.get(facet, "") for profile in profiles],
+            [names.of(searcher, key) for key in columns["host_key"]],
+            columns["signature"],
+            map(published_of, columns["newest"]),
+            columns["confidence"],
+        )
+    )
+
+
+def _count_facets(searcher: Searcher, query: Query) -> dict[str, dict[str, int]]:
+    found = searcher.aggregate(query, _COUNTS)
+    counts = defaultdict(Counter, genre=Counter(), topic=Counter(), lang=Counter())
+    for bucket in found["profile"]["buckets"]:
+        for facet, value in orjson.loads(bucket["key"]).items():
+            counts[facet][value] += bucket["doc_count"]
+    sites = {each["key"]: each["doc_count"] for each in found["site"]["buckets"] if each["key"]}
+    facets = {facet: commonest_first(values) for facet, values in counts.items()}
+    return facets | {"site": commonest_first(sites, COUNTED_SITES)}

@@ -1,0 +1,127 @@
+"""A selection as a tree of clauses over our fields. Each store only translates the tree."""
+
+from dataclasses import dataclass
+
+from ..core.query import Filters, Range, Selection, Term
+from ..text.analyzer import units
+from ..text.normalise import has_unspaced
+from . import weights
+from .fields import LARGEST_FEATURE, label_term
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    """One token, or several in a row."""
+
+    field: str
+    tokens: tuple[str, ...]
+    weight: float
+
+
+@dataclass(frozen=True, slots=True)
+class OneOf:
+    field: str
+    values: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Published:
+    since: str | None
+    until: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class SeenBefore:
+    time: str
+
+
+@dataclass(frozen=True, slots=True)
+class FeatureBetween:
+    feature: str
+    low: float
+    high: float
+
+
+@dataclass(frozen=True, slots=True)
+class Boolean:
+    """Without `must`, `filters` or a `minimum`, it matches all that `must_not` leaves."""
+
+    must: tuple["Clause", ...] = ()
+    should: tuple["Clause", ...] = ()
+    minimum: int = 0  # of `should`
+    filters: tuple["Clause", ...] = ()  # as `must`, but they add nothing to the score
+    must_not: tuple["Clause", ...] = ()
+
+
+Clause = Phrase | OneOf | Published | SeenBefore | FeatureBetween | Boolean
+
+NOTHING = OneOf("id", ())
+
+
+def plan(selection: Selection) -> Clause:
+    def clauses(terms: tuple[Term, ...]) -> tuple[Clause, ...]:
+        return tuple(_term_clause(term, selection.everywhere) for term in terms if term.words)
+
+    must, terms = clauses(selection.required), clauses(selection.terms)
+    if selection.nothing or (selection.terms and selection.minimum > len(terms)):
+        return NOTHING
+    should = clauses(selection.boosts)
+    if terms and selection.minimum > 0:
+        must += (_at_least(selection.minimum, terms),)
+    else:
+        should += terms
+    excluded = tuple(Boolean(filters=_filter_clauses(each)) for each in selection.exclusions)
+    return Boolean(
+        must=must,
+        should=should,
+        filters=_filter_clauses(selection.filters),
+        must_not=clauses(selection.excluded) + excluded,
+    )
+
+
+def is_scored(selection: Selection) -> bool:
+    return bool(selection.terms or selection.required or selection.boosts)
+
+
+def _term_clause(term: Term, everywhere: bool) -> Clause:
+    joined = " ".join(term.words)
+    characters = tuple(units(joined).split())
+    phrases = [
+        Phrase("title_words", term.words, term.weight * weights.TITLE),
+        Phrase("body_words", term.words, term.weight * weights.BODY),
+    ]
+    if has_unspaced(joined):
+        phrases.append(Phrase("title_units", characters, term.weight * weights.TITLE_UNITS))
+        phrases.append(Phrase("body_units", characters, term.weight * weights.BODY_UNITS))
+    if everywhere:
+        phrases.append(Phrase("menu_units", characters, term.weight * weights.MENUS))
+    return _at_least(1, tuple(phrases))
+
+
+def _at_least(minimum: int, clauses: tuple[Clause, ...]) -> Clause:
+    if minimum == len(clauses):
+        return clauses[0] if minimum == 1 else Boolean(must=clauses)
+    return Boolean(should=clauses, minimum=minimum)
+
+
+def _filter_clauses(filters: Filters) -> tuple[Clause, ...]:
+    clauses: list[Clause] = [
+        OneOf("labels", tuple(label_term(facet, value) for value in values))
+        for facet, values in filters.labels.items()
+        if values
+    ]
+    if filters.sites:
+        clauses.append(OneOf("sites", filters.sites))
+    if filters.langs:
+        clauses.append(OneOf("lang", filters.langs))
+    if filters.since or filters.until:
+        clauses.append(Published(filters.since, filters.until))
+    if filters.not_seen_since:
+        clauses.append(SeenBefore(filters.not_seen_since))
+    return (*clauses, *map(_range_clause, filters.ranges))
+
+
+def _range_clause(bounds: Range) -> Clause:
+    low = -LARGEST_FEATURE if bounds.low is None else max(bounds.low, -LARGEST_FEATURE)
+    high = LARGEST_FEATURE if bounds.high is None else min(bounds.high, LARGEST_FEATURE)
+    return FeatureBetween(bounds.feature, low, high) if low <= high else NOTHING
