@@ -1,38 +1,111 @@
-"""Bytes to text."""
+"""Bytes to text. A byte order mark counts first, then valid UTF-8, then declarations and a guess."""
 
+import codecs
 import re
 from pathlib import Path
 
 from ..core.errors import InputError
+from .binary import binary_kind, wide_encoding
+from .charsets import codec_for, decode_as
+from .guessing import guess_encoding, reads_as_chinese
 
-_CHARSET = re.compile(rb"charset\s*=\s*[\"']?([\w-]+)", re.IGNORECASE)
+_HEADER_CHARSET = re.compile(r"charset\s*=\s*[\"']?\s*([\w.:-]{1,40})", re.IGNORECASE)
+_PAGE_CHARSET = re.compile(
+    rb"<(?:meta\s[^<>]{0,200}?charset|\?xml\s[^<>]{0,80}?encoding)\s*=\s*[\"']?\s*([\w.:-]{1,40})",
+    re.IGNORECASE,
+)
+_DECLARATION_BYTES = 64 * 1024
+_JAPANESE_ESCAPE = re.compile(rb"\x1b\$[B@][!-~]{2}")
+_SEVEN_BIT = ("iso2022_jp_ext", "iso2022_kr", "hz")
+_FEW_CHARACTERS = 16
 
 
 def decode_html(body: bytes, content_type: str = "") -> str:
-    try:
-        return body.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        pass
-    for name in _CHARSET.findall(content_type.encode(errors="replace") + b" " + body[:4096]):
-        try:
-            return body.decode("gb18030" if name.lower().startswith(b"gb") else name.decode())
-        except (LookupError, ValueError):
-            continue
-    return decode_text(body)
+    """The page's true text, whatever its `Content-Type` and its own markup declare."""
+    return _decode(body, content_type, is_markup=True)
 
 
-def decode_text(body: bytes) -> str:
-    try:
-        return body.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        from charset_normalizer import from_bytes
+def decode_text(body: bytes, content_type: str = "") -> str:
+    return _decode(body, content_type, is_markup=False)
 
-        best = from_bytes(body).best()
-        return str(best) if best else body.decode(errors="replace")
+
+def text_encoding(sample: bytes) -> str:
+    """The codec for a file of plain text, from a part that may end within a character."""
+    if wide := wide_encoding(sample):
+        return wide
+    return "utf-8" if _is_mostly_utf8(sample) else guess_encoding(sample)
 
 
 def read_text_file(path: str | Path) -> str:
+    """A small file as an editor or spreadsheet saved it, with every line end as a line feed."""
     try:
-        return decode_text(Path(path).read_bytes())
+        body = Path(path).read_bytes()
+    except FileNotFoundError as error:
+        raise InputError(f"{path} does not exist. Check the path.") from error
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    if kind := binary_kind(body):
+        raise InputError(f"{path} is {kind}, not text. Save it as plain text.")
+    return re.sub("\r\r?\n|\r", "\n", decode_text(body))
+
+
+def _decode(body: bytes, content_type: str, *, is_markup: bool) -> str:
+    if wide := wide_encoding(body):
+        text = body.decode(wide, "replace")
+    else:
+        text = _decode_narrow(body, content_type, is_markup)
+    return text.replace("\0", "").lstrip("\ufeff")
+
+
+def _decode_narrow(body: bytes, content_type: str, is_markup: bool) -> str:
+    has_mark = body.startswith(codecs.BOM_UTF8)
+    try:
+        text = body.decode()
+    except UnicodeDecodeError:
+        # A template may put its mark before text in another encoding.
+        unmarked = body.removeprefix(codecs.BOM_UTF8).replace(b"\0", b"")
+        if _is_mostly_utf8(unmarked, benefit=3 if has_mark else 0):
+            return unmarked.decode(errors="replace")
+        declared = _declared(unmarked, content_type, is_markup)
+        legacy = [codec for codec in declared if codec not in ("utf-8", *_SEVEN_BIT)]
+        return decode_as(unmarked, guess_encoding(unmarked, legacy))
+    if has_mark or len(body) - len(text) > _FEW_CHARACTERS:
+        return text
+    codec = _valid_by_chance(body, text, content_type, is_markup)
+    return decode_as(body, codec) if codec else text
+
+
+def _valid_by_chance(body: bytes, text: str, content_type: str, is_markup: bool) -> str | None:
+    """The true codec of seven-bit encodings, and of a word or two of GBK such as 学习."""
+    if text.isascii():
+        if "\x1b" not in text and "~{" not in text:
+            return None
+        if _JAPANESE_ESCAPE.search(body):
+            return _SEVEN_BIT[0]
+        return next((c for c in _declared(body, content_type, is_markup) if c in _SEVEN_BIT), None)
+    if re.search("[\u0250-\u07ff]", text) and not re.search("[\u0800-\U0010ffff]", text):
+        declared = _declared(body, content_type, is_markup)
+        is_odd = re.search("[\u0250-\u036f\u0460-\u058f\u0700-\u07ff]", text)
+        if "gb18030" in declared or (is_odd and not declared and reads_as_chinese(body)):
+            return "gb18030"
+    return None
+
+
+def _is_mostly_utf8(body: bytes, benefit: int = 0) -> bool:
+    """Other encodings make valid sequences by chance, but fewer than they make invalid ones."""
+    valid, whole = codecs.utf_8_decode(body, "ignore", False)  # a cut last character is left
+    valid_bytes = len(valid.encode())
+    broken_bytes = whole - valid_bytes
+    continuation_bytes = valid_bytes - len(valid)
+    if not benefit and broken_bytes + continuation_bytes < 24 and reads_as_chinese(body):
+        return whole == len(body) and not broken_bytes
+    if not broken_bytes:
+        return continuation_bytes + benefit > 0 or len(body) - whole != 1
+    return continuation_bytes + benefit > broken_bytes
+
+
+def _declared(body: bytes, content_type: str, is_markup: bool) -> list[str]:
+    names = _HEADER_CHARSET.findall(content_type)
+    if is_markup:
+        names += [name.decode() for name in _PAGE_CHARSET.findall(body, 0, _DECLARATION_BYTES)]
+    return [codec for name in names[:4] if (codec := codec_for(name))]
