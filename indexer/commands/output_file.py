@@ -1,0 +1,45 @@
+"""A file that a command writes after long work: checked first, then replaced whole."""
+
+import os
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from ..core.errors import InputError
+
+
+def check_writable(path: Path, inputs: Iterable[str | Path] = ()) -> None:
+    """Refuse now what would fail, or destroy one of the inputs, when the work is done."""
+    try:
+        if path.exists():
+            _check_replaceable(path, inputs)
+        tempfile.TemporaryFile(dir=path.resolve().parent).close()
+    except OSError as error:
+        raise _cannot_write(path, error.strerror) from error
+
+
+def replace_file(path: Path, content: bytes) -> None:
+    """A full disk or a kill leaves the file that was there. A link stays a link."""
+    target = path.resolve()
+    unfinished = target.with_name(f".{target.name[:50]}.{os.getpid()}.part")
+    try:
+        try:
+            unfinished.write_bytes(content)
+            unfinished.replace(target)
+        finally:
+            unfinished.unlink(missing_ok=True)
+    except OSError as error:
+        raise _cannot_write(path, error.strerror) from error
+
+
+def _check_replaceable(path: Path, inputs: Iterable[str | Path]) -> None:
+    if not path.is_file():
+        raise _cannot_write(path, "it is a folder" if path.is_dir() else "it is not a plain file")
+    if any(Path(given).exists() and path.samefile(given) for given in inputs):
+        raise _cannot_write(path, "it is also an input of this command")
+    if not os.access(path, os.W_OK):
+        raise _cannot_write(path, "it is read-only")
+
+
+def _cannot_write(path: Path, cause: str | None) -> InputError:
+    return InputError(f"Cannot write {path}: {cause}. Name another file, in a folder that exists.")
