@@ -52,9 +52,9 @@ def select(query: Query, analyzer: Analyzer, *, everywhere: bool = False) -> Sel
     terms = _terms(keywords, [] if loose else _names(query.text, analyzer))
     boosts = (*_neighbours(words, keywords, loose), *_phrases(query.hints, analyzer, HINT_WEIGHT))
     minimum = int(len(terms) * SENTENCE_SHARE) if loose else len(terms)
-    if loose and required and terms:
-        # Quotation marks in a question mark a name, which is enough for a page to match.
-        terms, boosts = (), (*terms, *boosts)
+    if loose and required:
+        # A question's quoted name is enough for a page to match.
+        terms, minimum = (*terms, *required), 1
     return Selection(
         terms=terms,
         minimum=1 if _OR.search(query.text) else max(minimum, 1),
@@ -82,6 +82,10 @@ def relaxations(selection: Selection) -> list[Selection]:
         for minimum in sorted(steps, reverse=True)
         if 0 < minimum < selection.minimum
     ]
+
+
+def has_keywords(text: str, analyzer: Analyzer) -> bool:
+    return bool(_keywords(text, analyzer.words(text)))
 
 
 def is_question(text: str, words: Iterable[str]) -> bool:

@@ -1,0 +1,67 @@
+"""What a query asks for: which pages match, which genre is wanted, and how much genre may count."""
+
+from dataclasses import dataclass, replace
+
+from ..indexer.core.query import Selection
+from ..indexer.text.analyzer import Analyzer
+from ..indexer.text.normalise import has_unspaced
+from ..indexer.text.queries import has_keywords, is_question, select
+from ..indexer.text.query_syntax import Query, split_query
+from .cues import load_cues
+from .intent import Intent, find_intent
+from .options import SearchOptions
+from .ordering import Policy
+
+# Where every hit has every word, any may be the answer, and genre can choose among them.
+INTENT_LIFT = 10.0
+BROAD_TERMS = 2
+# Where hits have only some of the words, the score says much, and genre only settles near ties.
+LOOSE_INTENT_LIFT = 1.15
+LOOSE_BREADTH = 0.05
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    selection: Selection  # by the query alone, without the options' filters
+    intent: str | None = None
+    cues: tuple[str, ...] = ()
+
+    @property
+    def has_words(self) -> bool:
+        return bool(self.selection.terms or self.selection.required)
+
+    def policy(self, options: SearchOptions) -> Policy:
+        terms, required = self.selection.terms, self.selection.required
+        loose = self.selection.minimum < len(terms)
+        breadth = BROAD_TERMS / max(len(terms) + len(required), BROAD_TERMS)
+        # An intent that the user set is no guess, so it counts in full.
+        guessed = loose and options.intent == "auto"
+        return Policy(
+            intent=self.intent,
+            lift=LOOSE_INTENT_LIFT if guessed else INTENT_LIFT,
+            diversity=options.diversity,
+            breadth=LOOSE_BREADTH if loose else breadth,
+            by_date=options.sort == "date",
+        )
+
+
+def read_query(text: str, analyzer: Analyzer, options: SearchOptions) -> Reading:
+    query = split_query(text, options.max_query_characters)
+    intent = None
+    if options.intent != "none":
+        cues = load_cues(options.cues, unspaced=has_unspaced(query.text))
+        intent = find_intent(query.text, cues, analyzer)
+    if intent:
+        query = _without_cues(query, intent, analyzer)
+    selection = select(query, analyzer, everywhere=options.everywhere)
+    if options.intent not in ("auto", "none"):
+        return Reading(selection, options.intent)
+    return Reading(selection, intent.genre, intent.cues) if intent else Reading(selection)
+
+
+def _without_cues(query: Query, intent: Intent, analyzer: Analyzer) -> Query:
+    """A cue need not be on the page, unless there is nothing else to look for."""
+    if not query.phrases and not has_keywords(intent.subject, analyzer):
+        return query
+    asks = is_question(query.text, analyzer.words(query.text))
+    return replace(query, text=intent.subject, hints=(*intent.cues, query.text), asks=asks)
