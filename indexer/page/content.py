@@ -1,0 +1,62 @@
+"""A page taken apart: what features, signals and word zones are computed from."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import compress
+
+from .layout import Element, Layout
+from .lines import Lines
+from .metadata import Metadata
+from .regions import Regions
+
+_FIELD_TAGS = ("input", "select", "textarea")
+
+
+@dataclass(frozen=True, slots=True)
+class Content:
+    url: str
+    html_size: int
+    layout: Layout
+    lines: Lines
+    regions: Regions
+    metadata: Metadata
+    tag_counts: Counter[str]
+    main_text: str
+    side_text: str
+    menu_text: str
+    own_objects: list[Element]  # those outside the menus
+    own_links: list[str]
+
+
+def gather(
+    url: str, html_size: int, layout: Layout, lines: Lines, regions: Regions, metadata: Metadata
+) -> Content:
+    main_text, side_text, menu_text = (
+        "\n".join(compress(layout.lines, mask.tolist()))
+        for mask in (regions.main, regions.side, regions.menus)
+    )
+    is_own = regions.around_content()
+    return Content(
+        url,
+        html_size,
+        layout,
+        lines,
+        regions,
+        metadata,
+        Counter(layout.tags),
+        main_text,
+        side_text,
+        menu_text,
+        own_objects=[element for element in layout.objects if is_own[element.line]],
+        own_links=[href for line, href in layout.links if is_own[line]],
+    )
+
+
+def field_types(objects: list[Element]) -> list[str]:
+    """The type of each form field that a reader sees."""
+    types = (
+        (attributes.get("type") or "text").lower() if tag == "input" else tag
+        for tag, attributes, _ in objects
+        if tag in _FIELD_TAGS
+    )
+    return [kind for kind in types if kind != "hidden"]

@@ -1,0 +1,58 @@
+"""A page's lines measured as arrays, so that nothing later needs a loop over them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .hints import HINTS, NAMES, TAG_HINTS
+from .layout import Layout
+
+# A box with more of the page's text is a wrapper, whatever its name ("has-sidebar").
+_WRAPPER_SHARE = 0.8
+_CONTENT_HINTS = HINTS["main"] | HINTS["article"] | HINTS["post"] | HINTS["code"]
+
+
+@dataclass(frozen=True, slots=True)
+class Lines:
+    """Sizes are in UTF-8 bytes, by which a Chinese and an English sentence weigh about the same."""
+
+    text: str
+    encoded: bytes
+    starts: np.ndarray  # of each line in `encoded`
+    size: np.ndarray
+    link_size: np.ndarray
+    hints: np.ndarray  # a mask of the hints of every box around the line
+
+    def hinted(self, *names: str) -> np.ndarray:
+        return self.hints & sum(HINTS[name] for name in names) != 0
+
+
+def measure_lines(layout: Layout) -> Lines:
+    text = "\n".join(layout.lines)
+    encoded = f"{text}\n".encode() if text else b""
+    ends = (np.frombuffer(encoded, np.uint8) == ord("\n")).nonzero()[0]
+    offsets = np.concatenate(([0], ends + 1))
+    size = ends - offsets[:-1]
+    link_size = [0] * len(size)
+    for line, anchor in layout.link_texts:
+        link_size[line] += len(anchor.strip().encode()) + 1
+    hints = _line_hints(layout, offsets.tolist())
+    return Lines(text, encoded, offsets[:-1], size, np.minimum(link_size, size), hints)
+
+
+def _line_hints(layout: Layout, offsets: list[int]) -> np.ndarray:
+    hints = [0] * len(layout.lines)
+    wrapper_size = _WRAPPER_SHARE * offsets[-1]
+    tag_hints = TAG_HINTS.get
+    # Parents come first this way round, so a box's first line already holds what it inherits.
+    for start, end, tag, names in reversed(layout.boxes):
+        own = tag_hints(tag, 0) | NAMES[names][0] if names else tag_hints(tag, 0)
+        if not own:
+            continue
+        if offsets[end] - offsets[start] > wrapper_size:
+            own = 0 if tag == "body" else (own & _CONTENT_HINTS) | tag_hints(tag, 0)
+        if end - start == 1:
+            hints[start] |= own
+        elif own & ~hints[start]:
+            hints[start:end] = [hints[start] | own] * (end - start)
+    return np.array(hints, np.int64)

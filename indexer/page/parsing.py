@@ -1,0 +1,100 @@
+"""A raw page to a Page: decoded, parsed once, split into regions, analysed and measured."""
+
+from collections import Counter
+
+from ..core.errors import UnusablePageError
+from ..core.page import MAIN, MENUS, SIDE, TITLE, Page
+from ..core.records import RawPage
+from ..text.analyzer import Analyzer
+from ..text.decoding import decode_html
+from .content import Content, gather
+from .dates import date_in_fields, find_published
+from .excerpts import find_breadcrumbs, find_pictures, find_questions, picture_urls, resolve
+from .features import page_features
+from .keywords import find_keywords
+from .language import detect_language
+from .layout import Layout, lay_out, lay_out_text
+from .lines import measure_lines
+from .metadata import Metadata, read_metadata
+from .regions import all_main, find_regions
+from .signals import page_signals
+from .signature import simhash
+from .tree import parse_html
+from .zones import classifier_zones
+
+# Raise it when the same input would give another Page: indexed pages then count as changed.
+PAGE_VERSION = 1
+
+
+def parse_page(raw: RawPage, analyzer: Analyzer) -> Page:
+    """Raises UnusablePageError, with the reason, for a record that has neither text nor title."""
+    html = decode_html(raw.html, raw.content_type) if isinstance(raw.html, bytes) else raw.html
+    content = _from_html(raw, html) if html else None
+    if content is None or (raw.text and not content.layout.lines):
+        content, html = _from_text(raw), None
+    if not content.layout.lines and not content.metadata.title:
+        empty = not (html or "").strip()
+        raise UnusablePageError("the page is empty" if empty else "no visible text and no title")
+    return _describe(raw, html, content, analyzer)
+
+
+def _from_html(raw: RawPage, html: str) -> Content:
+    encoded = html.removeprefix("\ufeff").encode(errors="replace")
+    root = parse_html(encoded)
+    layout = lay_out(root) if root else Layout()
+    metadata = read_metadata(layout, (root and root.attributes.get("lang")) or "")
+    metadata.title = metadata.title or " ".join(_valid(raw.title).split())
+    lines = measure_lines(layout)
+    regions = find_regions(layout, lines, metadata.title)
+    return gather(_valid(raw.url), len(encoded), layout, lines, regions, metadata)
+
+
+def _from_text(raw: RawPage) -> Content:
+    layout = lay_out_text(_valid(raw.text))
+    lines = measure_lines(layout)
+    metadata = Metadata(title=" ".join(_valid(raw.title).split()))
+    return gather(_valid(raw.url), 0, layout, lines, all_main(lines), metadata)
+
+
+def _valid(text: str) -> str:
+    """Without NUL and lone surrogates, which JSON can carry and the stores cannot."""
+    return text.encode(errors="replace").decode().replace("\0", "")
+
+
+def _describe(raw: RawPage, html: str | None, content: Content, analyzer: Analyzer) -> Page:
+    layout, metadata = content.layout, content.metadata
+    words = {
+        TITLE: analyzer.joined(metadata.title),
+        MAIN: analyzer.joined(content.main_text),
+        SIDE: analyzer.joined(content.side_text),
+        MENUS: analyzer.joined(content.menu_text),
+    }
+    own_words = f"{words[MAIN]} {words[SIDE]}".strip()
+    own_text = f"{metadata.title}\n{content.main_text}\n{content.side_text}"
+    counts = Counter(own_words.split())
+    base_url = resolve(content.url, metadata.base) if metadata.base else ""
+    pictures, questions = find_pictures(content), find_questions(content)
+    breadcrumbs = find_breadcrumbs(content)
+    return Page(
+        url=raw.url,
+        title=metadata.title,
+        text=content.lines.text,
+        main_text=content.main_text,
+        side_text=content.side_text,
+        description=metadata.description,
+        lang=detect_language(own_text, metadata.lang),
+        published=date_in_fields(raw.extra)
+        or find_published(content.url, metadata, layout, content.regions),
+        keywords=find_keywords(counts, words[TITLE], own_text, analyzer),
+        words=words | classifier_zones(content, breadcrumbs, analyzer),
+        features=page_features(content, counts),
+        signals=page_signals(content, counts, pictures, questions),
+        signature=simhash(own_words),
+        images=picture_urls(content, pictures, base_url or content.url),
+        questions=tuple(questions),
+        links=tuple(dict.fromkeys([href for _, href in layout.links if href])),
+        base_url=base_url,
+        breadcrumbs=breadcrumbs,
+        has_html=html is not None,
+        html=html,
+    )

@@ -1,0 +1,82 @@
+"""The zones of words that only the classifiers read. Each is capped, so that it stays cheap."""
+
+import re
+from itertools import compress
+
+from ..text.analyzer import Analyzer
+from .content import Content, field_types
+from .features import url_words
+from .hints import NAMES
+
+_LONGEST_ZONE = 400
+_MOST_NAMES = 400
+_HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6", "summary", "dt"))
+_CONTROLS = frozenset(("button", "legend"))
+_TOKEN = re.compile(r"[a-z]+")
+
+
+def classifier_zones(
+    content: Content, breadcrumbs: tuple[str, ...], analyzer: Analyzer
+) -> dict[str, str]:
+    layout, metadata = content.layout, content.metadata
+    own = (~content.regions.menus).tolist()
+    tagged = list(compress(zip(layout.line_tags, layout.lines, strict=True), own))
+    texts = {
+        "headings": [line[:100] for tag, line in tagged if tag in _HEADINGS],
+        "h1": [line[:100] for tag, line in tagged if tag == "h1"][:2],
+        "meta": [metadata.description[:250], metadata.first("keywords")],
+        "controls": [line for tag, line in tagged if tag in _CONTROLS] + _field_labels(content),
+        "alts": [element.attributes.get("alt") or "" for element in content.own_objects[:30]],
+        "breadcrumbs": breadcrumbs,
+        "url": url_words(content.url),
+    }
+    zones = {
+        zone: analyzer.joined("\n".join(dict.fromkeys(parts))[:_LONGEST_ZONE]) if parts else ""
+        for zone, parts in texts.items()
+    }
+    main = content.regions.main.tolist()
+    main_names = [names for start, _, _, names in layout.boxes if main[start]]
+    return zones | {
+        "names": _name_words(layout.names),
+        "main_names": _name_words(main_names),
+        "markup": _markup_words(content),
+    }
+
+
+def _field_labels(content: Content) -> list[str]:
+    return [
+        attributes.get("placeholder")
+        or (attributes.get("type") in ("submit", "button", "reset") and attributes.get("value"))
+        or ""
+        for tag, attributes, _ in content.own_objects
+        if tag != "img"
+    ]
+
+
+def _name_words(names: list[str]) -> str:
+    words = " ".join([NAMES[name][1] for name in dict.fromkeys(names)]).split()
+    return " ".join(list(dict.fromkeys(words))[:_MOST_NAMES])
+
+
+def _markup_words(content: Content) -> str:
+    """Declared types and the like, each word led by its kind: type_article, field_password."""
+    metadata = content.metadata
+    fields = [element for element in content.own_objects if element.tag != "img"][:30]
+    kinds = {
+        "type": [kind.rpartition("/")[2] for kind in dict.fromkeys(metadata.types)],
+        "property": metadata.properties,
+        "og": [metadata.first("og:type")],
+        "generator": metadata.first("generator").split()[:1],
+        "meta": [name.partition(":")[0].partition("_")[0] for name in metadata.meta],
+        "field": field_types(fields),
+        "name": [attributes.get("name") or "" for _, attributes, _ in fields],
+    }
+    return " ".join(
+        [
+            f"{kind}_{word}"
+            for kind, values in kinds.items()
+            for word in dict.fromkeys(
+                _TOKEN.findall(" ".join(dict.fromkeys(values))[:_LONGEST_ZONE].lower())
+            )
+        ]
+    )
