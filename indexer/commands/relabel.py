@@ -1,5 +1,23 @@
-"""relabel and its subcommands."""
+"""relabel: gathers its subcommands."""
 
 import typer
 
+from . import relabel_files, relabel_models, relabel_pages, relabel_rules
+
+relabel = typer.Typer(
+    name="relabel",
+    no_args_is_help=True,
+    help="""Correct labels, by page or by rule, and have the models learn from it.
+
+    Examples:
+        genrefacet relabel review
+        genrefacet relabel set https://example.org/help.html --genre faq
+        genrefacet relabel rule add 'example.org/forum/*' --genre discussion
+        genrefacet relabel undo
+    """,
+)
+for commands in (relabel_pages, relabel_files, relabel_models, relabel_rules):
+    relabel.add_typer(commands.app)
+
 app = typer.Typer()
+app.add_typer(relabel)

@@ -51,18 +51,27 @@ class Change:
     def can_be_undone(self) -> bool:
         return bool(self.pages or self.rules or self.assigned)
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self.can_be_undone or self.target)
+
     def to_entry(self) -> dict[str, Any]:
         return {
             "version": LOG_VERSION,
             "action": self.action,
-            "who": self.who,
+            "who": _storable(self.who),
             "when": self.when,
-            "note": self.note,
+            "note": _storable(self.note),
             "pages": {page: list(edit) for page, edit in self.pages.items()},
             "rules": [list(edit) for edit in self.rules],
             "assigned": self.assigned,
             "target": self.target,
         }
+
+
+def _storable(typed: str) -> str:
+    """A byte that is not UTF-8 reaches us from a shell as a surrogate, which JSON cannot hold."""
+    return typed.encode(errors="replace").decode()
 
 
 def read_change(entry: Mapping[str, Any], index_name: str) -> Change:

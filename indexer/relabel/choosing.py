@@ -7,13 +7,16 @@ from heapq import nlargest
 from itertools import islice
 
 from ..core.document import Card
-from ..core.errors import InputError
+from ..core.errors import InputError, did_you_mean
 from ..core.query import Filters, Selection
 from ..core.urls import host_of, id_for, site_of
 from ..stores.recipe import stored_analyzer
+from .ledger import Ledger
+from .overrides import Correction
 from .patterns import address_of, parse_pattern
 from .protocol import LabelledIndex, OwnAnalysis
 from .reach import cards_of
+from .vocabulary import Vocabulary
 
 _PAGES_COMPARED = 20_000  # a refusal should be quick on a large index too
 _FINALISTS = 20
@@ -30,6 +33,20 @@ class Choice:
     query: str | None = None
     filters: Filters = field(default_factory=Filters)
     pattern: str | None = None
+    wording: str = field(default="", compare=False)  # as it was asked for, for the history
+
+
+def check_choice(index: LabelledIndex, ledger: Ledger, choice: Choice) -> None:
+    """Refuse a filter on a facet or label that the index does not have."""
+    vocabulary = Vocabulary(index, ledger)
+    for facet, values in choice.filters.labels.items():
+        known = vocabulary.labels(vocabulary.known_facet(facet))
+        for value in values:
+            if value not in known:
+                raise InputError(
+                    f"No page has the {facet} '{value}'. {did_you_mean(value, known)}"
+                    "'genrefacet stats' lists the labels in use."
+                )
 
 
 def chosen_cards(index: LabelledIndex, choice: Choice) -> Iterator[Card]:
@@ -56,11 +73,11 @@ def _matching(index: LabelledIndex, query: str, filters: Filters) -> Iterator[Ca
 
 
 def named_pages(
-    index: LabelledIndex, pages: Sequence[str], waiting: Mapping[str, str] | None = None
+    index: LabelledIndex, pages: Sequence[str], corrections: Mapping[str, Correction] | None = None
 ) -> dict[str, str]:
-    """Id to URL for pages given by either. `waiting` has those that need not be indexed."""
+    """Id to URL for pages given by either. One with a correction need not be indexed."""
     given = {id_for(page.strip()): page for page in pages}
-    urls = {page: url for page, url in (waiting or {}).items() if page in given}
+    urls = {page: known.url for page in given if (known := (corrections or {}).get(page))}
     urls |= {card.id: card.url for card in cards_of(index, given)}
     for page, name in given.items():
         if page not in urls:

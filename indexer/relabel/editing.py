@@ -12,9 +12,9 @@ from .choosing import named_pages
 from .drafting import Wish, page_edits, undoing
 from .ledger import Ledger, read_ledger
 from .protocol import LabelledIndex
-from .reach import cards_touched
+from .reach import Counted, Progress, cards_touched
 from .vocabulary import Vocabulary
-from .writing import Progress, apply_through
+from .writing import apply_through
 
 # Enough for another admin's change to end. An index run holds on for longer, and applies ours.
 WAIT_SECONDS = 3.0
@@ -48,22 +48,24 @@ class Outcome:
         }
 
 
-def foresee(index: LabelledIndex, ledger: Ledger, change: Change) -> Outcome:
+def foresee(
+    index: LabelledIndex, ledger: Ledger, change: Change, progress: Progress | None = None
+) -> Outcome:
     """What a change would do, were it the next."""
     then = ledger.followed_by(change)
     touching = then.touching(ledger.last)
     absent = {page for touched in touching for page in touched.pages}
-    changed = matched = 0
+    cards = Counted(cards_touched(index, touching), progress)
+    changed = 0
     sample: list[Shift] = []
-    for card in cards_touched(index, touching):
+    for card in cards:
         absent.discard(card.id)
-        matched += 1
         before, after = ledger.overrides.apply(card).labels, then.overrides.apply(card).labels
         if before != after:
             changed += 1
             if len(sample) < _SAMPLE_SIZE:
                 sample.append(Shift(card.url, _unlike(before, after), _unlike(after, before)))
-    return Outcome(changed, matched, len(absent), tuple(sample))
+    return Outcome(changed, cards.count, len(absent), tuple(sample))
 
 
 def _unlike(labels: Mapping[str, Label], others: Mapping[str, Label]) -> dict[str, Label]:
@@ -79,7 +81,7 @@ def carry_out(
     progress: Progress | None = None,
 ) -> Outcome:
     """Log a change and apply it. One that holds nothing is not logged."""
-    if not (change.can_be_undone or change.target):
+    if change.is_empty:
         return replace(foreseen, applied=True)
     number = index.log.append(change.to_entry())
     applied = apply_through(index, number, wait=wait, progress=progress)

@@ -55,7 +55,7 @@ class Pattern:
 
 
 def parse_pattern(text: str) -> Pattern:
-    text = text.strip()
+    text = text.strip().encode(errors="replace").decode()
     scheme, rest = _split(text)
     if not rest:
         raise InputError(f"The URL pattern '{text}' is empty. Give one such as example.org/news/*.")

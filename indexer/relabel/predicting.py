@@ -1,37 +1,50 @@
-"""Labelling indexed pages again with the index's current models, without the crawl."""
+"""Labelling indexed pages again with other models, without the crawl."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
-from ..classify.labeller import Labeller
 from ..core.document import Card
 from ..core.query import Selection
-from ..stores.recipe import stored_labeller, with_labeller
+from ..stores.recipe import with_labeller
+from .overrides import Overrides
 from .protocol import LabelledIndex
 from .reach import batches
+
+if TYPE_CHECKING:
+    from ..classify.labeller import Labeller
 
 _PAGES_AT_ONCE = 128
 
 
-def predicted_again(index: LabelledIndex) -> Iterator[Card]:
-    """New cards for the pages that other models labelled."""
-    return (new for _, new in repredictions(index, stored_labeller(index)))
+@dataclass(slots=True)
+class Reprediction:
+    """Yields a new card for each page that `labeller` has not labelled yet, and counts."""
 
+    index: LabelledIndex
+    labeller: "Labeller"
+    overrides: Overrides
+    predicted: int = 0
+    changed: int = 0  # pages on which a label in force is now another
 
-def repredictions(index: LabelledIndex, labeller: Labeller) -> Iterator[tuple[Card, Card]]:
-    """The old card and the new of each page that `labeller` has not labelled yet."""
-    stale = (
-        document
-        for document in index.scan(Selection())
-        if _recipe(document.card, labeller) != document.card.capture.recipe
-    )
-    for documents in batches(stale, _PAGES_AT_ONCE):
-        said = labeller.predict([document.page for document in documents])
-        for document, predictions in zip(documents, said, strict=True):
-            card = document.card
-            capture = replace(card.capture, recipe=_recipe(card, labeller))
-            yield card, replace(card, predictions=predictions, capture=capture)
+    def __iter__(self) -> Iterator[Card]:
+        stale = (
+            document
+            for document in self.index.scan(Selection())
+            if self._recipe(document.card) != document.card.capture.recipe
+        )
+        for documents in batches(stale, _PAGES_AT_ONCE):
+            said = self.labeller.predict([document.page for document in documents])
+            for document, predictions in zip(documents, said, strict=True):
+                old = document.card
+                capture = replace(old.capture, recipe=self._recipe(old))
+                new = replace(old, predictions=predictions, capture=capture)
+                self.predicted += 1
+                self.changed += self._values(old) != self._values(new)
+                yield new
 
+    def _recipe(self, card: Card) -> str:
+        return with_labeller(card.capture.recipe, self.labeller)
 
-def _recipe(card: Card, labeller: Labeller) -> str:
-    return with_labeller(card.capture.recipe, labeller)
+    def _values(self, card: Card) -> dict[str, str]:
+        return {facet: label.value for facet, label in self.overrides.apply(card).labels.items()}

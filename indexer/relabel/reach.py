@@ -1,8 +1,8 @@
 """Finding the indexed pages that a change or a pattern touches."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from ..core.document import Card
 from ..core.query import Filters, Selection
@@ -14,6 +14,23 @@ BATCH = 500
 _MOST_HOSTS = 500  # a server limits the clauses of a query
 
 Item = TypeVar("Item")
+Progress = Callable[[int], None]
+
+
+class Counted(Generic[Item]):
+    """Passes items on, and tells `progress` how many have gone by."""
+
+    def __init__(self, items: Iterable[Item], progress: Progress | None = None) -> None:
+        self._items = items
+        self._progress = progress
+        self.count = 0
+
+    def __iter__(self) -> Iterator[Item]:
+        for item in self._items:
+            self.count += 1
+            if self._progress:
+                self._progress(self.count)
+            yield item
 
 
 def batches(items: Iterable[Item], size: int = BATCH) -> Iterator[list[Item]]:

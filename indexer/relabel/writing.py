@@ -6,7 +6,7 @@ on the shelf. Doing that twice does no harm, so a process may die at any point.
 """
 
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
@@ -14,12 +14,12 @@ from ..core.document import Card, Document
 from ..core.errors import IndexBusyError, StoreError
 from ..core.records import Failed
 from ..stores.protocol import Writer
-from .ledger import Ledger, read_ledger
+from ..stores.recipe import stored_labeller
+from .ledger import read_ledger
 from .overrides import Overrides
+from .predicting import Reprediction
 from .protocol import LabelledIndex
-from .reach import batches, cards_touched
-
-Progress = Callable[[int], None]
+from .reach import Counted, Progress, batches, cards_touched
 
 _APPLIED = "applied-change"
 _POLL_SECONDS = 0.05
@@ -37,6 +37,7 @@ class LabelledWriter:
         self._ledger = read_ledger(index)
         self._applied = applied_number(index)
         self.refused: list[Failed] = []  # pages on which the pending changes could not be made
+        self.repredicted: Reprediction | None = None
 
     @property
     def overrides(self) -> Overrides:
@@ -71,31 +72,21 @@ class LabelledWriter:
 
     def _apply_pending(self) -> None:
         self.refused = []
-        for cards in _pending_cards(self._index, self._ledger, self._applied):
-            self._write(cards)
+        changes = self._ledger.touching(self._applied)
+        apply = self.overrides.apply
+        self._write(card for card in cards_touched(self._index, changes) if apply(card) is not card)
+        if any(change.action == "predict" for change in changes):
+            labeller = stored_labeller(self._index)
+            self.repredicted = Reprediction(self._index, labeller, self.overrides)
+            self._write(self.repredicted)
         if not self.refused:
             self._applied = self._ledger.last
             self._index.shelf.save(_APPLIED, str(self._applied).encode())
 
     def _write(self, cards: Iterable[Card]) -> None:
-        done = 0
-        for batch in batches(cards):
+        for batch in batches(Counted(cards, self._progress)):
             self.update(batch)
-            done += len(batch)
-            if self._progress:
-                self._progress(done)
         self.refused += self._writer.commit()
-
-
-def _pending_cards(index: LabelledIndex, ledger: Ledger, applied: int) -> Iterator[Iterable[Card]]:
-    """The cards to write, in rounds that each need the one before to be committed."""
-    changes = ledger.touching(applied)
-    apply = ledger.overrides.apply
-    yield (card for card in cards_touched(index, changes) if apply(card) is not card)
-    if any(change.action == "predict" for change in changes):
-        from .predicting import predicted_again  # loads NumPy, which no other change needs
-
-        yield predicted_again(index)
 
 
 @contextmanager

@@ -1,0 +1,83 @@
+"""How every relabel command that writes shows a change, asks, makes it and sums it up."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from ..core.labels import Label
+from .output import confirm, counted, print_json, progress, tell
+from .relabel_options import Manner
+
+if TYPE_CHECKING:
+    from ..relabel.changes import Change
+    from ..relabel.editing import Outcome, Shift
+    from ..relabel.ledger import Ledger
+    from ..relabel.protocol import LabelledIndex
+
+
+def make_change(
+    index: "LabelledIndex", ledger: "Ledger", change: "Change", manner: Manner, *, ask: bool = False
+) -> "Outcome":
+    from ..relabel.editing import carry_out, foresee
+
+    with progress("Finding the pages") as shown:
+        outcome = foresee(index, ledger, change, shown)
+    if manner.dry_run or (ask and not change.is_empty):
+        _show_plan(outcome)
+    if manner.dry_run:
+        tell("Nothing was changed: this was a dry run.")
+    else:
+        if ask and not change.is_empty:
+            confirm("Go ahead?", yes=manner.yes)
+        with progress("Relabelling") as shown:
+            outcome = carry_out(
+                index, change, outcome, progress=lambda done: shown(done, outcome.changed)
+            )
+        _show_result(outcome, with_sample=not ask)
+    if manner.json:
+        print_json(outcome.to_json())
+    return outcome
+
+
+def _show_plan(outcome: "Outcome") -> None:
+    waiting = f", and {outcome.waiting:,} not indexed" if outcome.waiting else ""
+    tell(
+        f"{counted(outcome.changed, 'page')} would change{waiting}{':' if outcome.sample else '.'}"
+    )
+    _show_sample(outcome)
+
+
+def _show_result(outcome: "Outcome", *, with_sample: bool) -> None:
+    if outcome.number is None:
+        tell("Nothing to change.")
+        return
+    if with_sample:
+        _show_sample(outcome)
+    pages = counted(outcome.changed, "page")
+    if outcome.applied:
+        tell(f"Changed {pages}. 'genrefacet relabel undo {outcome.number}' takes this back.")
+    else:
+        tell(
+            f"Saved as change {outcome.number}. Another command is writing to the index, and "
+            f"will change {pages} at its next commit."
+        )
+    if outcome.waiting:
+        tell(f"Not indexed, so the change waits for them: {counted(outcome.waiting, 'page')}.")
+
+
+def _show_sample(outcome: "Outcome") -> None:
+    for shift in outcome.sample:
+        tell(f"  {shift.url}  {_moves(shift)}")
+    if more := outcome.changed - len(outcome.sample):
+        tell(f"  and {more:,} more")
+
+
+def _moves(shift: "Shift") -> str:
+    return ", ".join(
+        f"{facet}: {_label(shift.before, facet)} → {_label(shift.after, facet)}"
+        for facet in {**shift.before, **shift.after}
+    )
+
+
+def _label(labels: Mapping[str, Label], facet: str) -> str:
+    label = labels.get(facet)
+    return f"{label.value} ({label.source})" if label else "none"

@@ -1,0 +1,201 @@
+"""relabel set, unset, undo and history."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..core.errors import InputError
+from ..relabel.choosing import Choice
+from ..stores.location import Location
+from .options import Json, with_location
+from .output import console, print_json, printable, progress, tell
+from .relabel_changes import make_change
+from .relabel_options import Manner, New, Pages, opened, with_choice, with_labels, with_manner
+
+if TYPE_CHECKING:
+    from ..relabel.changes import Edit, Labels
+    from ..relabel.history import Event
+    from ..relabel.ledger import Ledger
+    from ..relabel.protocol import LabelledIndex
+
+app = typer.Typer()
+
+
+@app.command("set")
+@with_location
+@with_manner
+@with_choice
+@with_labels
+def set_labels(
+    location: Location,
+    labels: Mapping[str, str],
+    choice: Choice,
+    manner: Manner,
+    pages: Pages = None,
+    new: New = False,
+) -> None:
+    """Correct the labels of pages, named or chosen by query, URL pattern or filter.
+
+    A correction beats rules and models, and outlasts any later crawl.
+
+    Examples:
+        genrefacet relabel set https://example.org/help.html --genre faq
+        genrefacet relabel set --query 招聘 --site example.org --topic jobs
+        genrefacet relabel set --filter section=Courses --label kind=course --yes
+    """
+    from ..relabel.changes import Change
+    from ..relabel.ledger import read_ledger
+    from ..relabel.vocabulary import Vocabulary
+
+    _check_one_way(pages, choice)
+    with opened(location, finish=not manner.dry_run) as index:
+        ledger = read_ledger(index)
+        checked = Vocabulary(index, ledger).checked(labels, new=new)
+        edits = _edits(index, ledger, pages, choice, checked)
+        change = Change("set", manner.who, note=choice.wording, pages=edits)
+        make_change(index, ledger, change, manner, ask=not pages)
+
+
+@app.command()
+@with_location
+@with_manner
+@with_choice
+def unset(
+    location: Location,
+    choice: Choice,
+    manner: Manner,
+    pages: Pages = None,
+    facet: Annotated[
+        list[str] | None,
+        typer.Option("--facet", metavar="FACET", help="Only this facet.", show_default="all"),
+    ] = None,
+) -> None:
+    """Remove corrections, which brings back the label of a rule or of the model.
+
+    Examples:
+        genrefacet relabel unset https://example.org/help.html
+        genrefacet relabel unset --site example.org --facet topic
+    """
+    from ..relabel.changes import Change
+    from ..relabel.ledger import read_ledger
+    from ..relabel.vocabulary import Vocabulary
+
+    _check_one_way(pages, choice)
+    with opened(location, finish=not manner.dry_run) as index:
+        ledger = read_ledger(index)
+        vocabulary = Vocabulary(index, ledger)
+        facets = [vocabulary.known_facet(name) for name in facet or vocabulary.facets]
+        edits = _edits(index, ledger, pages, choice, dict.fromkeys(facets))
+        change = Change("unset", manner.who, note=choice.wording, pages=edits)
+        make_change(index, ledger, change, manner, ask=not pages)
+
+
+@app.command()
+@with_location
+@with_manner
+def undo(
+    location: Location,
+    manner: Manner,
+    number: Annotated[
+        int | None,
+        typer.Argument(metavar="[CHANGE]", help="Its number in the history.", show_default=False),
+    ] = None,
+) -> None:
+    """Take back the last change to corrections or rules, or an earlier one, whole.
+
+    Later changes stay in force. Undoing an undo makes the change again.
+
+    Examples:
+        genrefacet relabel undo
+        genrefacet relabel undo 12 --dry-run
+    """
+    from ..relabel.drafting import undoing
+    from ..relabel.history import event_of
+    from ..relabel.ledger import read_ledger
+
+    with opened(location, finish=not manner.dry_run) as index:
+        ledger = read_ledger(index)
+        change = undoing(ledger, number, manner.who)
+        event = event_of(ledger, change.target)
+        doing = f"{change.action.capitalize()}ing change {event.number} by {event.change.who}"
+        tell(f"{doing}: {event.change.action} {event.what}")
+        make_change(index, ledger, change, manner)
+
+
+@app.command()
+@with_location
+def history(
+    location: Location,
+    page: Annotated[
+        str | None, typer.Argument(metavar="[PAGE]", help="Only the changes to this page.")
+    ] = None,
+    size: Annotated[int, typer.Option(min=1, help="How many of the latest changes.")] = 50,
+    json: Json = False,
+) -> None:
+    """Show who changed what, when, and from what, newest first.
+
+    Examples:
+        genrefacet relabel history
+        genrefacet relabel history https://example.org/help.html
+    """
+    from ..relabel import history
+    from ..relabel.ledger import read_ledger
+
+    with opened(location) as index:
+        events = history.history(index, read_ledger(index), size, page)
+    if json:
+        print_json({"changes": [event.to_json() for event in events]})
+    elif events:
+        _print_events(events)
+    else:
+        tell("No changes yet.")
+
+
+def _check_one_way(pages: list[str] | None, choice: Choice) -> None:
+    ways = "name pages by URL or id, or choose them with --query, --pattern, --filter or --site"
+    if pages and choice != Choice():
+        raise InputError(f"Either {ways}, but not both.")
+    if not pages and choice == Choice():
+        raise InputError(f"No pages were given: {ways}.")
+
+
+def _edits(
+    index: "LabelledIndex",
+    ledger: "Ledger",
+    pages: list[str] | None,
+    choice: Choice,
+    labels: "Labels",
+) -> dict[str, "Edit"]:
+    from ..relabel.choosing import check_choice, chosen_cards, named_pages
+    from ..relabel.drafting import Wish, card_edits, page_edits
+    from ..relabel.reach import Counted
+
+    overrides = ledger.overrides
+    if pages:
+        urls = named_pages(index, pages, overrides.corrections)
+        return page_edits(index, overrides, (Wish(*page, labels) for page in urls.items()))
+    check_choice(index, ledger, choice)
+    with progress("Finding the pages") as shown:
+        cards = Counted(chosen_cards(index, choice), shown)
+        edits = card_edits(overrides, cards, labels)
+    if not cards.count:
+        tell(f"No page matches {choice.wording}.")
+    return edits
+
+
+def _print_events(events: list["Event"]) -> None:
+    from rich.text import Text
+
+    width = len(str(events[0].number))
+    for event in events:
+        change = event.change
+        line = Text.assemble(
+            (f"{event.number:>{width}}  ", "bold"),
+            (f"{change.when[:16].replace('T', ' ')} UTC  ", "dim"),
+            f"{printable(change.who)}  ",
+            (change.action, "cyan"),
+            f" {printable(event.what)}",
+            ("  (undone)" if event.undone else "", "yellow"),
+        )
+        console().print(line, soft_wrap=True)

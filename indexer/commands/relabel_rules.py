@@ -1,0 +1,118 @@
+"""relabel rule add, list and remove."""
+
+import sys
+from collections.abc import Mapping
+from typing import Annotated
+
+import typer
+
+from ..stores.location import Location
+from .options import Json, with_location
+from .output import console, print_json, printable, tell
+from .relabel_changes import make_change
+from .relabel_options import Manner, New, opened, with_labels, with_manner
+
+app = typer.Typer(
+    name="rule",
+    no_args_is_help=True,
+    help="""Label pages by URL pattern, those indexed now and later.
+
+    A correction beats a rule, and a rule beats the model. Of two rules, the one whose pattern
+    has more characters besides * wins; if they have as many, the newer.
+
+    Example:
+        genrefacet relabel rule add 'example.org/forum/*' --genre discussion
+    """,
+)
+
+
+@app.command()
+@with_location
+@with_manner
+@with_labels
+def add(
+    pattern: Annotated[
+        str, typer.Argument(metavar="PATTERN", help="A URL in which * stands for any text.")
+    ],
+    location: Location,
+    labels: Mapping[str, str],
+    manner: Manner,
+    new: New = False,
+) -> None:
+    """Give labels to every page whose URL matches a pattern, now and later.
+
+    Without a scheme, a pattern matches both http and https. On a terminal, this asks first.
+
+    Examples:
+        genrefacet relabel rule add 'example.org/forum/*' --genre discussion
+        genrefacet relabel rule add '*/jobs/*' --topic jobs --dry-run
+    """
+    from ..relabel.changes import Change
+    from ..relabel.drafting import rule_edits
+    from ..relabel.ledger import read_ledger
+    from ..relabel.vocabulary import Vocabulary
+
+    with opened(location, finish=not manner.dry_run) as index:
+        ledger = read_ledger(index)
+        checked = Vocabulary(index, ledger).checked(labels, new=new)
+        edits = rule_edits(ledger.overrides, {pattern: checked})
+        change = Change("rule add", manner.who, rules=edits)
+        outcome = make_change(index, ledger, change, manner, ask=sys.stdin.isatty())
+    if edits and "*" not in pattern:
+        tell(f"This pattern is one URL. For all that start with it, use '{pattern}*'.")
+    elif edits and not outcome.matched:
+        tell("No indexed page matches. A pattern covers the whole URL, and only * is special.")
+
+
+@app.command("list")
+@with_location
+def list_rules(location: Location, json: Json = False) -> None:
+    """Show the rules, strongest first.
+
+    Example:
+        genrefacet relabel rule list
+    """
+    from rich.table import Column, Table
+
+    from ..relabel.ledger import read_ledger
+
+    with opened(location) as index:
+        rules = read_ledger(index).overrides.rules[::-1]
+    if json:
+        rows = [{"id": r.id, "pattern": r.pattern.text, "labels": r.labels} for r in rules]
+        print_json({"rules": rows})
+    elif rules:
+        columns = (Column(name, overflow="fold") for name in ("id", "pattern", "labels"))
+        table = Table(*columns, box=None, pad_edge=False)
+        for rule in rules:
+            labels = ", ".join(f"{facet}={value}" for facet, value in rule.labels.items())
+            table.add_row(str(rule.id), printable(rule.pattern.text), printable(labels))
+        console().print(table)
+    else:
+        tell("No rules yet. Add one with 'genrefacet relabel rule add'.")
+
+
+@app.command()
+@with_location
+@with_manner
+def remove(
+    rules: Annotated[list[str], typer.Argument(metavar="RULE...", help="Rules, by id or pattern.")],
+    location: Location,
+    manner: Manner,
+) -> None:
+    """Remove rules, which brings back the labels that lay under them.
+
+    Examples:
+        genrefacet relabel rule remove 3
+        genrefacet relabel rule remove 'example.org/forum/*'
+    """
+    from ..relabel.changes import Change
+    from ..relabel.drafting import named_rule, rule_edits
+    from ..relabel.ledger import read_ledger
+
+    with opened(location, finish=not manner.dry_run) as index:
+        ledger = read_ledger(index)
+        named = [named_rule(ledger.overrides, given) for given in rules]
+        wishes = {rule.pattern.text: dict.fromkeys(rule.labels) for rule in named}
+        change = Change("rule remove", manner.who, rules=rule_edits(ledger.overrides, wishes))
+        make_change(index, ledger, change, manner)

@@ -1,0 +1,125 @@
+"""Adapting an index's models to its corrections, and measuring whether that helps."""
+
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ..classify.adapting import adapt
+from ..classify.labeller import predictions
+from ..classify.model_file import Model
+from ..core.errors import InputError
+from ..core.page import Page
+from ..stores.recipe import stored_labeller
+from .changes import Change
+from .ledger import read_ledger
+from .models import base_model, save_adapted
+from .overrides import Overrides
+from .protocol import LabelledIndex
+from .reach import batches
+from .writing import labelled_writer
+
+FEWEST_CORRECTIONS = 5
+MOST_CORRECTIONS = 5_000  # a sample of a bulk change teaches as much as all of it
+_FOLDS = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Retraining:
+    facet: str
+    corrections: int  # the corrected pages that were learnt from
+    before: float | None = None  # accuracy on them without adapting; None if there are too few
+    after: float | None = None  # and of adapted models, each on the pages that it had not seen
+    base: Model | None = None
+    adapted: Model | None = None  # None if it is no better
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "corrections": self.corrections,
+            "accuracy_before": self.before,
+            "accuracy_after": self.after,
+            "adopted": self.adapted is not None,
+        }
+
+
+def try_retraining(
+    index: LabelledIndex,
+    facets: Sequence[str] = (),
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> list[Retraining]:
+    """For these facets, or all that have a model and corrections. Nothing is saved."""
+    overrides = read_ledger(index).overrides
+    corrected = {facet for one in overrides.corrections.values() for facet in one.labels}
+    facets = facets or [facet for facet in stored_labeller(index).facets if facet in corrected]
+    results = []
+    for done, facet in enumerate(facets):
+        progress(done, len(facets))
+        results.append(_retrain(base_model(index, facet), *_examples(index, overrides, facet)))
+    if all(result.before is None for result in results):
+        raise InputError(
+            f"Retraining needs {FEWEST_CORRECTIONS} or more indexed pages corrected for one facet, "
+            f"and there are {max((result.corrections for result in results), default=0)}. "
+            "'genrefacet relabel review' shows the pages most worth correcting."
+        )
+    return results
+
+
+def adopt(index: LabelledIndex, results: Sequence[Retraining], who: str, wait: float = 0) -> None:
+    """Make the models that did better the index's current ones."""
+    with labelled_writer(index, wait=wait) as writer:
+        for result in results:
+            if result.base and result.adapted:
+                save_adapted(index, result.base, result.adapted)
+                note = (
+                    f"{result.facet} from {result.corrections:,} corrections, held-out accuracy "
+                    f"{result.before:.0%} → {result.after:.0%}"
+                )
+                index.log.append(Change("retrain", who, note=note).to_entry())
+        writer.commit()
+
+
+def _examples(
+    index: LabelledIndex, overrides: Overrides, facet: str
+) -> tuple[list[Page], list[str]]:
+    """In an order that is shuffled, but the same on every run and store."""
+    labels = {
+        page: correction.labels[facet]
+        for page, correction in overrides.corrections.items()
+        if facet in correction.labels
+    }
+    ids = sorted(labels)
+    random.Random(0).shuffle(ids)
+    pages: dict[str, Page] = {}
+    for batch in batches(ids, 100):
+        found = index.documents(batch)
+        pages |= {key: found[key].page for key in batch if key in found}
+        if len(pages) >= MOST_CORRECTIONS:
+            break
+    return list(pages.values()), [labels[page] for page in pages]
+
+
+def _retrain(base: Model, pages: list[Page], labels: list[str]) -> Retraining:
+    if len(pages) < FEWEST_CORRECTIONS:
+        return Retraining(base.facet, len(pages))
+    before = _right(base, pages, labels)
+    after = _right_when_held_out(base, pages, labels)
+    adapted = adapt(base, pages, labels) if after >= before else None
+    shares = (round(right / len(pages), 4) for right in (before, after))
+    return Retraining(base.facet, len(pages), *shares, base=base, adapted=adapted)
+
+
+def _right_when_held_out(base: Model, pages: list[Page], labels: list[str]) -> int:
+    """Folds do not keep sites apart: the adapted model is for these same sites."""
+    order = sorted(range(len(pages)), key=labels.__getitem__)  # spreads each label over the folds
+    right = 0
+    for fold in range(_FOLDS):
+        held_out = order[fold::_FOLDS]
+        rest = sorted(set(order).difference(held_out))
+        model = adapt(base, [pages[i] for i in rest], [labels[i] for i in rest])
+        right += _right(model, [pages[i] for i in held_out], [labels[i] for i in held_out])
+    return right
+
+
+def _right(model: Model, pages: Sequence[Page], labels: Sequence[str]) -> int:
+    said = predictions(model.classifier, pages)
+    return sum(one.value == label for one, label in zip(said, labels, strict=True))
