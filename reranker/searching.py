@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..indexer.core.errors import InputError, did_you_mean
-from ..indexer.core.query import Filters, Selection
+from ..indexer.core.query import Filters, Range, Selection
 from ..indexer.core.schemes import GENRE, TOPIC
 from ..indexer.core.urls import host_of
 from ..indexer.stores.protocol import Preview, Request, Store
@@ -33,6 +33,7 @@ def search(
         reading = replace(reading, selection=relaxed)
         pool = _pool(store, reading, options)
     _check_facets(pool, options)
+    _check_features(pool, options)
     results = Results(
         query=query.encode(errors="replace").decode(),
         total=pool.matches.total,
@@ -84,6 +85,20 @@ def _check_facets(pool: Pool, options: SearchOptions) -> None:
             raise InputError(
                 f"{pool.store.name} has no facet '{facet}'. {did_you_mean(facet, known)}"
                 f"Use one of: {', '.join(known)}. To filter by a feature, write >= or <=."
+            )
+
+
+def _check_features(pool: Pool, options: SearchOptions) -> None:
+    if pool.matches.total or not options.filters.ranges:
+        return
+    names = [bounds.feature for bounds in options.filters.ranges]
+    having = [Selection(filters=Filters(ranges=(Range(name),))) for name in names]
+    everything, *found = pool.store.search([Request(one, size=0) for one in (Selection(), *having)])
+    for name, matches in zip(names, found, strict=True):
+        if everything.total and not matches.total:
+            raise InputError(
+                f"No page of {pool.store.name} has the feature '{name}'. "
+                "'genrefacet show PAGE --json' lists the features."
             )
 
 

@@ -12,6 +12,7 @@ ELLIPSIS = "…"
 
 _STRETCH = 50_000  # characters searched at a time; a long text is read only up to its first match
 _OVERLAP = 200
+_QUICK_STRETCH = 5_000
 _SENTENCE_END = re.compile(r"[。！？；\n]+\s*|[.!?]\s+")
 _PAUSE = re.compile(r"[\s，、：]+")
 
@@ -26,11 +27,25 @@ def snippet(text: str, marker: Marker, title: str = "") -> str:
         if any(places):
             anchor = offset + next(filter(None, places))[0][0]
             start, end = _densest(places, _length_at(text, anchor) * 3 // 4)
-            return passage(text, offset + start, offset + end)
-    return passage(text, 0, 0)
+            return _passage(text, offset + start, offset + end)
+    return _passage(text, 0, 0)
 
 
-def passage(text: str, start: int, end: int) -> str:
+def quick_snippet(text: str, words: Sequence[str]) -> str:
+    """The text from just before the first of these words that stands in it exactly so."""
+    at = 0
+    for word in words:
+        if (at := text.find(word, 0, _QUICK_STRETCH)) >= 0:
+            break
+    length = SNIPPET_BYTES if text[at : at + 8].isascii() else SNIPPET_BYTES // 3
+    start = max(at - length // 4, 0)
+    if start:
+        start = max(start, text.find(" ", start, at) + 1)
+    line = text[start : start + length].replace("\n", " ")
+    return f"{ELLIPSIS if start else ''}{line}{ELLIPSIS if start + length < len(text) else ''}"
+
+
+def _passage(text: str, start: int, end: int) -> str:
     """A snippet that holds text[start:end], from the start of its sentence if there is room."""
     length = _length_at(text, start)
     earliest = max(0, start - min(length - (end - start), length // 2))

@@ -1,0 +1,123 @@
+"""The public Python API. Results are plain dicts with the fields that `--json` prints.
+
+These four names are kept from release to release. Every other module may change.
+"""
+
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import cache, lru_cache
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any, Self
+
+from .indexer.classify.labeller import Labeller
+from .indexer.classify.model_file import read_model
+from .indexer.core.document import Document
+from .indexer.core.errors import GenrefacetError, InputError
+from .indexer.core.records import RawPage
+from .indexer.relabel.writing import catch_up
+from .indexer.stores.location import DEFAULT_INDEX, Location
+from .indexer.stores.opening import open_store
+from .indexer.stores.recipe import stored_analyzer
+from .indexer.text.analyzer import Analyzer
+from .reranker import reranking, searching
+from .reranker.options import SearchOptions, build_options
+
+__all__ = ["GenrefacetError", "Index", "enrich", "rerank"]
+
+_File = str | PathLike[str]
+
+
+def enrich(
+    url: str,
+    html: bytes | str | None = None,
+    *,
+    title: str = "",
+    text: str = "",
+    models: Sequence[_File] = (),
+) -> dict[str, Any]:
+    """Label one page, given as HTML or as title and text, and return its document."""
+    from .indexer.enricher import Enricher
+
+    [outcome] = Enricher(_analyzer(), _labeller(models))([RawPage(url, html, title, text)])
+    if not isinstance(outcome, Document):
+        raise InputError(f"Cannot label {url}: {outcome.reason}. Give its HTML, or title and text.")
+    return outcome.to_json()
+
+
+class Index:
+    """An existing index: a folder, or http(s)://host:port/name. Threads may share one."""
+
+    def __init__(
+        self,
+        index: _File = DEFAULT_INDEX,
+        *,
+        user: str | None = None,
+        password: str | None = None,
+        api_key: str | None = None,
+        ca_cert: _File | None = None,
+    ) -> None:
+        certificate = None if ca_cert is None else fspath(ca_cert)
+        location = Location(fspath(index), user, password, api_key, certificate)
+        with ExitStack() as opened:
+            self._store = opened.enter_context(open_store(location))
+            catch_up(self._store)
+            self._analyzer = stored_analyzer(self._store)
+            self._opened = opened.pop_all()
+
+    def search(self, query: str = "", **options: Any) -> dict[str, Any]:
+        """Results for a query. The options are those of the `search` command."""
+        return searching.search(self._store, self._analyzer, query, _options(options)).to_json()
+
+    def close(self) -> None:
+        self._opened.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def rerank(
+    query: str,
+    hits: Sequence[Mapping[str, Any]] | Mapping[str, Any],
+    *,
+    fields: Mapping[str, str] | None = None,
+    models: Sequence[_File] = (),
+    **options: Any,
+) -> dict[str, Any]:
+    """Results from any engine's hits, or from a whole Elasticsearch response."""
+    return reranking.rerank(
+        query,
+        hits,
+        _options(options),
+        analyzer=_analyzer(),
+        labeller=_labeller(models),
+        fields=fields,
+    ).to_json()
+
+
+def _options(given: dict[str, Any]) -> SearchOptions:
+    cues, longest = given.pop("cues", None), given.pop("max_query_characters", None)
+    options = build_options(given)
+    if cues is not None:
+        options = replace(options, cues=Path(cues))
+    return options if longest is None else replace(options, max_query_characters=longest)
+
+
+@cache
+def _analyzer() -> Analyzer:
+    return Analyzer()
+
+
+def _labeller(models: Sequence[_File]) -> Labeller:
+    paths = [Path(models)] if isinstance(models, str | PathLike) else map(Path, models)
+    return _load(tuple((path, path.is_file() and path.stat().st_mtime_ns) for path in paths))
+
+
+@lru_cache(maxsize=4)
+def _load(versions: tuple[tuple[Path, int], ...]) -> Labeller:
+    """Model files are read once, and again when they change."""
+    return Labeller([read_model(path) for path, _ in versions])

@@ -1,0 +1,259 @@
+"""Reranking any engine's hits. Labelled hits need no model, and no text is segmented."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Any
+
+from ..indexer.core.errors import InputError, UnusablePageError
+from ..indexer.core.labels import Label, winning_labels
+from ..indexer.core.page import Page
+from ..indexer.core.query import Filters
+from ..indexer.core.records import RawPage
+from ..indexer.core.schemes import GENRE, TOPIC
+from ..indexer.core.urls import host_of
+from ..indexer.stores.protocol import Candidate
+from ..indexer.text.analyzer import Analyzer
+from ..indexer.text.filters import is_on_site, is_under_label
+from .explaining import explain
+from .foreign_hits import ForeignHit, read_hits
+from .options import SearchOptions
+from .ordering import Slot
+from .reading import Reading, read_query
+from .results import Group, Hit, Results
+from .snippets import quick_snippet
+from .views import Grouping, Listing, commonest_first, page_bounds
+
+if TYPE_CHECKING:
+    from ..indexer.classify.labeller import Labeller
+
+RANK_HALF_LIFE = 20  # without scores, the hit so far down counts as half as good as the first
+
+_DEFAULTS = SearchOptions()
+_COMPARED_CHARACTERS = 400
+_DAY = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII).match
+_UNKNOWN = {GENRE: Label("other", 0.0), TOPIC: Label("general", 0.0)}
+
+Labels = Mapping[str, Label]
+
+
+@dataclass(frozen=True, slots=True)
+class RerankedHit(Hit):
+    """`extra` is the hit as it came. Its fields stay as they were, and ours fill the gaps."""
+
+    def to_json(self) -> dict[str, Any]:
+        labels = {facet: label.value for facet, label in self.labels.items()}
+        ours = {
+            "id": self.id,
+            "url": self.url,
+            "title": self.title,
+            "snippet": self.snippet,
+            "score": self.score,
+            GENRE: None,
+            TOPIC: None,
+            **labels,
+            "duplicates": self.duplicates,
+        }
+        if self.explanation:
+            ours["explanation"] = list(self.explanation)
+        ours.update(self.extra)
+        for facet, value in labels.items():
+            if not ours[facet]:
+                ours[facet] = value
+        return ours
+
+
+def rerank(
+    query: str,
+    hits: Any,
+    options: SearchOptions = _DEFAULTS,
+    *,
+    analyzer: Analyzer | None = None,
+    labeller: "Labeller | None" = None,
+    fields: Mapping[str, str] | None = None,
+) -> Results:
+    """`hits` is a list of objects or a whole response. With no size, all of them come back."""
+    analyzer = analyzer or _plain_analyzer()
+    reading = read_query(query, analyzer, options)
+    read = read_hits(hits, fields)
+    labels = _labels(read, options, analyzer, labeller)
+    candidates = _candidates(read, labels, options)
+    options = replace(options, size=options.size or max(len(candidates), 1))
+    facets = _facets([labels[int(one.id)] for one in candidates])
+    results = Results(
+        query=query.encode(errors="replace").decode(),
+        total=len(candidates),
+        intent=reading.intent,
+        facets=facets,
+        view=options.view,
+        group_by=options.group_by,
+        page=options.page,
+        size=options.page_size,
+    )
+    show = _Presenter(read, labels, reading, options)
+    start, end = page_bounds(options)
+    if options.view != "groups":
+        listing = Listing(options, reading.policy(options), sound=0)
+        listing.add(candidates)
+        return replace(
+            results, hits=show(listing.placed[start:end]), more=len(listing.placed) > end
+        )
+    grouping = Grouping(options, reading.policy(options))
+    grouping.add(candidates)
+    counts = Counter(one.group for one in candidates)
+    groups = [
+        Group(value, counts[value], show(placed[start:end]), more=len(placed) > end)
+        for value in grouping.order(counts)
+        if len(placed := grouping.placed[value]) > start
+    ]
+    return replace(results, groups=groups, more=any(group.more for group in groups))
+
+
+@cache
+def _plain_analyzer() -> Analyzer:
+    return Analyzer()
+
+
+def _labels(
+    hits: Sequence[ForeignHit],
+    options: SearchOptions,
+    analyzer: Analyzer,
+    labeller: "Labeller | None",
+) -> list[Labels]:
+    """Each hit's labels. The models see only those that lack one that the ranking needs."""
+    needed = {GENRE, options.group_by, *options.filters.labels}
+    facets = tuple(dict.fromkeys((GENRE, TOPIC, *sorted(needed))))
+    labels = [_given_labels(facets, tuple(map(hit.label, facets))) for hit in hits]
+    needed &= set(labeller.facets if labeller else (GENRE, TOPIC))
+    if lacking := [at for at, given in enumerate(labels) if not given.keys() >= needed]:
+        predicted = _predict([hits[at] for at in lacking], analyzer, labeller)
+        for at, said in zip(lacking, predicted, strict=True):
+            labels[at] = {**said, **labels[at]}
+    return labels
+
+
+@lru_cache(maxsize=1024)
+def _given_labels(facets: tuple[str, ...], given: tuple[tuple[str, float] | None, ...]) -> Labels:
+    return {facet: Label(*label) for facet, label in zip(facets, given, strict=True) if label}
+
+
+def _predict(
+    hits: Sequence[ForeignHit], analyzer: Analyzer, labeller: "Labeller | None"
+) -> list[Labels]:
+    from ..indexer.classify.labeller import Labeller
+    from ..indexer.page.parsing import parse_page
+
+    def parse(hit: ForeignHit) -> Page | None:
+        text = hit.string("text") or hit.snippet
+        raw = RawPage(hit.string("url"), hit.html or None, hit.string("title"), text)
+        try:
+            return parse_page(raw, analyzer)
+        except UnusablePageError:
+            return None
+
+    pages = [parse(hit) for hit in hits]
+    for hit, page in zip(hits, pages, strict=True):
+        if page and page.has_html:  # its title and snippet can now come from the page
+            hit.values.update(title=hit.string("title") or page.title, text=page.main_text)
+    predictions = iter((labeller or Labeller()).predict([page for page in pages if page]))
+    return [winning_labels(next(predictions)) if page else _UNKNOWN for page in pages]
+
+
+def _candidates(
+    hits: Sequence[ForeignHit], labels: Sequence[Labels], options: SearchOptions
+) -> list[Candidate]:
+    """Those that pass the filters. An id is a place in `hits`, whose own ids may be missing."""
+    candidates = []
+    for at, (hit, own, score) in enumerate(zip(hits, labels, _strengths(hits), strict=True)):
+        genre, group, day = own[GENRE], own.get(options.group_by), _DAY(hit.string("published"))
+        candidates.append(
+            Candidate(
+                str(at),
+                score,
+                genre.value,
+                group.value if group else "",
+                host_of(hit.string("url")),
+                _signature(hit),
+                day[0] if day else None,
+                genre.confidence,
+            )
+        )
+    if options.filters != _DEFAULTS.filters:
+        rows = zip(candidates, hits, labels, strict=True)
+        candidates = [row[0] for row in rows if _passes(*row, options.filters)]
+    if options.sort == "date":
+        candidates.sort(key=lambda one: one.published or "", reverse=True)
+    return candidates
+
+
+def _strengths(hits: Sequence[ForeignHit]) -> list[float]:
+    """The engine's scores, unless some are missing or not positive: then only its order tells."""
+    scores = [score for hit in hits if (score := hit.score) is not None and score > 0]
+    if len(scores) == len(hits):
+        return scores
+    return [RANK_HALF_LIFE / (RANK_HALF_LIFE + rank) for rank in range(len(hits))]
+
+
+def _signature(hit: ForeignHit) -> int:
+    """Equal for the same title and text. A SimHash would cost more than all the rest."""
+    text = hit.string("text") or hit.string("snippet")
+    if not text:
+        return 0
+    return hash((hit.string("title"), len(text), text[:_COMPARED_CHARACTERS])) & (2**64 - 1)
+
+
+def _passes(candidate: Candidate, hit: ForeignHit, labels: Labels, filters: Filters) -> bool:
+    if filters.ranges:
+        raise InputError("Features are kept in an index, so hits cannot be filtered by them.")
+    day, lang = candidate.published, hit.string("lang").lower().replace("_", "-").partition("-")[0]
+    return (
+        all(
+            facet in labels and any(is_under_label(labels[facet].value, one) for one in values)
+            for facet, values in filters.labels.items()
+        )
+        and (not filters.sites or any(is_on_site(candidate.host, one) for one in filters.sites))
+        and (not filters.langs or lang in filters.langs)
+        and (not filters.since or (day is not None and day >= filters.since))
+        and (not filters.until or (day is not None and day <= filters.until))
+    )
+
+
+def _facets(labels: Sequence[Labels]) -> dict[str, dict[str, int]]:
+    facets = dict.fromkeys((GENRE, TOPIC, *sorted(set().union(*labels))))
+    return commonest_first(
+        {facet: Counter([own[facet].value for own in labels if facet in own]) for facet in facets}
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class _Presenter:
+    hits: Sequence[ForeignHit]
+    labels: Sequence[Labels]
+    reading: Reading
+    options: SearchOptions
+
+    def __call__(self, slots: Sequence[Slot]) -> list[Hit]:
+        selection = self.reading.selection
+        words = [term.words[0] for term in (*selection.required, *selection.terms)]
+        words = sorted(words, key=len, reverse=True)[:3]
+        return [self._hit(slot, words) for slot in slots]
+
+    def _hit(self, slot: Slot, words: Sequence[str]) -> Hit:
+        one = slot.candidate
+        hit = self.hits[at := int(one.id)]
+        url, score = hit.string("url"), hit.score
+        return RerankedHit(
+            id=hit.string("id") or url or one.id,
+            url=url,
+            title=hit.string("title"),
+            snippet=hit.snippet or quick_snippet(hit.string("text"), words),
+            score=round(one.score, 4) if score is None else score,
+            labels=self.labels[at],
+            host=one.host,
+            published=one.published,
+            duplicates=slot.duplicates,
+            explanation=explain(slot, self.reading, self.options),
+            extra=hit.given,
+        )
