@@ -3,8 +3,8 @@
 import tantivy
 from tantivy import FieldType, Occur, Query
 
-from .embedded_schema import DAY_DIGITS, DAY_SHIFT, TIME_DIGITS, feature_key
-from .fields import digits
+from .embedded_schema import DAY_SHIFT, feature_key
+from .fields import DAY_DIGITS, TIME_DIGITS, digits
 from .plan import Boolean, Clause, FeatureBetween, OneOf, Phrase, Published, SeenBefore
 
 

@@ -15,7 +15,9 @@ from ..core.page import Page
 from ..core.urls import site_of
 from .codec import encode_card
 from .fields import (
+    DAY_DIGITS,
     TEXT_FIELDS,
+    TIME_DIGITS,
     digits,
     feature_numbers,
     genre_confidence,
@@ -25,8 +27,6 @@ from .fields import (
     text_fields,
 )
 
-DAY_DIGITS = 8
-TIME_DIGITS = 14
 # `newest` holds the day above the inverted first bits of the id: one column sorts by both.
 DAY_SHIFT = 36
 _ID_BITS = (1 << DAY_SHIFT) - 1
@@ -92,7 +92,7 @@ def feature_key(name: str, value: float) -> int:
     One column then answers a range on any feature. tantivy's JSON columns would too, but they
     change type with their values, and a range query then fails on some bounds.
     """
-    bits = int.from_bytes(struct.pack(">f", value + 0.0))  # the sum turns -0.0 into 0.0
+    bits = int.from_bytes(struct.pack(">f", value))
     return xxh32_intdigest(name.encode()) << 32 | bits ^ (0xFFFFFFFF if bits >> 31 else 0x80000000)
 
 

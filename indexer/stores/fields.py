@@ -9,6 +9,8 @@ from ..text.normalise import has_unspaced
 
 TEXT_FIELDS = ("title_words", "title_units", "body_words", "body_units", "menu_units")
 COUNTED_SITES = 20
+DAY_DIGITS = 8
+TIME_DIGITS = 14
 LARGEST_FEATURE = 3e38  # features are searched as 32-bit floats
 _LONGEST_HOST = 255  # as in DNS; the suffixes of a longer one would take quadratic space
 
@@ -51,7 +53,7 @@ def site_terms(host: str) -> list[str]:
 
 def feature_numbers(page: Page) -> dict[str, float]:
     return {
-        name: float(value)
+        name: float(value) + 0.0  # the sum turns -0.0, which the engines sort below 0.0, into it
         for name, value in page.features.items()
         if value is not None and abs(value) <= LARGEST_FEATURE
     }

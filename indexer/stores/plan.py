@@ -124,4 +124,4 @@ def _filter_clauses(filters: Filters) -> tuple[Clause, ...]:
 def _range_clause(bounds: Range) -> Clause:
     low = -LARGEST_FEATURE if bounds.low is None else max(bounds.low, -LARGEST_FEATURE)
     high = LARGEST_FEATURE if bounds.high is None else min(bounds.high, LARGEST_FEATURE)
-    return FeatureBetween(bounds.feature, low, high) if low <= high else NOTHING
+    return FeatureBetween(bounds.feature, low + 0.0, high + 0.0) if low <= high else NOTHING
