@@ -1,5 +1,88 @@
 """serve."""
 
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Any
+
 import typer
 
+from ...indexer.commands.options import with_location
+from ...indexer.commands.output import counted, tell
+from ...indexer.core.limits import MAX_BODY_BYTES, MAX_QUERY_CHARACTERS, MEGABYTE
+from ...indexer.stores.location import Location
+
 app = typer.Typer()
+
+
+def _page_option(text: str, **more: Any) -> Any:
+    return typer.Option(help=text, rich_help_panel="Web page", **more)
+
+
+def _limit_option(text: str) -> Any:
+    return typer.Option(metavar="N", min=1, help=text, rich_help_panel="Limits")
+
+
+@app.command()
+@with_location
+def serve(
+    location: Location,
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Where to listen; 0.0.0.0 lets others in.")
+    ] = "127.0.0.1",
+    port: Annotated[
+        int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any that is free.")
+    ] = 8000,
+    cues: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="More cue words that name a genre.")
+    ] = None,
+    thumbnails: Annotated[
+        bool, _page_option("Show pictures, which load from the crawled sites.")
+    ] = True,
+    link_template: Annotated[
+        str | None,
+        _page_option("Link to a replay service, with {url} and {timestamp}.", metavar="URL"),
+    ] = None,
+    admin_token: Annotated[
+        str | None,
+        _page_option(
+            "Let whoever has this token review and correct labels.",
+            metavar="TOKEN",
+            envvar="GENREFACET_ADMIN_TOKEN",
+        ),
+    ] = None,
+    max_body_mb: Annotated[int, _limit_option("The largest request body.")] = (
+        MAX_BODY_BYTES // MEGABYTE
+    ),
+    max_query_characters: Annotated[int, _limit_option("The longest query.")] = (
+        MAX_QUERY_CHARACTERS
+    ),
+) -> None:
+    """Serve the search page and the HTTP API.
+
+    Examples:
+        genrefacet serve
+        genrefacet serve --port 8080 --no-thumbnails
+        genrefacet serve --link-template 'https://archive.example/web/{timestamp}/{url}'
+    """
+    from ...indexer.core.query import Selection
+    from ...indexer.relabel.writing import catch_up
+    from ...indexer.stores.opening import open_store
+    from ...indexer.stores.protocol import Request
+    from ..cues import load_cues
+    from ..server.app import create_app
+    from ..server.listening import address_of, listen, server_for
+    from ..server.settings import Settings
+
+    settings = Settings(
+        thumbnails, link_template, admin_token, cues, max_body_mb * MEGABYTE, max_query_characters
+    )
+    load_cues(cues)  # so that a bad file stops the command, not each request
+    with open_store(location) as store, listen(host, port) as listener:
+        catch_up(store)
+        server = server_for(create_app(store, settings))
+        pages = counted(store.search([Request(Selection(), size=0)])[0].total, "page")
+        tell(f"Serving {pages} of {store.name} at {address_of(listener)}/ (Ctrl-C stops).")
+        if admin_token:
+            tell(f"The review queue is at {address_of(listener)}/review")
+        with suppress(KeyboardInterrupt):
+            server.run([listener])

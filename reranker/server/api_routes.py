@@ -1,0 +1,89 @@
+"""The JSON API: search, rerank and health."""
+
+import json
+from typing import Any
+
+import orjson
+from fastapi import APIRouter, Request, Response
+from fastapi.concurrency import run_in_threadpool
+
+from ...indexer.core.errors import InputError
+from . import schemas
+from .parameters import by_name
+from .served_index import ServedIndex
+
+# A caller may add `query` to Elasticsearch's response and send that as it is.
+_RESPONSE_KEYS = frozenset({
+    "took", "timed_out", "terminated_early", "num_reduce_phases", "_shards", "_clusters",
+    "_scroll_id", "pit_id", "aggregations", "suggest", "profile",
+})  # fmt: skip
+
+
+def api_routes(index: ServedIndex) -> APIRouter:
+    router = APIRouter()
+
+    @router.get(
+        "/api/search",
+        response_model=schemas.Results[schemas.Hit],
+        openapi_extra=schemas.query_parameters(schemas.SearchRequest),
+    )
+    def search(request: Request) -> Response:
+        """Search the index."""
+        given = by_name(request.query_params.multi_items())
+        query = given.pop("q", None)
+        if not isinstance(query, str):
+            raise InputError("The query is missing. Add q=WORDS, or q= for every page.")
+        return json_response(index.search(query, index.options(given)).to_json())
+
+    @router.post(
+        "/api/rerank",
+        response_model=schemas.Results[schemas.RerankedHit],
+        openapi_extra=schemas.json_body(schemas.RerankRequest),
+    )
+    async def rerank(request: Request) -> Response:
+        """Group or blend any engine's hits, labelling those that have no genre."""
+        return await run_in_threadpool(_rerank, index, await request.body())
+
+    @router.get("/health", response_model=schemas.Health)
+    def health() -> Response:
+        """Whether the index can be searched."""
+        return json_response({"status": "ok", "pages": index.census().total})
+
+    return router
+
+
+def json_response(value: Any, status: int = 200) -> Response:
+    try:
+        content = orjson.dumps(value)
+    except orjson.JSONEncodeError:  # a caller's own huge number, lone surrogate or deep nesting
+        content = json.dumps(value).encode()
+    return Response(content, status, media_type="application/json")
+
+
+def _rerank(index: ServedIndex, body: bytes) -> Response:
+    given = {name: value for name, value in _object(body).items() if name not in _RESPONSE_KEYS}
+    query, hits, fields = (given.pop(name, None) for name in ("query", "hits", "fields"))
+    if not isinstance(query, str):
+        raise InputError("'query' is missing or is no string. Give the query that found the hits.")
+    if isinstance(hits, dict) and isinstance(hits.get("hits"), list):
+        hits = {"hits": hits}
+    elif not isinstance(hits, list | dict):
+        raise InputError("'hits' is missing or is no list. Give a list of hits, best first.")
+    if fields is not None and not _maps_names(fields):
+        raise InputError('\'fields\' must map names to names, as {"title": "headline"} does.')
+    return json_response(index.rerank(query, hits, index.options(given), fields).to_json())
+
+
+def _maps_names(value: object) -> bool:
+    return isinstance(value, dict) and all(isinstance(name, str) for name in value.values())
+
+
+def _object(body: bytes) -> dict[str, Any]:
+    try:
+        # Not orjson, which would round a caller's integers of over 64 bits.
+        value = json.loads(body, parse_constant=lambda _: None)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"The body is not valid JSON: {error}. Send a JSON object.") from error
+    if not isinstance(value, dict):
+        raise InputError('The body is not a JSON object. Send {"query": ..., "hits": [...]}.')
+    return value

@@ -1,0 +1,80 @@
+"""The server: its routes, and the status that each kind of error gets."""
+
+import logging
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from ...indexer.core.errors import GenrefacetError, InputError
+from ...indexer.relabel.choosing import UnknownPageError
+from ...indexer.stores.protocol import Store
+from ..options import SearchOptions
+from .admin_routes import admin_routes
+from .api_routes import api_routes, json_response
+from .guards import BodyLimit, SecurityHeaders
+from .page_routes import page_routes
+from .schemas import Refusal
+from .served_index import ServedIndex
+from .settings import Settings
+
+_log = logging.getLogger(__name__)
+_REFUSALS: dict[int | str, dict[str, Any]] = {
+    "4XX": {"model": Refusal, "description": "A bad request"},
+    503: {"model": Refusal, "description": "The index cannot be reached"},
+}
+
+
+def create_app(store: Store, settings: Settings | None = None) -> FastAPI:
+    settings = settings or Settings()
+    defaults = SearchOptions(cues=settings.cues, max_query_characters=settings.max_query_characters)
+    index = ServedIndex(store, defaults)
+    app = FastAPI(
+        title="genrefacet",
+        summary="Search results grouped by genre.",
+        version=version("genrefacet"),
+        docs_url=None,  # FastAPI's viewers load from a CDN
+        redoc_url=None,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.include_router(api_routes(index), responses=_REFUSALS)
+    if settings.admin_token:
+        app.include_router(admin_routes(store, settings), responses=_REFUSALS)
+    app.include_router(page_routes(index, settings), include_in_schema=False)
+    app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
+    for kind in (GenrefacetError, OSError, HTTPException, RequestValidationError, ClientDisconnect):
+        app.add_exception_handler(kind, _refuse)
+    app.add_middleware(BodyLimit, limit=settings.max_body_bytes)
+    app.add_middleware(SecurityHeaders, thumbnails=settings.thumbnails)
+    return app
+
+
+async def _refuse(_: Request, error: Exception) -> Response:
+    status, reason = _status_and_reason(error)
+    response = json_response({"error": reason}, status)
+    if isinstance(error, HTTPException):
+        response.headers.update(error.headers or {})
+    return response
+
+
+def _status_and_reason(error: Exception) -> tuple[int, str]:
+    match error:
+        case HTTPException(status_code=404):
+            return 404, "There is no such route. /openapi.json lists those that there are."
+        case HTTPException():
+            return error.status_code, error.detail
+        case RequestValidationError():
+            first = error.errors()[0]
+            return 400, f"{'.'.join(map(str, first['loc']))}: {first['msg']}."
+        case UnknownPageError():
+            return 404, str(error)
+        case InputError() | ClientDisconnect():
+            return 400, str(error)
+        case _:
+            _log.warning("%s", error)
+            return 503, str(error)

@@ -1,0 +1,61 @@
+"""What holds for every request, whatever its route: a body limit and the security headers."""
+
+from starlette.datastructures import Headers
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from ...indexer.core.limits import MEGABYTE
+
+
+class BodyLimit:
+    """Refuses a body as soon as its declared length, or what has come of it, passes the limit."""
+
+    def __init__(self, app: ASGIApp, limit: int) -> None:
+        self._app = app
+        self._limit = limit
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        received = 0
+
+        async def receive_within_limit() -> Message:
+            nonlocal received
+            self._check(int(Headers(scope=scope).get("content-length", 0)))
+            message = await receive()
+            received += len(message.get("body", b""))
+            self._check(received)
+            return message
+
+        await self._app(scope, receive_within_limit if scope["type"] == "http" else receive, send)
+
+    def _check(self, size: int) -> None:
+        if size > self._limit:
+            raise HTTPException(
+                413,
+                f"The request's body is over the limit of {self._limit / MEGABYTE:g} MB. "
+                "Send less, or start the server with a higher --max-body-mb.",
+            )
+
+
+class SecurityHeaders:
+    """Lets a page run this server's own scripts and styles alone, in no frame."""
+
+    def __init__(self, app: ASGIApp, thumbnails: bool) -> None:
+        self._app = app
+        images = "'self' http: https:" if thumbnails else "'self'"
+        policy = (
+            f"default-src 'none'; script-src 'self'; style-src 'self'; img-src {images}; "
+            "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+        )
+        self._headers = [
+            (b"content-security-policy", policy.encode()),
+            (b"x-content-type-options", b"nosniff"),
+            (b"referrer-policy", b"no-referrer"),  # crawled sites need not learn the query
+        ]
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message.get("headers", ()), *self._headers]
+            await send(message)
+
+        await self._app(scope, receive, send_with_headers)

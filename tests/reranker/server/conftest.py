@@ -1,0 +1,80 @@
+import pytest
+
+from genrefacet.indexer.stores.location import Location
+from support.browser import Visit, chromium
+from support.documents import filled_store, make_document
+
+MARKUP = '<img src=x onerror="window.ran=1"><script>window.ran=1</script>'
+
+
+def _documents():
+    for n in range(12):
+        yield make_document(
+            f"http://news.paper{n}.example/flu",
+            f"Bird flu report {n}",
+            f"Bird flu was found on farm {n}.",
+            topic="health" if n % 2 else "society",
+            facets={"kind": "brief" if n < 4 else "story/long"},
+            published=f"2025-{n + 1:02}-15",
+            captured="2026-01-02T03:04:05Z",
+            confidence=0.3 + n / 100,
+        )
+    yield make_document(
+        "http://help.example/faq",
+        "Bird flu questions",
+        "Who are we? A clinic. Are eggs safe? Cooked eggs are, even with bird flu about.",
+        genre="faq",
+        questions=(("Who are we?", "A clinic."), ("Are eggs safe?", "Cooked eggs are.")),
+    )
+    yield make_document(
+        "http://photos.example/marsh",
+        "Bird flu survey",
+        "The marsh at dawn.",
+        genre="images",
+        images=("http://photos.example/1.jpg", "http://photos.example/gone.jpg", "javascript:1"),
+        captured="2026-01-02T03:04:05Z",
+    )
+    yield make_document("http://zh.example/1", "禽流感疫情", "专家介绍了禽流感的预防方法。")
+    yield make_document(
+        "javascript:window.ran=1",
+        f"hostile {MARKUP}",
+        f"hostile {MARKUP} " + "w" * 300,
+        genre="faq",
+        facets={"kind": "'><b id=injected>"},
+        questions=((f"hostile {MARKUP}?", MARKUP),),
+        confidence=0.1,
+    )
+
+
+@pytest.fixture(scope="module")
+def store(tmp_path_factory):
+    """An index that a module's tests share, and leave as they found it."""
+    with filled_store(Location(str(tmp_path_factory.mktemp("web") / "i")), _documents()) as store:
+        yield store
+
+
+@pytest.fixture
+def own_store(tmp_path):
+    with filled_store(Location(str(tmp_path / "own")), _documents()) as store:
+        yield store
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens tabs, and fails the test if a script failed or the page broke its own policy."""
+    visits = []
+
+    def open_tab(address, **context):
+        visits.append(Visit(browser, address, **context))
+        return visits[-1]
+
+    yield open_tab
+    for one in visits:
+        one.context.close()
+        assert one.errors == []

@@ -1,0 +1,97 @@
+import httpx
+import pytest
+
+from genrefacet.indexer.core.urls import page_id
+from genrefacet.indexer.relabel.writing import labelled_writer
+from support.browser import serving
+
+TOKEN = "open-sesame"
+URL = "http://help.example/faq"
+CORRECTION = {"pages": [URL], "labels": {"genre": "blog", "kind": "brief"}}
+
+
+@pytest.fixture
+def admin(own_store):
+    headers = {"Authorization": f"Bearer {TOKEN}"}
+    with (
+        serving(own_store, admin_token=TOKEN) as address,
+        httpx.Client(base_url=address, headers=headers, timeout=60) as client,
+    ):
+        yield client
+
+
+def genre_of_page(client):
+    [hit] = client.get("/api/search?q=clinic&view=flat").json()["hits"]
+    return hit["genre"], hit["genre_source"]
+
+
+def test_nothing_of_the_admin_exists_without_a_token(store):
+    with serving(store) as address, httpx.Client(base_url=address) as client:
+        assert client.get("/review").status_code == 404
+        assert client.post("/api/admin/labels", json=CORRECTION).status_code == 404
+        assert "correct" not in client.get("/?q=flu").text.lower()
+
+
+def test_every_admin_route_needs_the_token_in_its_header(admin, own_store):
+    attempts = [
+        {},
+        {"headers": {"Authorization": "Bearer open-sesam"}},
+        {"headers": {"Authorization": "Bearer 芝麻".encode()}},
+        {"headers": {"Cookie": f"token={TOKEN}"}},
+        {"params": {"token": TOKEN}},
+    ]
+    paths = admin.get("/openapi.json").json()["paths"]
+    routes = [(method, path) for path in paths if "admin" in path for method in paths[path]]
+    assert len(routes) == 4
+    with httpx.Client(base_url=admin.base_url) as stranger:
+        for method, path in routes:
+            for attempt in attempts:
+                assert stranger.request(method, path, json=CORRECTION, **attempt).status_code == 401
+            assert stranger.request(method, path, data={"token": TOKEN}).status_code == 401
+        asked = {"Origin": "http://other.example", "Access-Control-Request-Method": "POST"}
+        answer = stranger.options("/api/admin/labels", headers=asked)
+        assert "access-control-allow-origin" not in answer.headers
+        assert TOKEN not in stranger.get("/review").text + stranger.get("/?q=flu").text
+    assert list(own_store.log.after(0)) == []
+
+
+def test_a_correction_shows_at_once_can_be_undone_and_frees_the_writer(admin, own_store):
+    outcome = admin.post("/api/admin/labels", json=CORRECTION).json()
+    assert outcome == {"changed": 1, "change": 1, "applied": True}
+    assert genre_of_page(admin) == ("blog", "manual")
+    with own_store.writer(wait=0):
+        pass
+    assert admin.post("/api/admin/undo", json={"change": 1}).json()["changed"] == 1
+    assert genre_of_page(admin) == ("faq", "model")
+
+
+def test_a_correction_during_an_index_run_waits_for_its_commit(admin, own_store):
+    with labelled_writer(own_store) as writer:
+        assert admin.post("/api/admin/labels", json=CORRECTION).json()["applied"] is False
+        writer.commit()
+        assert genre_of_page(admin) == ("blog", "manual")
+
+
+def test_the_queue_leaves_out_what_is_skipped_or_confirmed(admin):
+    def queue(**parameters):
+        answer = admin.get("/api/admin/review", params={"size": 50, **parameters}).json()
+        assert all(link.startswith("http://") for link in answer["links"].values())
+        return [item["url"] for item in answer["items"]]
+
+    assert URL in queue()
+    assert URL not in queue(skip=page_id(URL))
+    admin.post("/api/admin/labels", json={"pages": [URL], "labels": {"genre": "faq"}})
+    assert URL not in queue()
+    assert URL in queue(facet="topic")
+
+
+def test_bad_requests_name_the_fault_and_change_nothing(admin, own_store):
+    for route, body, status, reason in [
+        ("labels", {"pages": [URL], "labels": {"genre": "blgo"}}, 400, "Did you mean 'blog'"),
+        ("labels", {"pages": [f"{URL}s"], "labels": {"genre": "blog"}}, 404, f"mean '{URL}'"),
+        ("labels", {"labels": {"genre": "blog"}}, 400, "pages"),
+        ("undo", {"change": 9}, 400, "9"),
+    ]:
+        response = admin.post(f"/api/admin/{route}", json=body)
+        assert (response.status_code, reason in response.json()["error"]) == (status, True)
+    assert list(own_store.log.after(0)) == []

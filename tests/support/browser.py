@@ -1,0 +1,82 @@
+"""The web server in a thread, and headless Chromium that reaches no other host."""
+
+import os
+import shutil
+import threading
+from contextlib import contextmanager
+
+import pytest
+
+from genrefacet.reranker.server.app import create_app
+from genrefacet.reranker.server.listening import address_of, listen, server_for
+from genrefacet.reranker.server.settings import Settings
+
+from .paths import ROOT
+
+PICTURE = ROOT / "reranker" / "server" / "static" / "icon.svg"
+
+
+@contextmanager
+def serving(store, **settings):
+    """The address of a real server on a free loopback port."""
+    with listen("127.0.0.1", 0) as listener:
+        server = server_for(create_app(store, Settings(**settings)))
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+        try:
+            yield address_of(listener)
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+def _missing(reason):
+    if os.environ.get("GENREFACET_REQUIRE_SERVERS") == "1":
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+@contextmanager
+def chromium():
+    """The system's browser: Playwright downloads none."""
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not path:
+        _missing("chromium is not on PATH; install it, as with 'apt-get install chromium'")
+    try:
+        from playwright.sync_api import expect, sync_playwright
+    except ImportError:
+        _missing("playwright is not installed; install the 'test' extra")
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        # Names do not resolve, so the browser's own background requests go nowhere either.
+        arguments = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+        browser = playwright.chromium.launch(executable_path=path, args=arguments)
+        yield browser
+        browser.close()
+
+
+class Visit:
+    """A browser tab on one server. Requests for any other host are noted and answered here."""
+
+    def __init__(self, browser, address, **context):
+        self.address = address
+        self.elsewhere = []
+        self.errors = []  # of scripts, and breaches of the content security policy
+        self.context = browser.new_context(base_url=address, **context)
+        self.context.route(lambda url: not url.startswith(f"{address}/"), self._answer)
+        self.page = self.context.new_page()
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("console", self._note)
+
+    def _answer(self, route):
+        self.elsewhere.append(route.request)
+        if "gone" in route.request.url:
+            route.fulfill(status=404)
+        elif route.request.resource_type == "image":
+            route.fulfill(path=PICTURE)
+        else:
+            route.fulfill(body="Another site", content_type="text/html")
+
+    def _note(self, message):
+        if "Content Security Policy" in message.text:
+            self.errors.append(message.text)
