@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from ..core.records import Failed, Record
 from .captures import HEADER_BYTES, Capture, Response, parse_response
+from .content import ends_page
 from .source import Source
 from .stream import Stream
 
@@ -77,20 +78,20 @@ def _mend(stream: Stream, data: bytes, length: int, next_record: re.Pattern[byte
         end = inside.start()
         if end < len(data):
             stream.unread(data[end:])
-            if length - end <= 8 or _ends_page(data[:end]):
+            if length - end <= 8 or ends_page(data[:end]):
                 return Block(data[:end])
             return Block(data[:end], fault=f"cut short: {end:,} of {length:,} bytes are there")
         rest = following[: end - len(data)]
-        if len(rest.strip()) <= 8 or (_ends_page(rest) and not _ends_page(data)):
+        if len(rest.strip()) <= 8 or (ends_page(rest) and not ends_page(data)):
             return Block(data + stream.read(len(rest)))
     if len(data) < length:
         cut = f"cut short: {len(data):,} of {length:,} bytes are there"
-        if stream.damage is None and length - len(data) <= 4 and _ends_page(data):
+        if stream.damage is None and length - len(data) <= 4 and ends_page(data):
             return Block(data)
         return Block(data, fault=_gap(stream) or cut)
     return (
         Block(data)
-        if _ends_page(data) or _starts_record(following)
+        if ends_page(data) or _starts_record(following)
         else _overrun(stream, data, next_record)
     )
 
@@ -115,10 +116,6 @@ def _pass_over(stream: Stream, length: int, next_record: re.Pattern[bytes]) -> B
         cut = f"cut short: {there:,} of {length:,} bytes are there"
         return Block(start, fault=_gap(stream) or cut)
     return Block(start, oversized=True)
-
-
-def _ends_page(data: bytes) -> bool:
-    return data[-64:].rstrip().lower().endswith(b"</html>")
 
 
 def _gap(stream: Stream) -> str | None:

@@ -80,7 +80,8 @@ class _Decompression:
 
     def chunks(self) -> Iterator[Chunk]:
         next_member = _ZSTD_FRAME if self._codec == "zstd" else _MAGIC[self._codec]
-        while self._guard.bombs < _MOST_BOMBS:
+        bombs_before = self._guard.bombs
+        while self._guard.bombs < bombs_before + _MOST_BOMBS:
             if not self._packed.skip_blanks():
                 if not (outer_damage := self._packed.resume()):
                     return
@@ -94,6 +95,7 @@ class _Decompression:
                 self._packed.skip(1)
                 self._packed.skip_to(next_member)
                 yield self._packed.resume() or error.damage
+        yield Damage(f"the rest is not read, after {_MOST_BOMBS} compression bombs")
 
     def _member(self) -> Iterator[Chunk]:
         self._recent.clear()

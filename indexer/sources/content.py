@@ -48,3 +48,8 @@ def why_not_a_page(body: bytes, content_type: str) -> str | None:
     head = narrowed(head)
     untyped_markup = not content_type and re.match(rb"\s*<(?!\?xml|svg)[!a-zA-Z]", head)
     return None if untyped_markup or _DOCUMENT_START.match(head) else not_html(content_type)
+
+
+def ends_page(data: bytes) -> bool:
+    """Whether a page is all there, though what should follow it is missing."""
+    return data[-64:].rstrip().lower().endswith(b"</html>")

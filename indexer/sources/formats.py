@@ -1,27 +1,181 @@
 """Recognising an input by its content, and handing it to its reader."""
 
-from collections.abc import Iterator
+import codecs
+import re
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import IO
 
-from ..core.records import Record
+from ..core.records import Record, Skipped
+from ..text.binary import binary_kind
 from . import arc, warc
 from .compression import codec_of, decompressed
-from .html_files import read_html
+from .content import SNIFF_BYTES, narrowed
+from .csv_records import page_header, read_csv, why_no_header
+from .har import HAR_START, read_har
+from .html_files import file_url, read_html
 from .json_records import read_json
+from .members import Gap, Member
+from .mhtml import is_mhtml, read_mhtml
+from .names import ending, is_litter, reason_to_pass_over
 from .source import Source
 from .stream import Stream
+from .tars import is_tar, tar_members
+from .texts import as_utf8
+from .zips import ZIP_START, zip_members
+
+Reader = Callable[[Stream, Source], Iterator[Record]]
+
+_MOST_DEPTH = 6
+_JSON_START = re.compile(rb'[\s\[\],\x1e]*\{\s*["}]|\s*\[[\s\[\],]*$')
+_MARKUP_START = re.compile(rb"<(?!\?|svg|rss|feed)[!a-z]", re.IGNORECASE)
+_PAGE_TAG = re.compile(rb"<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)
+_OFFICE_FILE = re.compile(
+    rb"(?s)PK\x03\x04.{26}(?:\[Content_Types\]|_rels/|docProps/|xl/|mimetypeapplication/vnd)"
+)
+_HTML_ENDINGS = ("html", "htm", "xhtml", "shtml", "shtm")
+_NEVER_HTML = ("js", "mjs", "css", "map", "md", "py", "log", "svg", "xsl", "rss")
+_CODEC_ENDINGS = {"gz": "gzip", "tgz": "gzip", "zst": "zstd", "bz2": "bzip2", "xz": "xz"}
 
 
-def read_stream(stream: Stream, source: Source, file: IO[bytes] | None = None) -> Iterator[Record]:
-    head = stream.peek(4096)
+def read_stream(stream: Stream, source: Source) -> Iterator[Record]:
+    if source.depth > _MOST_DEPTH:
+        yield source.failed(f"packed more than {_MOST_DEPTH} levels deep; unpack it first")
+        return
+    reader = _by_content(stream)
+    reported = False
+    # Damage so early that what stands before it cannot be told.
+    while not reader and stream.damage and len(stream.peek(SNIFF_BYTES)) < SNIFF_BYTES:
+        offset = stream.record_offset()
+        stream.skip(len(stream.peek(SNIFF_BYTES)))
+        if (damage := stream.resume()) and not reported:
+            yield source.failed(damage.reason, offset)
+        reported = True
+        reader = _by_content(stream)
+    if stream.peek(1) or not reported:
+        yield from (reader or _read_unknown)(stream, source)
+
+
+def _by_content(stream: Stream) -> Reader | None:
+    head = stream.peek(SNIFF_BYTES)
     if codec := codec_of(head):
-        unpacked = Stream(decompressed(stream, codec, source.guard))
-        return read_stream(unpacked, replace(source, depth=source.depth + 1))
-    if warc.RECORD_START.match(head):
-        return warc.read_warc(stream, source)
-    if arc.RECORD_START.match(head):
-        return arc.read_arc(stream, source)
-    if head.startswith(b"{"):
-        return read_json(stream, source)
-    return read_html(stream, source)
+        return lambda stream, source: _read_compressed(stream, source, codec)
+    if is_tar(head):
+        return _read_tar
+    if ZIP_START.match(head):
+        return _read_zip
+    head = narrowed(head).removeprefix(codecs.BOM_UTF8).lstrip(b" \t\r\n\0")
+    recognised: tuple[tuple[Callable[[bytes], object], Reader], ...] = (
+        (warc.RECORD_START.match, warc.read_warc),
+        (arc.RECORD_START.match, arc.read_arc),
+        (HAR_START.match, read_har),
+        (_JSON_START.match, read_json),
+        (_starts_markup, read_html),
+        (is_mhtml, _read_mhtml),
+    )
+    return next((reader for matches, reader in recognised if matches(head)), None)
+
+
+def _starts_markup(head: bytes) -> bool:
+    is_xhtml = head.startswith(b"<?") and _PAGE_TAG.search(head)
+    return bool(_MARKUP_START.match(head) or is_xhtml) and not binary_kind(head)
+
+
+def _read_unknown(stream: Stream, source: Source) -> Iterator[Record]:
+    """What has no signature: a table, a page with no markup in front, or a damaged archive."""
+    head = stream.peek(SNIFF_BYTES)
+    name_says = ending(source.trail)
+    binary = binary_kind(head)
+    if not narrowed(head).removeprefix(codecs.BOM_UTF8).strip() and len(head) < SNIFF_BYTES:
+        yield Skipped(_url_if_page(source), "empty file", source.at(0))
+    elif binary and (binary != "binary data" or name_says in _HTML_ENDINGS):
+        yield _foreign(binary, source)
+    elif reader := _damaged_archive(stream, source, is_binary=binary is not None):
+        yield from reader(stream, source)
+    elif binary:
+        yield source.unusable("not a crawl: binary data")
+    else:
+        yield from _read_text(stream, source, head)
+
+
+def _foreign(kind: str, source: Source) -> Record:
+    if kind in ("an Office file", "a Parquet file"):
+        return source.unusable(f"not a crawl: {kind}; save it as CSV or JSON Lines")
+    return Skipped(_url_if_page(source), f"not HTML ({kind})", source.at(0))
+
+
+def _url_if_page(source: Source) -> str:
+    return file_url(source) if ending(source.trail) in _HTML_ENDINGS else ""
+
+
+def _damaged_archive(stream: Stream, source: Source, *, is_binary: bool) -> Reader | None:
+    """With its first bytes gone, only the name is left to tell. The reader reports the damage."""
+    last = source.trail.rpartition(".")[2].lower()
+    if is_binary and last in _CODEC_ENDINGS and not source.unpacked:
+        return lambda stream, source: _read_compressed(stream, source, _CODEC_ENDINGS[last])
+    name_says = ending(source.trail)
+    if name_says in ("warc", "wet"):
+        return warc.read_warc
+    by_name = {
+        "arc": arc.read_arc,
+        "tar": _read_tar,
+        "tgz": _read_tar,
+        "zip": _read_zip,
+        "wacz": _read_zip,
+    }
+    if name_says in by_name:
+        return by_name[name_says]
+    is_page = name_says in _HTML_ENDINGS
+    return warc.read_warc if not is_page and warc.RECORD_START.search(stream.peek(2**18)) else None
+
+
+def _read_text(stream: Stream, source: Source, head: bytes) -> Iterator[Record]:
+    name_says = ending(source.trail)
+    head = narrowed(head)
+    is_page = name_says in _HTML_ENDINGS or (
+        _PAGE_TAG.search(head) and name_says not in _NEVER_HTML
+    )
+    raw = stream.peek(2**16)
+    if header := page_header(as_utf8(Stream([raw])), source):
+        yield from read_csv(as_utf8(stream), header, source)
+    elif name_says in ("jsonl", "ndjson", "jl", "json") or (b'\n{"' in head and not is_page):
+        yield from read_json(stream, source)
+    elif name_says in ("csv", "tsv") or (not source.uri and not is_page):
+        cause = why_no_header(as_utf8(stream), source) or "no header row that names a url"
+        yield source.unusable(f"not a crawl: {cause}")
+    elif is_page or not head.strip():
+        yield from read_html(stream, source)
+    else:
+        yield source.unusable("not a crawl: no HTML, JSON, table with a url column or archive")
+
+
+def _read_compressed(stream: Stream, source: Source, codec: str) -> Iterator[Record]:
+    unpacked = Stream(decompressed(stream, codec, source.guard))
+    return read_stream(unpacked, replace(source, depth=source.depth + 1, unpacked=True))
+
+
+def _read_mhtml(stream: Stream, source: Source) -> Iterator[Record]:
+    head = stream.peek(SNIFF_BYTES)
+    is_resaved = head.startswith(codecs.BOM_UTF8) or narrowed(head) != head
+    return read_mhtml(as_utf8(stream) if is_resaved else stream, source)
+
+
+def _read_tar(stream: Stream, source: Source) -> Iterator[Record]:
+    return _read_members(tar_members(stream), source)
+
+
+def _read_zip(stream: Stream, source: Source) -> Iterator[Record]:
+    if _OFFICE_FILE.match(stream.peek(64)):
+        return iter([_foreign("an Office file", source)])
+    return _read_members(zip_members(stream, source.guard), source)
+
+
+def _read_members(members: Iterator[Member | Gap], source: Source) -> Iterator[Record]:
+    for member in members:
+        if isinstance(member, Gap):
+            yield source.failed(member.damage.reason, member.offset)
+        elif not any(map(is_litter, member.name.split("/"))):
+            inner = source.member(member.name)
+            if reason := reason_to_pass_over(member.name):
+                yield Skipped("", reason, inner.at(0))
+            else:
+                yield from read_stream(member.content, inner)

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import pairwise
 from typing import Any
 from urllib.parse import quote, unquote
 
 from ..core.records import RawPage, Record, Skipped
+from ..core.urls import host_of
 from ..text.decoding import decode_text
 from .content import narrowed
 from .dates import capture_time
@@ -22,6 +24,8 @@ _SAVED_FROM = re.compile(
     rb"|Page saved with SingleFile\s+url: (?P<single_file>[a-z]+://\S+)",
     re.IGNORECASE,
 )
+_MARK_OF_THE_WEB = "http://localhost"  # written into local pages for Internet Explorer's sake
+_PLAINLY_A_HOST = re.compile(r"^www\.|\.(?:com|org|net|edu|gov|cn|example)\b|:")
 _HOST_FOLDER = re.compile(
     r"(?P<host>(?:[a-z0-9-]{1,63}\.)+[a-z][a-z0-9-]+|localhost|\d{1,3}(?:\.\d{1,3}){3})"
     r"(?:[:+_](?P<port>\d{2,5}))?"
@@ -51,40 +55,49 @@ def _address(head: bytes, source: Source) -> tuple[str, str | None]:
         url = decode_text(mirrored["url"])
         captured = capture_time(decode_text(mirrored["date"] or b""))
         return url if "://" in url else f"http://{url}", captured
-    if saved := _SAVED_FROM.search(head):
-        return decode_text(saved["browser"] or saved["single_file"]), None
-    return file_url(source), None
+    # Live sites often keep the saved-from comment of a page that they once copied.
+    saved = None if _mirror_url(source) else _SAVED_FROM.search(head)
+    url = decode_text(saved["browser"] or saved["single_file"]) if saved else ""
+    return url if url and url.rstrip("/") != _MARK_OF_THE_WEB else file_url(source), None
 
 
 def file_url(source: Source) -> str:
     """The URL that a file's place gives it."""
-    folders = source.trail.split("/")
-    if base := source.options.base_url:
-        if not source.uri:  # standard input has no name to add
-            return base
-        mirror = _HOST_FOLDER.fullmatch(folders[0])
-        if mirror and len(folders) > 1 and f"//{mirror['host']}" in base:
-            return "/".join([*base.split("/")[:3], _url_path(folders[1:])])
-        return f"{base.rstrip('/')}/{_url_path(folders)}"
-    # The folder that the user named may itself be the one that bears the host's name.
-    around = unquote(source.uri).split("/")[: -len(folders)][-1:] if source.uri else []
-    return _mirror_url(folders) or _mirror_url(around + folders) or source.uri or "stdin:"
+    base = source.options.base_url
+    if not base:
+        return _mirror_url(source) or source.uri or "stdin:"
+    if not source.uri:  # standard input has no name to add
+        return base
+    parts = source.trail.split("/")
+    if len(parts) > 1 and parts[0] == host_of(base):
+        return "/".join([*base.split("/")[:3], _url_path(parts[1:])])
+    return f"{base.rstrip('/')}/{_url_path(parts)}"
 
 
-def _mirror_url(parts: list[str]) -> str | None:
+def _mirror_url(source: Source) -> str | None:
     """wget keeps a page under host/path, with index.html for a path that ends in a slash."""
-    for depth, folder in enumerate(parts[:-1]):
-        found = _HOST_FOLDER.fullmatch(folder)
-        if found and _is_host(found["host"]):
-            port = f":{found['port']}" if found["port"] else ""
+    inside = source.trail.split("/")
+    # The user may have named the host's own folder, or something in it.
+    above = [] if "!/" in source.uri else unquote(source.uri).split("/")[: -len(inside)]
+    parts = above + inside
+    hosts = [_host_of_folder(folder) for folder in parts[:-1]]
+    for depth, (host, host_below) in enumerate(pairwise([*hosts, None])):
+        if host and not host_below and (depth >= len(above) - 1 or _PLAINLY_A_HOST.search(host)):
             path = re.sub(r"(^|/)index\.html(?=\?|$)", r"\1", _url_path(parts[depth + 1 :]))
             # --adjust-extension adds .html to page.php and to page?id=1.
             path = re.sub(r"(\.(?:php|aspx?|jsp|cgi)|\?.*)\.html$", r"\1", path)
-            return f"http://{found['host']}{port}/{path}"
+            return f"http://{host}/{path}"
     return None
 
 
 @lru_cache(maxsize=1024)
+def _host_of_folder(name: str) -> str | None:
+    found = _HOST_FOLDER.fullmatch(name)
+    if not found or not _is_host(found["host"]):
+        return None
+    return f"{found['host']}:{found['port']}" if found["port"] else found["host"]
+
+
 def _is_host(name: str) -> bool:
     if _PRIVATE_HOST.fullmatch(name):
         return True

@@ -9,6 +9,7 @@ import zstandard
 
 from ..core.errors import InputError
 from ..text.binary import binary_kind
+from .content import ends_page
 from .options import past_limit
 
 _CHUNK_SIZE = re.compile(rb"(?:\r?\n)?([0-9a-fA-F]{1,16})[ \t]*(?:;[^\r\n]{0,200})?(?:\r?\n|\Z)")
@@ -110,7 +111,7 @@ def _inflate(body: bytes, window_bits: int, limit: int) -> tuple[bytes, bytes]:
         raise _WrongCodingError from error
     _check_size(len(data), limit)
     # Some servers leave gzip's checksum off a body that is otherwise whole.
-    if not inflater.eof and data.rstrip()[-7:].lower() != b"</html>":
+    if not inflater.eof and not ends_page(data):
         raise _WrongCodingError
     return data, inflater.unused_data
 

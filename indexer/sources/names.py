@@ -1,10 +1,12 @@
 """What a file's name says, where its content cannot."""
 
 import os
+import re
 
 from ..text.decoding import decode_text
 
 _LITTER = frozenset({".git", ".hg", ".svn", ".DS_Store", "__MACOSX", "Thumbs.db", "hts-cache"})
+_WACZ_PAGE_LIST = re.compile(r"(?:^|/)pages/(?:pages|extraPages)\.jsonl$")
 
 
 def is_litter(name: str) -> bool:
@@ -12,10 +14,18 @@ def is_litter(name: str) -> bool:
     return name in _LITTER or name.startswith("._")
 
 
-def unfinished_reason(name: str) -> str | None:
+def reason_to_pass_over(name: str) -> str | None:
     if name.endswith(".open"):
         return "the crawler has not finished this file; give its path to read it anyway"
+    if _WACZ_PAGE_LIST.search(name):  # it repeats, as bare text, pages that the WARCs hold
+        return "the crawler's own record, not a page"
     return None
+
+
+def ending(name: str) -> str:
+    """A name's extension in lower case, under that of any compression."""
+    bare = re.sub(r"\.(?:gz|zst|bz2|xz)$", "", name.rpartition("/")[2].lower().partition("?")[0])
+    return bare.rpartition(".")[2] if "." in bare else ""
 
 
 def printable(name: str) -> str:

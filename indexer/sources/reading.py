@@ -12,7 +12,7 @@ from ..core.errors import InputError
 from ..core.records import Record, Skipped
 from .compression import BombGuard
 from .formats import read_stream
-from .names import is_litter, printable, unfinished_reason
+from .names import is_litter, printable, reason_to_pass_over
 from .options import ReadOptions
 from .source import Source
 from .stream import Stream, file_chunks
@@ -41,14 +41,14 @@ def input_files(paths: Sequence[str]) -> list[InputFile]:
 def read_file(file: InputFile, options: ReadOptions = _DEFAULTS) -> Iterator[Record]:
     source = _source(file, options)
     piped = file.path == STANDARD_INPUT
-    if not source.named and (reason := unfinished_reason(file.trail)):
+    if not source.named and (reason := reason_to_pass_over(file.trail)):
         yield Skipped("", reason, source.at(0))
         return
     try:
         if Path(file.path).is_dir() and not piped:
             os.scandir(file.path).close()  # a folder comes here only if it could not be listed
         with nullcontext(sys.stdin.buffer) if piped else Path(file.path).open("rb") as opened:
-            for record in read_stream(Stream(file_chunks(opened)), source, opened):
+            for record in read_stream(Stream(file_chunks(opened)), source):
                 source.guard.reset()
                 yield record
     except OSError as error:

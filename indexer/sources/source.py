@@ -1,6 +1,7 @@
 """One input as a reader sees it: a file, standard input, or a member of an archive."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from urllib.parse import quote
 
 from ..core.records import Failed, Origin, Skipped
 from .compression import BombGuard
@@ -15,11 +16,24 @@ class Source:
     options: ReadOptions
     guard: BombGuard
     named: bool = False  # the user asked for this very file, so not reading it is a failure
+    unpacked: bool = False  # a compression has been taken off, whatever the name says
     depth: int = 0  # how many archives and compressions lie around it
 
     @property
     def limit(self) -> int:
         return self.options.max_page_bytes
+
+    def member(self, name: str) -> "Source":
+        """The source for a file inside this archive."""
+        return replace(
+            self,
+            name=f"{self.name}!{name}",
+            uri=f"{self.uri or 'stdin:'}!/{quote(name)}",
+            trail=name,
+            named=False,
+            unpacked=False,
+            depth=self.depth + 1,
+        )
 
     def at(self, offset: int) -> Origin:
         return Origin(self.name, offset)

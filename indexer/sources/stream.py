@@ -76,7 +76,7 @@ class Stream:
             while missing > 0 and (chunk := self._fetch()):
                 pieces.append(chunk)
                 missing -= len(chunk)
-            self._buffer, self._at = b"".join(filter(None, pieces)), 0
+            self._hold(b"".join(filter(None, pieces)))
         return self._buffer[self._at : self._at + size]
 
     def read(self, size: int) -> bytes:
@@ -94,7 +94,7 @@ class Stream:
         if len(data) <= self._at:
             self._at -= len(data)
         else:
-            self._buffer, self._at = data + self._buffer[self._at :], 0
+            self._hold(data + self._buffer[self._at :], put_back=data)
 
     def read_line(self, most: int) -> bytes:
         """Up to and including a line feed, or `most` bytes if none comes before."""
@@ -136,10 +136,37 @@ class Stream:
         self._at = found.start()
         return True
 
-    def chunks(self) -> Iterator[Chunk]:
+    def read_until(self, pattern: re.Pattern[bytes], most: int, longest: int = 64) -> bytes:
+        """All before the next match or the end, but little more than `most` bytes of it."""
+        pieces = []
+        while not (found := pattern.search(self._buffer, self._at)) and most >= 0:
+            pieces.append(self.read(max(len(self._buffer) - self._at - longest, 0)))
+            most -= len(pieces[-1])
+            held = len(self._buffer) - self._at
+            if len(self.peek(held + 1)) == held:
+                return b"".join([*pieces, self.read(held)])
+        return b"".join([*pieces, self.read(found.start() - self._at if found else 0)])
+
+    def part(self, size: int) -> Iterator[Chunk]:
+        """The next `size` bytes, and the damage if they are not all there."""
+        while size > 0 and (data := self.read_some(min(size, CHUNK_BYTES))):
+            size -= len(data)
+            yield data
+        if size > 0:
+            yield self.resume() or Damage(f"cut short: its last {size:,} bytes are missing")
+
+    def drain(self) -> Damage | None:
+        """Pass over all that is left, and return the first damage in it."""
+        gaps = [chunk for chunk in self.chunks() if isinstance(chunk, Damage)]
+        return gaps[0] if gaps else None
+
+    def chunks(self) -> Iterator[bytes | Damage]:
         """All that is left, gaps included."""
         while chunk := self.read_some() or self.resume():
             yield chunk
+
+    def _hold(self, unread: bytes, put_back: bytes = b"") -> None:
+        self._buffer, self._at = unread, 0
 
     def _fetch(self) -> bytes:
         while self.damage is None and (chunk := next(self._chunks, None)) is not None:
@@ -161,3 +188,29 @@ class Stream:
     def _forget_members_before(self, position: int) -> None:
         while len(self._members) > 1 and self._members[1][0] <= position:
             self._members.popleft()
+
+
+class LineStream(Stream):
+    """A stream of text, whose records stand on numbered lines."""
+
+    def __init__(self, chunks: Iterable[Chunk]) -> None:
+        super().__init__(chunks)
+        self._line = 1
+        self._counted_to = 0
+
+    @property
+    def line(self) -> int:
+        self._line += self._buffer.count(b"\n", self._counted_to, self._at)
+        self._line -= self._buffer.count(b"\n", self._at, self._counted_to)
+        self._counted_to = self._at
+        return self._line
+
+    def record_offset(self) -> int:
+        """The line on which a record starts. Those that share a line count on from it."""
+        self._last_offset = max(self.line, self._last_offset + 1)
+        return self._last_offset
+
+    def _hold(self, unread: bytes, put_back: bytes = b"") -> None:
+        self._line = self.line - put_back.count(b"\n")
+        self._counted_to = 0
+        super()._hold(unread)

@@ -1,4 +1,4 @@
-"""Bytes to text. A byte order mark counts first, then valid UTF-8, then declarations and a guess."""
+"""Bytes to text: by a byte order mark, then as UTF-8, then by declarations and a guess."""
 
 import codecs
 import re

@@ -17,6 +17,7 @@ _STRETCH = re.compile(
 )
 _WORD_BEFORE = re.compile(rb"[A-Za-z ]*\Z")
 _HIGH_BYTES = bytes(range(128, 256))
+_SPACE_BETWEEN = re.compile(rb"[\x80-\xff] [\x80-\xff]")
 _HIGH_RUN = re.compile(rb"[\x80-\xff]{3}|(?:[\x81-\xfe][@-~\x80-\xfe]){2}")
 # The lead bytes of punctuation, kana and the everyday characters, which each standard sets apart.
 _EVERYDAY_LEADS = {
@@ -87,7 +88,7 @@ def _for_a_few_characters(sample: bytes, guess: str) -> str:
     """A name or a title may read well in several encodings. Most of our users' are Chinese."""
     if guess in _EVERYDAY_LEADS and guess != "cp949" and _everyday_share(sample, guess) == 1:
         return guess
-    has_spaced_words = re.search(rb"[\x80-\xff] [\x80-\xff]", sample)
+    has_spaced_words = _SPACE_BETWEEN.search(sample)
     return "gb18030" if reads_as_chinese(sample) and not has_spaced_words else guess
 
 
@@ -126,10 +127,12 @@ def _detect_without_chardetng(sample: bytes) -> str:
 
 def _despite_broken_bytes(sample: bytes) -> str | None:
     """The detector rules an encoding out for one bad byte, so ask again without those."""
-    for codec in _EVERYDAY_LEADS:
+    has_spaced_words = len(_SPACE_BETWEEN.findall(sample)) > max(len(sample) / 24, 1)
+    for codec in ["cp949"] if has_spaced_words else _EVERYDAY_LEADS:
         text = sample.decode(codec, "replace")
         broken = text.count("\ufffd")
-        if not broken or broken * 4 > len(text) - len(text.encode("ascii", "ignore")):
+        characters = len(text) - len(text.encode("ascii", "ignore"))
+        if not broken or broken * (4 if broken <= 2 else 8) > characters:
             continue
         # After a lost byte, the rest of that stretch is read out of step.
         sound = "\n".join(line for line in text.split("\n") if "\ufffd" not in line)

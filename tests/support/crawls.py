@@ -1,8 +1,10 @@
 """Writers of small crawl files."""
 
+import base64
 import gzip
 import io
 import json
+import quopri
 import tarfile
 import zipfile
 
@@ -69,12 +71,45 @@ def arc_file(captures, date="20010203040506", gap=b"\n"):
     return gap.join(records) + gap
 
 
-def zip_file(members, compression=zipfile.ZIP_DEFLATED):
-    """A zip of a mapping from name to content."""
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", compression) as archive:
+def har_entry(url, text, status=200, content_type="text/html", **content):
+    return {
+        "startedDateTime": DATE,
+        "request": {"method": "GET", "url": url},
+        "response": {
+            "status": status,
+            "content": {"mimeType": content_type, "text": text, **content},
+        },
+    }
+
+
+def har_file(entries, indent=2):
+    return json.dumps({"log": {"version": "1.2", "entries": entries}}, indent=indent).encode()
+
+
+def mhtml_file(parts):
+    """An MHTML of (url, content type, body) triples."""
+    message = b'MIME-Version: 1.0\r\nContent-Type: multipart/related;\r\n\tboundary="=_b"\r\n\r\n'
+    for url, content_type, body in parts:
+        is_text = content_type.startswith("text/")
+        coding = "quoted-printable" if is_text else "base64"
+        head = f"Content-Type: {content_type}\r\nContent-Transfer-Encoding: {coding}\r\n"
+        head += f"Content-Location: {url}\r\n" if url else ""
+        encode = quopri.encodestring if is_text else base64.encodebytes
+        message += f"--=_b\r\n{head}\r\n".encode() + encode(as_bytes(body)) + b"\r\n"
+    return message + b"--=_b--\r\n"
+
+
+class _Pipe(io.BytesIO):
+    def seek(self, *_):
+        raise OSError("not seekable")
+
+
+def zip_file(members, compression=zipfile.ZIP_DEFLATED, piped=False):
+    """A zip of a mapping from name to content. If `piped`, sizes stand after the data."""
+    packed = _Pipe() if piped else io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
         for name, content in members.items():
-            archive.writestr(name, content)
+            archive.writestr(zipfile.ZipInfo(name), content, compression)
     return packed.getvalue()
 
 

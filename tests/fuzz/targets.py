@@ -1,0 +1,161 @@
+"""What must hold for any bytes, and sound inputs to start from. Property tests share these."""
+
+import base64
+import bz2
+import gzip
+import json
+import lzma
+import zipfile
+from contextlib import suppress
+from functools import cache
+
+import brotli
+import orjson
+import zstandard
+
+from genrefacet.indexer.core.errors import InputError, UnusablePageError
+from genrefacet.indexer.core.records import Failed, RawPage, Skipped
+from genrefacet.indexer.page.parsing import parse_page
+from genrefacet.indexer.sources.compression import BombGuard
+from genrefacet.indexer.sources.formats import read_stream
+from genrefacet.indexer.sources.label_files import labels_from
+from genrefacet.indexer.sources.options import ReadOptions
+from genrefacet.indexer.sources.source import Source
+from genrefacet.indexer.sources.stream import Stream
+from genrefacet.indexer.text.analyzer import Analyzer
+from genrefacet.indexer.text.decoding import decode_html, decode_text
+from genrefacet.indexer.text.queries import parse_query
+from support import crawls
+
+URL = "http://example.org/a"
+PAGE = crawls.html_page("禽流感", "卫生部门通报了最新的疫情。Bird flu, again.")
+RICH_PAGE = (
+    '<!DOCTYPE html><html lang="zh"><head><meta charset="utf-8"><title>问答 - 网站</title>'
+    '<meta property="article:published_time" content="2024-05-01"><base href="/b/">'
+    '<script type="application/ld+json">{"@type":"NewsArticle","datePublished":"2024-05-01"}'
+    '</script></head><body><nav><a href="//example.org/x?a=1">首页</a></nav><h1>禽流感?</h1>'
+    '<p style="display:none">x</p><time datetime="2024-05-01">2024年5月1日</time>'
+    '<img src="a.png" width="300" height="20%" srcset="a.png 2x" alt="图"><dl><dt>Why?<dd>So.</dl>'
+    '<table><tr><td colspan="2">$5<td>1. one</table><form><input type="text"></form></body></html>'
+)
+
+
+def read_bytes(data, piece=4096):
+    options = ReadOptions(max_page_bytes=2**20)
+    guard = BombGuard(options.max_page_bytes)
+    source = Source("input", "file:///input", "input", options, guard, named=True)
+    pieces = (data[at : at + piece] for at in range(0, len(data), piece))
+    return list(read_stream(Stream(pieces), source))
+
+
+def check_reading(data):
+    for record in read_bytes(data):
+        orjson.dumps([record.url, record.origin.file, record.origin.offset])
+        if isinstance(record, Skipped | Failed):
+            assert record.reason.encode()
+        elif isinstance(record, RawPage):
+            assert record.url
+            assert record.html or record.title or record.text
+            orjson.dumps([record.title, record.text, record.content_type, record.extra])
+
+
+def check_records(data):
+    check_reading(data)
+    with suppress(InputError):
+        assert all(row.url for row in labels_from(Stream([data]), "labels").rows)
+
+
+def check_decoding(data):
+    header, _, body = data.partition(b"\n")
+    for text in (decode_html(body, header.decode("latin-1")), decode_text(data)):
+        assert b"\0" not in text.encode()
+
+
+def check_page(data):
+    with suppress(UnusablePageError):
+        page = parse_page(RawPage(URL, data), _analyzer())
+        orjson.dumps([page.title, page.text, page.main_text, page.published])
+        json.dumps(dict(page.features), allow_nan=False)
+
+
+def check_query(data):
+    with suppress(InputError):
+        parse_query(data.decode(errors="surrogateescape"), _analyzer())
+
+
+@cache
+def _analyzer():
+    return Analyzer()
+
+
+def archive_seeds():
+    body = PAGE.encode()
+    chunked = b"%x\r\n%s\r\n0\r\n\r\n" % (len(body), body)
+    records = [
+        crawls.response(URL, body),
+        crawls.response(URL, chunked, headers={"Transfer-Encoding": "chunked"}),
+        crawls.response(URL, gzip.compress(body, mtime=0)),
+        crawls.response(URL, brotli.compress(body), headers={"Content-Encoding": "br"}),
+        crawls.response(URL, zstandard.compress(body)),
+        crawls.warc_record(URL, "Title\ntext", "conversion", headers={"Content-Type": ""}),
+        crawls.revisit(URL),
+    ]
+    packers = (
+        lambda one: gzip.compress(one, mtime=0),
+        zstandard.compress,
+        bz2.compress,
+        lzma.compress,
+    )
+    packed = [b"".join(map(pack, records[:3])) for pack in packers]
+    return [*records, b"".join(records), crawls.arc_file([(URL, body)] * 2), *packed]
+
+
+def record_seeds():
+    rows = [{"url": URL, "html": PAGE, "n": [1.5, {"a": None}]}, {"id": 7, "text": 'a "b"\n'}]
+    table = f'url,title,text,genre\r\n{URL},题,"a ""b""\r\nc",新闻\r\n{URL}2,t,x,news\r\n'
+    texts = [
+        "\n".join(map(json.dumps, rows)),
+        json.dumps(rows),
+        json.dumps(rows, indent=2),
+        json.dumps({"hits": {"hits": [{"_id": "1", "_source": rows[0]}]}}),
+        '{"url":"u","text":"t","crawled_at":"Mon, 01 Jan 2024 10:00:00 GMT","x":NaN}',
+        table,
+        table.replace(",", "\t"),
+    ]
+    return [*map(str.encode, texts), table.encode("gbk"), table.encode("utf-16")]
+
+
+def container_seeds():
+    members = {"example.org/index.html": PAGE, "b.jsonl": '{"url":"u","text":"t"}', "长" * 60: "x"}
+    methods = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
+    entries = [
+        crawls.har_entry(URL, PAGE),
+        crawls.har_entry(URL, base64.b64encode(PAGE.encode()).decode(), encoding="base64"),
+    ]
+    return [
+        *(crawls.zip_file(members, method) for method in methods),
+        crawls.zip_file(members, piped=True),
+        crawls.tar_file(members)[:5120],
+        crawls.har_file(entries),
+        crawls.mhtml_file([(URL, "text/html", PAGE), (URL + ".png", "image/png", b"\x89PNG")]),
+        b"<!-- Mirrored from example.org/a by HTTrack, Mon, 01 Jan 2024 10:00:00 GMT --><p>a",
+    ]
+
+
+def decoding_seeds():
+    codecs = ("utf-8", "gbk", "big5", "shift_jis", "euc_jp", "iso2022_jp", "utf-16", "utf-16-be")
+    page = '<meta charset="{}"><p>東京大學の研究 Привет café</p>'
+    return [
+        f"text/html; charset={codec}\n".encode() + page.format(codec).encode(codec, "ignore")
+        for codec in (*codecs, "cp1251", "cp1252")
+    ]
+
+
+TARGETS = {
+    "archives": (check_reading, archive_seeds),
+    "records": (check_records, record_seeds),
+    "containers": (check_reading, container_seeds),
+    "decoding": (check_decoding, decoding_seeds),
+    "page": (check_page, lambda: [PAGE.encode(), RICH_PAGE.encode()]),
+    "query": (check_query, lambda: ['禽流感 "bird flu" -x site:a.org C++ OR a:b'.encode()]),
+}
