@@ -10,6 +10,7 @@ import numpy as np
 from .layout import Layout
 from .metadata import Metadata
 from .regions import Regions
+from .wordlists import word_lists
 
 _FIRST_YEAR = 1900
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -28,8 +29,6 @@ _NUMBERS = re.compile(r"(?<![\d.])(\d\d?)([./-])(\d\d?)\2$")
 _COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:T?\d{4,6}Z?)?")
 _IN_URL = re.compile(r"[/_t-]((?:199|20\d)\d)(?:[/-]?(\d\d)[/-]?(\d\d)|/(\d\d?)/(\d\d?))(?!\d)")
 _LABEL = re.compile(r"发布|发表|發布|發佈|發表|日期|时间|時間|来源|來源|publish|posted|date:", re.I)
-_META_NAMES = ["article:published_time", "og:article:published_time", "og:published_time", "datepublished", "pubdate", "publishdate", "publish_date", "publish-date", "published_time", "publication_date", "og:release_date", "citation_publication_date", "citation_date", "dc.date.issued", "dcterms.issued", "dc.date", "dcterms.date", "dcterms.created", "parsely-pub-date", "sailthru.date", "firstpublishedtime", "date"]
-_FIELDS = ["published", "datepublished", "publishedat", "publisheddate", "publishedtime", "publishdate", "publishtime", "publicationdate", "pubdate", "pubtime", "date", "createdat", "created", "发布时间", "发布日期", "日期"]
 _LONGEST_DATELINE = 160
 _MOST_DATELINES = 4  # with more, they date the items of a list and not the page
 
@@ -53,14 +52,16 @@ def parse_date(text: str) -> str | None:
 
 def find_published(url: str, metadata: Metadata, layout: Layout, regions: Regions) -> str | None:
     """What the page declares, or else what it shows near its main text, or else its URL's date."""
-    declared = [*filter(None, map(metadata.meta.get, _META_NAMES)), *metadata.dates]
+    declared = [*filter(None, map(metadata.meta.get, word_lists("dates")["meta"])), *metadata.dates]
     return _first_date(declared) or _shown_date(metadata, layout, regions) or date_in_url(url)
 
 
 def date_in_fields(fields: Mapping[str, Any]) -> str | None:
     """The date among the other fields of a record: a text, or Unix seconds or milliseconds."""
     named = {re.sub(r"[\W_]", "", name.lower()): value for name, value in fields.items()}
-    return _first_date(_as_text(named[name]) for name in _FIELDS if name in named)
+    return _first_date(
+        _as_text(named[name]) for name in word_lists("dates")["fields"] if name in named
+    )
 
 
 def date_in_url(url: str) -> str | None:

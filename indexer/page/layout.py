@@ -62,7 +62,7 @@ def lay_out(root: LexborNode) -> Layout:  # noqa: C901
     kind_of = _KINDS.get
     parents: list[tuple[Any, int, int, str, str]] = []
     pending = ""  # the text of the line so far
-    line, box_tag, in_link, link_end = 0, "body", 0, -1
+    line, box_tag, in_link, inline_end = 0, "body", 0, -1
     node: Any = root
     while True:
         if node is None:
@@ -73,13 +73,13 @@ def lay_out(root: LexborNode) -> Layout:  # noqa: C901
                 if pending:
                     lines.append(" ".join(pending.split()))
                     line_tags.append(box_tag)
-                    pending, line, link_end = "", line + 1, -1
+                    pending, line, inline_end = "", line + 1, -1
                 if line > start:
                     boxes.append((start, line, box_tag, names))
                 box_tag = outer_tag
-            elif kind == _LINK:
-                in_link -= 1
-                link_end = len(pending)
+            elif kind == _LINK or names:
+                in_link -= kind == _LINK
+                inline_end = len(pending)
             node = node.next
             continue
 
@@ -119,13 +119,11 @@ def lay_out(root: LexborNode) -> Layout:  # noqa: C901
             if pending:
                 lines.append(" ".join(pending.split()))
                 line_tags.append(box_tag)
-                pending, line, link_end = "", line + 1, -1
+                pending, line, inline_end = "", line + 1, -1
         elif kind == _LINK:
             if "href" in attributes:
                 layout.links.append((line, attributes["href"] or ""))
                 in_link += 1
-                if pending and link_end == len(pending):
-                    pending += " "  # style sheets set neighbouring links apart
             else:
                 kind = _INLINE
         elif kind == _OBJECT:
@@ -135,6 +133,9 @@ def lay_out(root: LexborNode) -> Layout:  # noqa: C901
             node = node.next
             continue
 
+        # Style sheets set neighbouring links and named spans apart, though no blank is written.
+        if pending and inline_end == len(pending) and (kind == _LINK or names):
+            pending += "" if box_tag in ("p", "pre") else " "
         parents.append((node, kind, line, box_tag, names))
         if kind == _BOX:
             box_tag = tag

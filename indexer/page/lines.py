@@ -9,7 +9,12 @@ from .layout import Layout
 
 # A box with more of the page's text is a wrapper, whatever its name ("has-sidebar").
 _WRAPPER_SHARE = 0.8
+_SMALL_PAGE = 3000  # up to this size it may really be a menu, if its tag says so
 _CONTENT_HINTS = HINTS["main"] | HINTS["article"] | HINTS["post"] | HINTS["code"]
+# Words that mark a site's small print, in UTF-8, where they are found fastest.
+_SMALL_PRINT = tuple(
+    mark.encode() for mark in ("©", "opyright", "ights reserved", "版权所有", "版權所有", "ICP")
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +27,7 @@ class Lines:
     size: np.ndarray
     link_size: np.ndarray
     hints: np.ndarray  # a mask of the hints of every box around the line
+    small_print: np.ndarray  # whether it is a copyright line
 
     def hinted(self, *names: str) -> np.ndarray:
         return self.hints & sum(HINTS[name] for name in names) != 0
@@ -37,7 +43,8 @@ def measure_lines(layout: Layout) -> Lines:
     for line, anchor in layout.link_texts:
         link_size[line] += len(anchor.strip().encode()) + 1
     hints = _line_hints(layout, offsets.tolist())
-    return Lines(text, encoded, offsets[:-1], size, np.minimum(link_size, size), hints)
+    starts, linked = offsets[:-1], np.minimum(link_size, size)
+    return Lines(text, encoded, starts, size, linked, hints, _small_print(encoded, starts))
 
 
 def _line_hints(layout: Layout, offsets: list[int]) -> np.ndarray:
@@ -50,9 +57,18 @@ def _line_hints(layout: Layout, offsets: list[int]) -> np.ndarray:
         if not own:
             continue
         if offsets[end] - offsets[start] > wrapper_size:
-            own = 0 if tag == "body" else (own & _CONTENT_HINTS) | tag_hints(tag, 0)
+            own = 0 if tag == "body" else own & _CONTENT_HINTS
+            own |= tag_hints(tag, 0) if offsets[end] - offsets[start] < _SMALL_PAGE else 0
         if end - start == 1:
             hints[start] |= own
         elif own & ~hints[start]:
             hints[start:end] = [hints[start] | own] * (end - start)
     return np.array(hints, np.int64)
+
+
+def _small_print(encoded: bytes, starts: np.ndarray) -> np.ndarray:
+    found = np.zeros(len(starts), bool)
+    near_end = max(0, len(encoded) - 3000)
+    offsets = [at for mark in _SMALL_PRINT if (at := encoded.rfind(mark, near_end)) >= 0]
+    found[starts.searchsorted(offsets, "right") - 1] = True
+    return found
