@@ -27,10 +27,11 @@ def _factors(slot: Slot, reading: Reading) -> list[str]:
     one = slot.candidate
     reasons = (
         (slot.lift, f"{_asker(reading)} asks for {one.genre} (label {one.confidence:.0%} sure)"),
+        (slot.doubt, f"its label {one.genre} is {one.confidence:.0%} sure"),
         (slot.crowding, f"{one.host} has better hits"),
         (slot.repetition, f"other {one.genre} hits stand above it"),
     )
-    lines = [f"× {factor:.3g}, as {reason}" for factor, reason in reasons if factor != 1]
+    lines = [f"× {factor:.3g}, as {reason}" for factor, reason in reasons if round(factor, 2) != 1]
     return [*lines, f"= {slot.worth:.3g}"] if lines else []
 
 

@@ -16,7 +16,7 @@ Sort = Literal["relevance", "date"]
 
 GROUP_SIZE = 3
 PAGE_SIZE = 10
-DIVERSITY = 0.5
+DIVERSITY = 0.7
 FILTER_NAMES = ("genre", "topic", "site", "lang", "filter", "since", "until")
 
 _SWITCHES = {"true": True, "1": True, "yes": True, "on": True}

@@ -12,7 +12,7 @@ HITS_A_HOST = 2  # in a group, before other hosts have their turn
 CROWDING = 0.1  # what is left of a hit's worth for each turn that its host has had
 
 _LEAST_KEPT = 1e-3  # so that at full diversity relevance still orders each round
-_INTENT_PATIENCE = 3  # the wanted genre tires this much slower, yet gives way if the cue was false
+_INTENT_KEPT = 0.7  # the wanted genre gives way at the foot of the page, in case the cue misled
 _by_worth = attrgetter("worth")
 
 
@@ -33,6 +33,7 @@ class Slot:
     worth: float = 0.0
     duplicates: int = 0
     lift: float = 1.0
+    doubt: float = 1.0
     crowding: float = 1.0
     repetition: float = 1.0
 
@@ -71,23 +72,32 @@ def blend(slots: Sequence[Slot], policy: Policy) -> list[Slot]:
     if policy.by_date:
         return list(slots)
     kept = max(1 - policy.diversity, _LEAST_KEPT) ** policy.breadth
-    turns: dict[tuple[str, str], int] = {}
-    for slot in slots:
-        one = slot.candidate
-        if one.genre == policy.intent:
-            slot.lift = 1 + (policy.lift - 1) * one.confidence
-        if one.host:
-            above = turns[one.genre, one.host] = turns.get((one.genre, one.host), -1) + 1
-            slot.crowding = kept ** (above // HITS_A_HOST)
-        slot.worth = (one.score or 1.0) * slot.lift * slot.crowding
+    _weigh(slots, policy, crowding=kept**0.5)
     ranked = sorted(slots, key=_by_worth, reverse=True)
     repeats: dict[str, int] = {}
     for slot in ranked:
         genre = slot.candidate.genre
         above = repeats[genre] = repeats.get(genre, -1) + 1
-        slot.repetition = kept ** (above / _INTENT_PATIENCE if genre == policy.intent else above)
+        slot.repetition = (max(kept, _INTENT_KEPT) if genre == policy.intent else kept) ** above
         slot.worth *= slot.repetition
     return sorted(ranked, key=_by_worth, reverse=True)
+
+
+def _weigh(slots: Sequence[Slot], policy: Policy, crowding: float) -> None:
+    """Each hit's worth within its genre. A doubtful label may add no new genre to the page."""
+    caution = policy.diversity * policy.breadth
+    turns: dict[tuple[str, str], int] = {}
+    for slot in slots:
+        one = slot.candidate
+        if one.genre == policy.intent:
+            slot.lift = 1 + (policy.lift - 1) * one.confidence**2
+        elif slot is not slots[0]:
+            slot.doubt = max(one.confidence, _LEAST_KEPT) ** caution
+        if one.host:
+            turn = turns[one.genre, one.host] = turns.get((one.genre, one.host), 0) + 1
+            if turn > HITS_A_HOST:
+                slot.crowding = crowding
+        slot.worth = (one.score or 1.0) * slot.lift * slot.doubt * slot.crowding
 
 
 def order_groups(

@@ -15,13 +15,16 @@ from ..core.limits import MAX_QUERY_CHARACTERS
 from ..core.query import Filters, Selection, Term
 from .analyzer import Analyzer
 from .filters import both
+from .normalise import has_han
 from .query_syntax import Query, split_query
 
 MOST_KEYWORDS = 6
 SENTENCE_KEYWORDS = 4  # so many, with a stop word among them, read as a sentence
-SENTENCE_SHARE = 0.25  # of a sentence's keywords must match
+MOST_OF_A_SENTENCE = 2  # a third of its keywords must match, but no more than this
+PART_WEIGHT = 0.3
 PAIR_WEIGHT = 0.3
-HINT_WEIGHT = 0.2
+SENTENCE_PAIR_WEIGHT = 0.1  # its words stand together more by chance
+HINT_WEIGHT = 0.4
 MOST_PAIRS = 32
 
 _NO_FILTERS = Filters()
@@ -51,7 +54,9 @@ def select(query: Query, analyzer: Analyzer, *, everywhere: bool = False) -> Sel
     loose = _is_sentence(query, words, keywords)
     terms = _terms(keywords, [] if loose else _names(query.text, analyzer))
     boosts = (*_neighbours(words, keywords, loose), *_phrases(query.hints, analyzer, HINT_WEIGHT))
-    minimum = int(len(terms) * SENTENCE_SHARE) if loose else len(terms)
+    minimum = min((len(terms) + 1) // 3, MOST_OF_A_SENTENCE) if loose else len(terms)
+    if loose:
+        boosts += _parts(keywords)
     if loose and required:
         # A question's quoted name is enough for a page to match.
         terms, minimum = (*terms, *required), 1
@@ -124,7 +129,15 @@ def _neighbours(words: list[str], keywords: list[str], loose: bool) -> Iterator[
     runs = [pair for pair in pairwise(words) if kept.issuperset(pair)]
     if not loose and len(words) > 1:
         runs.append(tuple(words))  # with its stop words, as in "vitamin a"
-    return (Term(run, PAIR_WEIGHT) for run in list(dict.fromkeys(runs))[:MOST_PAIRS])
+    weight = SENTENCE_PAIR_WEIGHT if loose else PAIR_WEIGHT
+    return (Term(run, weight) for run in list(dict.fromkeys(runs))[:MOST_PAIRS])
+
+
+def _parts(keywords: list[str]) -> tuple[Term, ...]:
+    """Each two characters of a long Chinese word: in a sentence, names are often cut wrongly."""
+    long_words = (word for word in keywords if len(word) > 2 and has_han(word))
+    parts = dict.fromkeys(a + b for word in long_words for a, b in pairwise(word))
+    return tuple(Term((part,), PART_WEIGHT) for part in list(parts)[:MOST_PAIRS])
 
 
 def _phrases(texts: Iterable[str], analyzer: Analyzer, weight: float = 1.0) -> tuple[Term, ...]:

@@ -17,7 +17,7 @@ from ..reading import read_query
 from ..results import Group, Hit, Results, Span
 
 WIDEST = 100
-SHOWN_VALUES = 6
+SHOWN_VALUES = 5
 
 _MARK = "bold yellow"
 _INDENT = 5
@@ -52,7 +52,7 @@ def _nothing(results: Results, advice: str) -> Iterator[Text]:
 
 def _page(results: Results) -> Iterator[Text]:
     lang = "zh" if has_han(results.query) else "en"
-    yield from _summary(results, lang)
+    yield from _summary(results)
     first = (results.page - 1) * results.size + 1
     for group in results.groups:
         yield from (Text(), _heading(group, results.group_by, lang))
@@ -64,7 +64,7 @@ def _page(results: Results) -> Iterator[Text]:
     yield from _footer(results)
 
 
-def _summary(results: Results, lang: str) -> Iterator[Text]:
+def _summary(results: Results) -> Iterator[Text]:
     line = Text(counted(results.total, "page"), "bold")
     if results.query.strip():
         line.append(f" for {printable(results.query)}")
@@ -108,7 +108,7 @@ def _hit(hit: Hit, number: int, *, show_genre: bool) -> Iterator[Text]:
     # An address stays on one line, so that it can be clicked or copied.
     address = printable(hit.url or hit.id)
     yield Text.assemble(" " * _INDENT, (address, "green"), (printable(after), "dim"))
-    if hit.question:
+    if hit.question and hit.genre == "faq":
         for name, text in (("question", hit.question.question), ("answer", hit.question.answer)):
             line = _marked(text, hit.highlights.get(name, ()))
             yield from _wrapped(line, _INDENT + 3, lead=f"{name[0].upper()}: ".rjust(_INDENT + 3))
