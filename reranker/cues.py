@@ -12,6 +12,7 @@ from ..indexer.text.normalise import UNSPACED, fold_word, has_unspaced, simplify
 
 BUILT_IN = Path(__file__).parent / "data" / "cues.txt"
 NO_GENRE = "none"
+FILLER = "filler"
 TOKEN = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
 
 Tokens = tuple[str, ...]
@@ -69,7 +70,7 @@ def _read(text: str, path: Path, unspaced: bool) -> Iterator[tuple[tuple[Tokens,
         try:
             if heading := _HEADING.fullmatch(line):
                 named = heading[1].strip().lower()
-                genre = named if named == NO_GENRE else canonical_label(GENRE, named)
+                genre = named if named in (NO_GENRE, FILLER) else canonical_label(GENRE, named)
             elif line and not line.startswith("#"):
                 if genre is None:
                     raise InputError("A cue has no genre. Put a line such as [images] above it.")

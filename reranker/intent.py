@@ -6,10 +6,11 @@ from itertools import accumulate
 
 from ..indexer.text.analyzer import Analyzer
 from ..indexer.text.normalise import has_unspaced
-from .cues import NO_GENRE, TOKEN, Cue, Cues, tokens_of
+from .cues import FILLER, NO_GENRE, TOKEN, Cue, Cues, tokens_of
 
 # A cue stays one when only a place, a time or the like follows: "phone price in india".
 _TAIL_OPENERS = frozenset({"in", "from", "for", "near", "at", "under", "today", "online", "free"})
+_MOST_CUES = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,13 +22,15 @@ class Intent:
 
 def find_intent(text: str, cues: Cues, analyzer: Analyzer) -> Intent | None:
     """The genre that the longest cue names, with any further cues for that genre taken out."""
-    intent = _longest_cue(_Tokens(text, analyzer), cues)
-    while intent and intent.subject:
-        further = _longest_cue(_Tokens(intent.subject, analyzer), cues)
-        if not further or further.genre != intent.genre or not further.subject:
+    genre, typed, subject = None, (), text
+    for _ in range(_MOST_CUES):
+        found = _longest_cue(_Tokens(subject, analyzer), cues)
+        if not found or (genre and (found.genre not in (genre, FILLER) or not found.subject)):
             break
-        intent = Intent(intent.genre, intent.cues + further.cues, further.subject)
-    return intent
+        subject = found.subject
+        if found.genre != FILLER:
+            genre, typed = found.genre, typed + found.cues
+    return Intent(genre, typed, subject.rstrip("?？ ")) if genre else None
 
 
 class _Tokens:
@@ -99,10 +102,12 @@ def _stands_apart(tokens: _Tokens, cue: Cue, start: int, stop: int, end: int) ->
         return True
     if (cue.spaced and tokens.glued(start)) or not tokens.parts_words(start):
         return False
+    if stop == end:
+        return True
     if end - stop == 1 and tokens.glued(stop):
         return stop - start > 1 and tokens.parts_words(stop)  # 黄山图, but not 地图
     # The dictionary holds 体育新闻 as one word, so a long enough subject needs no word's end.
-    return (tokens.glued(stop) and stop - start > 1) or stop == end or tokens.parts_words(stop)
+    return (tokens.glued(stop) and stop - start > 1) or tokens.parts_words(stop)
 
 
 def _taken_apart(tokens: _Tokens, start: int, stop: int, end: int, genre: str) -> Intent:

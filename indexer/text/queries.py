@@ -27,6 +27,7 @@ SENTENCE_PAIR_WEIGHT = 0.1  # its words stand together more by chance
 HINT_WEIGHT = 0.4
 MOST_PAIRS = 32
 
+_COMPOUND = 4  # characters
 _NO_FILTERS = Filters()
 _ACRONYM = re.compile(r"(?<![A-Za-z])(?!AND|OR|NOT)[A-Z]{2,3}(?![A-Za-z])")
 _OR = re.compile(r"\S OR \S")
@@ -80,13 +81,25 @@ def within(selection: Selection, filters: Filters) -> Selection:
 
 
 def relaxations(selection: Selection) -> list[Selection]:
-    """What to try in turn when nothing matches: one word fewer, half of them, then any."""
+    """What to try in turn when nothing matches: words apart, one fewer, half of them, then any."""
     steps = {selection.minimum - 1, (selection.minimum + 1) // 2, 1}
-    return [
+    fewer = [
         replace(selection, minimum=minimum)
         for minimum in sorted(steps, reverse=True)
         if 0 < minimum < selection.minimum
     ]
+    parts = tuple(dict.fromkeys(part for term in selection.terms for part in _apart(term)))
+    if parts == selection.terms or selection.minimum < len(selection.terms):
+        return fewer
+    return [replace(selection, terms=parts, minimum=len(parts)), *fewer]
+
+
+def _apart(term: Term) -> list[Term]:
+    """The segmenter takes 北京酒吧 for one word, where a page may say 北京的酒吧."""
+    word = term.words[0]
+    if len(word) == _COMPOUND and has_han(word):
+        return [Term((word[:2],)), Term((word[2:],))]
+    return [Term((word,)) for word in term.words]
 
 
 def has_keywords(text: str, analyzer: Analyzer) -> bool:

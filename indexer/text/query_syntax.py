@@ -18,7 +18,7 @@ _PART = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _QUOTES = '"“”„＂「」『』«»'
-_SPACES = re.compile(r"\s+")
+_NOT = re.compile(rf"({_QUOTED})| NOT (?=\S)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +43,7 @@ def split_query(text: str, max_characters: int = MAX_QUERY_CHARACTERS) -> Query:
         )
     words, phrases, excluded, exclusions = [], [], [], []
     wanted: dict[str, list[str]] = {}
-    for part in _PART.finditer(_SPACES.sub(" ", text.encode(errors="replace").decode())):
+    for part in _PART.finditer(_tidied(text)):
         operator, value = (part["operator"] or "").lower(), (part["value"] or "").strip(_QUOTES)
         if filters := _operator_filters(operator, value):
             if part["minus"]:
@@ -58,6 +58,12 @@ def split_query(text: str, max_characters: int = MAX_QUERY_CHARACTERS) -> Query:
             words.append(part[0])
     filters = _together(wanted) if wanted else Filters()
     return Query(" ".join(words), tuple(phrases), tuple(excluded), filters, tuple(exclusions))
+
+
+def _tidied(text: str) -> str:
+    """Valid text with single spaces, and `a NOT b` as `a -b` unless it is all in capitals."""
+    text = " ".join(text.encode(errors="replace").decode().split())
+    return text if text.isupper() and text.isascii() else _NOT.sub(lambda at: at[1] or " -", text)
 
 
 def _operator_filters(operator: str, value: str) -> Filters | None:

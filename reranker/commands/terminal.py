@@ -72,7 +72,7 @@ def _summary(results: Results) -> Iterator[Text]:
         line.append(f"  (looking for {results.intent})", "not bold dim")
     yield from _wrapped(line)
     if results.relaxed:
-        yield Text("No page has all the words. These have some of them.", "yellow")
+        yield Text("No page matches in full. These are the nearest.", "yellow")
     for facet in (GENRE, TOPIC):
         grouped = results.view == "groups" and facet == results.group_by
         if results.facets.get(facet) and not grouped:
