@@ -5,6 +5,7 @@ import signal
 import time
 
 from genrefacet.indexer.core.errors import InputError
+from genrefacet.indexer.enricher import Enricher
 
 
 def shout(words):
@@ -18,3 +19,9 @@ def shout(words):
         elif word == "chatter":
             print("noise on standard output", flush=True)
     return [word.upper() for word in words]
+
+
+class DiesOnPoison(Enricher):
+    def __call__(self, raws):
+        shout(["die" for raw in raws if "poison" in raw.url])
+        return super().__call__(raws)

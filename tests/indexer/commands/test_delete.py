@@ -1,0 +1,57 @@
+import pytest
+
+from support.cli import refusal, run, run_json, run_lines
+from support.crawls import html_page, response, revisit, write_warc
+
+A1, A2, B1 = "http://a.example/1", "http://www.a.example/2", "http://b.example/1"
+JULY = "2024-07-01T00:00:00Z"
+
+
+def crawl(folder, *urls, more=()):
+    records = [response(url, html_page(url)) for url in urls]
+    return write_warc(folder / "crawl.warc", [*records, *more])
+
+
+def index(path, at):
+    return run_json("index", path, "--workers", 1, *at)
+
+
+def urls(at):
+    return {document["url"] for document in run_lines("export", *at)}
+
+
+@pytest.fixture
+def at(tmp_path):
+    at = ("--index", tmp_path / "index")
+    index(crawl(tmp_path, A1, A2, B1), at)
+    return at
+
+
+def test_delete_says_how_many_and_asks_first(at):
+    declined = run("delete", "--site", "a.example", *at, stdin="n\n", status=2)
+    assert "Delete 2 pages?" in declined.stderr
+    assert run_json("delete", "--site", "a.example", "--dry-run", *at) == {"deleted": 2}
+    assert run_json("delete", "--site", "a.example", *at, stdin="y\n") == {"deleted": 2}
+    assert urls(at) == {B1}
+
+
+def test_no_choice_of_pages_deletes_nothing(at):
+    assert "Name pages" in refusal("delete", "--site", "", "--yes", *at)
+
+
+def test_pages_seen_again_outlast_not_seen_since(location, tmp_path):
+    at = ("--index", location.index)
+    again = [revisit(A1, JULY), response(A2, html_page(A2), date=JULY)]
+    assert index(crawl(tmp_path, A1, A2, B1, more=again), at)["unchanged"] == 2
+    assert run_json("delete", "--not-seen-since", "2024-06-01", "--yes", *at) == {"deleted": 1}
+    assert urls(at) == {A1, A2}
+
+
+def test_blocked_pages_and_sites_stay_away_until_unblocked(at, tmp_path):
+    run("delete", B1, "--block", "--yes", *at)
+    run("delete", "--site", "a.example", "--block", "--yes", *at)
+    later = crawl(tmp_path, A1, "http://a.example/new", f"{B1}#top", "http://b.example/2")
+    assert index(later, at)["skipped"] == 3
+    assert run_json("unblock", *at) == {"sites": ["a.example"], "pages": [B1]}
+    assert run_json("unblock", "--site", "a.example", *at) == {"changed": 1}
+    assert index(later, at)["indexed"] == 2
