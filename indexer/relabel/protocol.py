@@ -1,12 +1,21 @@
 """What relabelling needs of an index: any Store, or an index labelled by enrich."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import Protocol, runtime_checkable
 
 from ..core.document import Card, Document
 from ..core.query import Filters, Selection
-from ..stores.protocol import Log, Shelf, Writer
+from ..core.records import Failed
+from ..stores.protocol import Log, Shelf
+
+
+class CardWriter(Protocol):
+    """The part of a Writer that changes labels alone."""
+
+    def update(self, cards: Iterable[Card]) -> None: ...
+
+    def commit(self) -> list[Failed]: ...
 
 
 class LabelledIndex(Protocol):
@@ -29,7 +38,7 @@ class LabelledIndex(Protocol):
 
     def scan(self, selection: Selection) -> Iterator[Document]: ...
 
-    def writer(self, *, wait: float = 0) -> AbstractContextManager[Writer]: ...
+    def writer(self, *, wait: float = 0) -> AbstractContextManager[CardWriter]: ...
 
 
 @runtime_checkable

@@ -59,14 +59,19 @@ def cards_under(index: LabelledIndex, patterns: Sequence[Pattern]) -> Iterator[C
             yield card
 
 
-def cards_touched(index: LabelledIndex, changes: Sequence[Change]) -> Iterator[Card]:
-    """Each page that any of the changes names or has a rule for, once."""
-    ids = dict.fromkeys(
+def pages_named(changes: Sequence[Change]) -> dict[str, None]:
+    """Their ids, in order."""
+    return dict.fromkeys(
         page
         for change in changes
         for pages in (change.pages, *change.assigned.values())
         for page in pages
     )
+
+
+def cards_touched(index: LabelledIndex, changes: Sequence[Change]) -> Iterator[Card]:
+    """Each page that any of the changes names or has a rule for, once."""
+    ids = pages_named(changes)
     yield from cards_of(index, ids)
     texts = {edit.subject for change in changes for edit in change.rules}
     for card in cards_under(index, [parse_pattern(text) for text in texts]):

@@ -9,6 +9,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from typing import cast
 
 from ..core.document import Card, Document
 from ..core.errors import IndexBusyError, StoreError
@@ -18,18 +19,21 @@ from ..stores.recipe import stored_labeller
 from .ledger import read_ledger
 from .overrides import Overrides
 from .predicting import Reprediction
-from .protocol import LabelledIndex
-from .reach import Counted, Progress, batches, cards_touched
+from .protocol import CardWriter, LabelledIndex
+from .reach import Counted, Progress, batches, cards_touched, pages_named
 
 _APPLIED = "applied-change"
 _POLL_SECONDS = 0.05
 
 
 class LabelledWriter:
-    """A Writer. Labels are worked out anew from each card's predictions and the log."""
+    """Works labels out anew from each card's predictions and the log.
+
+    On a Store it is a Writer. An enriched index takes no `put` and no `delete`.
+    """
 
     def __init__(
-        self, index: LabelledIndex, writer: Writer, progress: Progress | None = None
+        self, index: LabelledIndex, writer: CardWriter, progress: Progress | None = None
     ) -> None:
         self._index = index
         self._writer = writer
@@ -46,13 +50,13 @@ class LabelledWriter:
 
     def put(self, documents: Iterable[Document]) -> None:
         apply = self.overrides.apply
-        self._writer.put(replace(document, card=apply(document.card)) for document in documents)
+        cast(Writer, self._writer).put(replace(one, card=apply(one.card)) for one in documents)
 
     def update(self, cards: Iterable[Card]) -> None:
         self._writer.update(map(self.overrides.apply, cards))
 
     def delete(self, ids: Iterable[str]) -> None:
-        self._writer.delete(ids)
+        cast(Writer, self._writer).delete(ids)
 
     def commit(self) -> list[Failed]:
         # Reads see committed pages alone, so a new rule finds the latest ones only after this.
@@ -73,8 +77,10 @@ class LabelledWriter:
     def _apply_pending(self) -> None:
         self.refused = []
         changes = self._ledger.touching(self._applied)
-        apply = self.overrides.apply
-        self._write(card for card in cards_touched(self._index, changes) if apply(card) is not card)
+        apply, named = self.overrides.apply, pages_named(changes)
+        # In an enriched index, a named page may be several documents, of which we see one.
+        touched = cards_touched(self._index, changes)
+        self._write(card for card in touched if card.id in named or apply(card) is not card)
         if any(change.action == "predict" for change in changes):
             labeller = stored_labeller(self._index)
             self.repredicted = Reprediction(self._index, labeller, self.overrides)

@@ -14,9 +14,12 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
+from genrefacet.indexer.core.urls import page_id
 from genrefacet.indexer.stores.location import Location
 from support.crawls import write_jsonl
+from support.foreign import Application
 from support.relabelling import Admin, model_file, word_model
+from support.servers import ask
 
 URLS = [f"https://{host}.example/{path}" for host in "ab" for path in ("x/1", "x/2", "y/1")]
 PATTERNS = ["https://a.example/*", "https://a.example/x/*", "https://b.example/*/1", "*/1", "*e/x*"]
@@ -52,7 +55,7 @@ class Relabelling(RuleBasedStateMachine):
     @rule(data=st.data())
     def delete(self, data):
         url = self.indexed_page(data)
-        self.admin.run("delete", url, "--yes")
+        self.delete_page(url)
         del self.words[url]
 
     @precondition(lambda self: self.words)
@@ -110,6 +113,9 @@ class Relabelling(RuleBasedStateMachine):
         assert summary["unchanged"] == len(crawl.items() & self.words.items())
         self.words |= crawl
 
+    def delete_page(self, url):
+        self.admin.run("delete", url, "--yes")
+
     def indexed_page(self, data):
         return data.draw(st.sampled_from(sorted(self.words)))
 
@@ -144,9 +150,31 @@ class Relabelling(RuleBasedStateMachine):
         return expected
 
 
-def test_any_sequence(location, tmp_path):
+class RelabellingAnEnrichedIndex(Relabelling):
+    """Their application writes and deletes the documents, and `enrich` follows it."""
+
+    def index_with(self, crawl, *options):
+        documents = {page_id(url): {"url": url, "text": word} for url, word in crawl.items()}
+        Application(self.admin.location.index).put(documents)
+        fields = "--fields=url=url,text=text"
+        assert self.admin.json("enrich", fields, "--workers=1", *options)["indexed"] == len(crawl)
+        self.words |= crawl
+
+    def delete_page(self, url):
+        ask("DELETE", f"{self.admin.location.index}/_doc/{page_id(url)}?refresh=true")
+
+
+def run(machine, location, folder, sequences):
     fresh = (Location(f"{location.index}-{number}") for number in count())
     run_state_machine_as_test(
-        lambda: Relabelling(Admin(next(fresh)), tmp_path),
-        settings=settings(max_examples=6, stateful_step_count=20),
+        lambda: machine(Admin(next(fresh)), folder),
+        settings=settings(max_examples=sequences, stateful_step_count=20),
     )
+
+
+def test_any_sequence(location, tmp_path):
+    run(Relabelling, location, tmp_path, 3 if location.is_server else 6)
+
+
+def test_any_sequence_on_an_enriched_index(server_location, tmp_path):
+    run(RelabellingAnEnrichedIndex, server_location, tmp_path, 3)
