@@ -8,6 +8,7 @@ from .protocol import Method
 
 DEFAULT = "default"
 TWO_LEVEL = "two-level"
+ADAPTED = "adapted"
 
 _MODULES = {
     DEFAULT: ".default",
@@ -16,9 +17,10 @@ _MODULES = {
     "jfc": ".papers.jfc",
     "knn": ".papers.knn",
     TWO_LEVEL: ".two_level",
+    ADAPTED: ".adapted",
 }
-# What --method offers. Two levels follow from the labels, and wrap any of these.
-METHOD_NAMES = tuple(name for name in _MODULES if name != TWO_LEVEL)
+# What --method offers. The other two wrap any of these, and are never chosen by name.
+METHOD_NAMES = tuple(name for name in _MODULES if name not in (TWO_LEVEL, ADAPTED))
 
 
 def is_method(name: str) -> bool:

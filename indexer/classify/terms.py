@@ -84,6 +84,26 @@ def term_spans(page: Page) -> Spans:
     return Spans(text, first, last, zones << HASH_BITS | _hashes(points, first, last))
 
 
+def count_terms(page: Page) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct keys in order, and 1 + log(count) for each."""
+    keys = np.sort(term_spans(page).keys)
+    bounds = np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1], [len(keys) > 0]]))
+    return keys.take(bounds[:-1]), 1 + np.log(bounds[1:] - bounds[:-1], dtype=np.float32)
+
+
+def find_keys(known: np.ndarray, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each key's place in the sorted array `known`, and whether it is really there."""
+    rows = np.minimum(known.searchsorted(keys), len(known) - 1)
+    return rows, known.take(rows) == keys
+
+
+def term_names(page: Page) -> dict[int, str]:
+    """Key to a description for people, such as `title: faq`."""
+    spans = term_spans(page)
+    bounds = zip(spans.keys.tolist(), spans.starts.tolist(), spans.ends.tolist(), strict=True)
+    return {key: f"{ZONES[key >> HASH_BITS]}: {spans.text[a:b]}" for key, a, b in bounds}
+
+
 def word_hashes(words: Sequence[str]) -> np.ndarray:
     """The hash that each analysed word has in any zone."""
     step = _LONGEST_TEXT // (max(map(len, words), default=0) + 2)
