@@ -20,7 +20,13 @@ from genrefacet.reranker.server.listening import address_of, listen, server_for
 
 ROOT = Path(__file__).parents[1]
 OUT = ROOT / "docs" / "images" / "search.png"
-QUERY = "bird+flu"
+QUERY = "bird+flu+photos"
+PARCEL = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 160 120">'
+    '<path d="M0 0h160v120H0z" fill="#eef1f5"/><path d="M80 24l36 16-36 16-36-16z" fill="#ecd0a0"/>'
+    '<path d="M44 40l36 16v42L44 82z" fill="#d9b377"/>'
+    '<path d="M116 40L80 56v42l36-16z" fill="#c29a5b"/></svg>'
+)
 
 
 def landscape(seed: str) -> str:
@@ -45,7 +51,10 @@ def landscape(seed: str) -> str:
 
 
 def draw_picture(route: Route) -> None:
-    route.fulfill(body=landscape(route.request.url), content_type="image/svg+xml")
+    url = route.request.url
+    route.fulfill(
+        body=landscape(url) if "/photos/" in url else PARCEL, content_type="image/svg+xml"
+    )
 
 
 def photograph(address: str) -> None:
@@ -54,7 +63,7 @@ def photograph(address: str) -> None:
             executable_path=shutil.which("chromium") or sys.exit("chromium is not on PATH."),
             args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
         )
-        page = browser.new_page(viewport={"width": 1180, "height": 860}, device_scale_factor=1.5)
+        page = browser.new_page(viewport={"width": 1180, "height": 900}, device_scale_factor=1.5)
         page.route(lambda url: not url.startswith(f"{address}/"), draw_picture)
         page.goto(f"{address}/?q={QUERY}", wait_until="networkidle")
         page.screenshot(path=OUT)

@@ -1,7 +1,6 @@
-"""serve."""
+"""The `serve` command."""
 
 from contextlib import suppress
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -10,16 +9,13 @@ from ...indexer.commands.options import with_location
 from ...indexer.commands.output import counted, tell
 from ...indexer.core.limits import MAX_BODY_BYTES, MAX_QUERY_CHARACTERS, MEGABYTE
 from ...indexer.stores.location import Location
+from .search_options import CuesFile, MaxQueryCharacters
 
 app = typer.Typer()
 
 
 def _page_option(text: str, **more: Any) -> Any:
     return typer.Option(help=text, rich_help_panel="Web page", **more)
-
-
-def _limit_option(text: str) -> Any:
-    return typer.Option(metavar="N", min=1, help=text, rich_help_panel="Limits")
 
 
 @app.command()
@@ -32,9 +28,7 @@ def serve(
     port: Annotated[
         int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any that is free.")
     ] = 8000,
-    cues: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="More cue words that name a genre.")
-    ] = None,
+    cues: CuesFile = None,
     thumbnails: Annotated[
         bool, _page_option("Show pictures, which load from the crawled sites.")
     ] = True,
@@ -50,12 +44,10 @@ def serve(
             envvar="GENREFACET_ADMIN_TOKEN",
         ),
     ] = None,
-    max_body_mb: Annotated[int, _limit_option("The largest request body.")] = (
-        MAX_BODY_BYTES // MEGABYTE
-    ),
-    max_query_characters: Annotated[int, _limit_option("The longest query.")] = (
-        MAX_QUERY_CHARACTERS
-    ),
+    max_body_mb: Annotated[
+        int, typer.Option(metavar="N", min=1, help="The largest request body.")
+    ] = (MAX_BODY_BYTES // MEGABYTE),
+    max_query_characters: MaxQueryCharacters = MAX_QUERY_CHARACTERS,
 ) -> None:
     """Serve the search page and the HTTP API.
 

@@ -1,10 +1,15 @@
 """What holds for every request, whatever its route: a body limit and the security headers."""
 
+import asyncio
+from contextlib import suppress
+
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ...indexer.core.limits import MEGABYTE
+
+_LINGER_SECONDS = 10
 
 
 class BodyLimit:
@@ -15,17 +20,29 @@ class BodyLimit:
         self._limit = limit
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        received = 0
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        declared = int(Headers(scope=scope).get("content-length", 0))
+        received, more_to_come = 0, True
 
         async def receive_within_limit() -> Message:
-            nonlocal received
-            self._check(int(Headers(scope=scope).get("content-length", 0)))
+            nonlocal received, more_to_come
+            self._check(declared)
             message = await receive()
             received += len(message.get("body", b""))
+            more_to_come = message.get("more_body", False)
             self._check(received)
             return message
 
-        await self._app(scope, receive_within_limit if scope["type"] == "http" else receive, send)
+        async def send_and_linger(message: Message) -> None:
+            last = message["type"] == "http.response.body" and not message.get("more_body")
+            if last and more_to_come and max(declared, received) > self._limit:
+                await send({**message, "more_body": True})
+                await _discard_body(receive)
+                message = {**message, "body": b""}
+            await send(message)
+
+        return await self._app(scope, receive_within_limit, send_and_linger)
 
     def _check(self, size: int) -> None:
         if size > self._limit:
@@ -34,6 +51,14 @@ class BodyLimit:
                 f"The request's body is over the limit of {self._limit / MEGABYTE:g} MB. "
                 "Send less, or start the server with a higher --max-body-mb.",
             )
+
+
+async def _discard_body(receive: Receive) -> None:
+    """Many clients read no answer until they have sent all, and would see only a broken pipe."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_LINGER_SECONDS):
+            while (await receive()).get("more_body"):
+                pass
 
 
 class SecurityHeaders:

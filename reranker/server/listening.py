@@ -7,8 +7,11 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from ...indexer.core.errors import InputError
+from ...indexer.core.limits import MEGABYTE
 
 _BACKLOG = 2048
+_IDLE_SECONDS = 75  # longer than load balancers keep a connection, so that they close it first
+_LONGEST_HEAD = MEGABYTE  # so that an overlong query gets our refusal, which names the limit
 _SECONDS_TO_FINISH_REQUESTS = 5
 
 
@@ -43,6 +46,9 @@ def server_for(app: ASGIApp) -> uvicorn.Server:
     return uvicorn.Server(
         uvicorn.Config(
             app,
+            http="h11",
+            h11_max_incomplete_event_size=_LONGEST_HEAD,
+            timeout_keep_alive=_IDLE_SECONDS,
             log_level="warning",
             access_log=False,
             server_header=False,

@@ -1,13 +1,13 @@
 """An open index that many requests share while other processes write to it."""
 
+import logging
+import math
 import threading
 import time
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from typing import Any
 
-from ...indexer.classify.labeller import Labeller
-from ...indexer.core.errors import InputError, StoreError
+from ...indexer.core.errors import GenrefacetError, InputError
 from ...indexer.core.query import Selection
 from ...indexer.stores.protocol import Matches, Request, Store
 from ...indexer.stores.recipe import current_models, stored_analyzer, stored_labeller
@@ -18,6 +18,9 @@ from ..searching import search
 
 MAX_SIZE = 10_000
 REFRESH_SECONDS = 1.0
+WAIT_SECONDS = 2.0
+
+_log = logging.getLogger(__name__)
 
 
 class ServedIndex:
@@ -27,10 +30,10 @@ class ServedIndex:
         self.store = store
         self._defaults = defaults
         self._analyzer = stored_analyzer(store)
-        self._models: dict[str, str] = {}
-        self._labeller = Labeller()
-        self._dictionary_check = _Periodic(self._reload_dictionary)
-        self._models_check = _Periodic(self._reload_models)
+        self._model_names = current_models(store)
+        self._labeller = stored_labeller(store)
+        self._dictionary = _Reloader(self._reload_dictionary)
+        self._models = _Reloader(self._reload_models)
 
     def options(self, given: Mapping[str, Any]) -> SearchOptions:
         return build_options(given, self._defaults)
@@ -40,15 +43,14 @@ class ServedIndex:
             raise InputError(
                 f"size is over the limit of {MAX_SIZE:,}. Ask for the rest a page at a time."
             )
-        self._dictionary_check.run_if_due()
+        self._dictionary.refresh()
         return search(self.store, self._analyzer, query, options)
 
     def rerank(
         self, query: str, hits: Any, options: SearchOptions, fields: Mapping[str, str] | None
     ) -> Results:
-        with suppress(StoreError):  # the hits come with the request, so an outage need not matter
-            self._dictionary_check.run_if_due()
-            self._models_check.run_if_due()
+        self._dictionary.refresh()
+        self._models.refresh()
         return rerank(
             query, hits, options, analyzer=self._analyzer, labeller=self._labeller, fields=fields
         )
@@ -64,23 +66,35 @@ class ServedIndex:
 
     def _reload_models(self) -> None:
         latest = current_models(self.store)
-        if latest != self._models:
-            self._labeller, self._models = stored_labeller(self.store), latest
+        if latest != self._model_names:
+            self._labeller, self._model_names = stored_labeller(self.store), latest
 
 
-class _Periodic:
-    """Work that one request does for all, at most once in REFRESH_SECONDS."""
+class _Reloader:
+    """Runs a reload when a request needs it, at most once in REFRESH_SECONDS.
 
-    def __init__(self, work: Callable[[], None]) -> None:
-        self._work = work
+    Requests wait for it only briefly, and then go on with what was loaded before: `rerank` needs
+    no store, and must not stall while one is away.
+    """
+
+    def __init__(self, reload: Callable[[], None]) -> None:
+        self._reload = reload
         self._lock = threading.Lock()
-        self._due = 0.0
+        self._thread: threading.Thread | None = None
+        self._started = -math.inf
 
-    def run_if_due(self) -> None:
+    def refresh(self) -> None:
         with self._lock:
-            if time.monotonic() < self._due:
-                return
-            try:
-                self._work()
-            finally:  # also after a failure, so that those who queued do not each try in turn
-                self._due = time.monotonic() + REFRESH_SECONDS
+            due = time.monotonic() - self._started >= REFRESH_SECONDS
+            if self._thread is None or (due and not self._thread.is_alive()):
+                self._started = time.monotonic()
+                self._thread = threading.Thread(target=self._run, daemon=True)
+                self._thread.start()
+            thread, deadline = self._thread, self._started + WAIT_SECONDS
+        thread.join(max(0.0, deadline - time.monotonic()))
+
+    def _run(self) -> None:
+        try:
+            self._reload()
+        except (GenrefacetError, OSError) as error:
+            _log.warning("%s", error)

@@ -68,7 +68,7 @@ def test_a_hit_is_corrected_in_place(page, own_store):
     url = "http://help.example/faq"
     assign_facet(own_store, "kind", {page_id("http://zh.example/1"): "brief"})
     page.goto("/?q=bird+flu")
-    page.locator(f"[data-page='{page_id(url)}']").get_by_role("button", name="Correct").click()
+    page.locator(f"[data-page='{page_id(url)}']").get_by_role("button", name="Relabel").click()
     sign_in(page)
     page.select_option("select[name=genre]", "blog")
     page.select_option("select[name=kind]", "brief")
