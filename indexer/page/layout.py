@@ -3,13 +3,17 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 from selectolax.lexbor import LexborNode
 
-Attributes = Mapping[str, str | None]
+from .hints import TAG_HINTS
 
-_INLINE, _BOX, _LINK, _BREAK, _OBJECT, _UNSEEN = range(6)
+Attributes = Mapping[str, str | None]
+# A picture, form field or other object: its tag, attributes, and the line it stands in or before.
+Element = tuple[str, Attributes, int]
+
+_BOX, _BREAK, _INLINE, _LINK, _OBJECT, _UNSEEN = range(6)
 _KINDS = {
     tag: kind
     for kind, tags in {
@@ -24,17 +28,10 @@ _KINDS = {
     }.items()
     for tag in tags.split()
 }
+_RARER_ATTRIBUTES = frozenset(("id", "role", "style", "hidden", "itemprop", "itemtype", "datetime"))
 _HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.I).search
 # Shorter text in <noscript> is a plea to turn scripts on; longer is the page, served to crawlers.
 _NOSCRIPT_CONTENT = 500
-
-
-class Element(NamedTuple):
-    """A picture, form field or other object, and the line that it stands in or before."""
-
-    tag: str
-    attributes: Attributes
-    line: int
 
 
 @dataclass(slots=True)
@@ -43,7 +40,7 @@ class Layout:
 
     lines: list[str] = field(default_factory=list)
     line_tags: list[str] = field(default_factory=list)  # of the innermost box
-    # First line, line after the last, tag and names of each box with text; children come first.
+    # First line, line after the last, tag and names of the boxes that tell something; children first.
     boxes: list[tuple[int, int, str, str]] = field(default_factory=list)
     link_texts: list[tuple[int, str]] = field(default_factory=list)  # line and text
     links: list[tuple[int, str]] = field(default_factory=list)  # line and href
@@ -59,13 +56,13 @@ def lay_out(root: LexborNode) -> Layout:  # noqa: C901
     layout = Layout()
     lines, line_tags, boxes = layout.lines, layout.line_tags, layout.boxes
     tags, all_names, link_texts = layout.tags, layout.names, layout.link_texts
-    kind_of = _KINDS.get
     parents: list[tuple[Any, int, int, str, str]] = []
     pending = ""  # the text of the line so far
-    line, box_tag, in_link, inline_end = 0, "body", 0, -1
+    line = open_links = shown_noscripts = 0
+    box_tag, inline_end = "body", -1
     node: Any = root
     while True:
-        if node is None:
+        while node is None:  # an element ends
             if not parents:
                 return layout
             node, kind, start, outer_tag, names = parents.pop()
@@ -74,72 +71,75 @@ def lay_out(root: LexborNode) -> Layout:  # noqa: C901
                     lines.append(" ".join(pending.split()))
                     line_tags.append(box_tag)
                     pending, line, inline_end = "", line + 1, -1
-                if line > start:
+                if line > start and (names or line > start + 1 or box_tag in TAG_HINTS):
                     boxes.append((start, line, box_tag, names))
                 box_tag = outer_tag
-            elif kind == _LINK or names:
-                in_link -= kind == _LINK
+            elif kind == _LINK:
+                open_links -= 1
                 inline_end = len(pending)
-            node = node.next
-            continue
+            elif names:
+                inline_end = len(pending)
 
-        tag = node.tag
-        if tag == "-text":
+        if node.is_text_node:
             text = node.text_content
-            if pending or (text and not text.isspace()):
+            if pending or text.strip():
                 pending += text
-                if in_link:
+                if open_links:
                     link_texts.append((line, text))
             node = node.next
             continue
 
-        kind = kind_of(tag, _INLINE)
+        tag = node.tag
         tags.append(tag)
-        if kind == _UNSEEN and not (tag == "noscript" and _holds_content(node)):
-            layout.unseen.append((tag, node))
-            node = node.next
-            continue
+        kind = _KINDS.get(tag, _INLINE)
+        if kind == _UNSEEN:
+            # Nested ones are not measured again, which would take quadratic time.
+            if tag != "noscript" or (shown_noscripts < 5 and not _holds_content(node)):
+                layout.unseen.append((tag, node))
+                node = node.next
+                continue
+            shown_noscripts += 1
 
         names = ""
         if attributes := node.attributes:
-            if ("style" in attributes or "hidden" in attributes) and _is_hidden(tag, attributes):
-                node = node.next
-                continue
             names = attributes.get("class") or ""
-            if "id" in attributes:
-                names = f"{names} {attributes['id'] or ''}"
-            if "role" in attributes:
-                names = f"{names} {attributes['role'] or ''}"
+            if not _RARER_ATTRIBUTES.isdisjoint(attributes):
+                if ("style" in attributes or "hidden" in attributes) and _hides(tag, attributes):
+                    node = node.next
+                    continue
+                if "id" in attributes or "role" in attributes:
+                    names = f"{names} {attributes.get('id') or ''} {attributes.get('role') or ''}"
+                if "itemprop" in attributes or "itemtype" in attributes or tag == "time":
+                    layout.properties.append((line, attributes))
             if names:
                 all_names.append(names)
-            if "itemprop" in attributes or "itemtype" in attributes or tag == "time":
-                layout.properties.append((line, attributes))
 
-        if kind == _BOX or kind == _BREAK:  # noqa: SIM109
+        if kind <= _BREAK:
             if pending:
                 lines.append(" ".join(pending.split()))
                 line_tags.append(box_tag)
                 pending, line, inline_end = "", line + 1, -1
-        elif kind == _LINK:
-            if "href" in attributes:
-                layout.links.append((line, attributes["href"] or ""))
-                in_link += 1
+            if kind == _BOX:
+                parents.append((node.next, kind, line, box_tag, names))
+                node, box_tag = node.first_child, tag
             else:
-                kind = _INLINE
+                node = node.next
         elif kind == _OBJECT:
-            layout.objects.append(Element(tag, attributes, line))
+            layout.objects.append((tag, attributes, line))
             if pending:
                 pending += " "
             node = node.next
-            continue
-
-        # Style sheets set neighbouring links and named spans apart, though no blank is written.
-        if pending and inline_end == len(pending) and (kind == _LINK or names):
-            pending += "" if box_tag in ("p", "pre") else " "
-        parents.append((node, kind, line, box_tag, names))
-        if kind == _BOX:
-            box_tag = tag
-        node = node.first_child
+        else:
+            if kind == _LINK and "href" in attributes:
+                layout.links.append((line, attributes["href"] or ""))
+                open_links += 1
+            else:
+                kind = _INLINE
+            # Style sheets set neighbouring links and named spans apart, with no blank written.
+            if pending and inline_end == len(pending) and (kind == _LINK or names):
+                pending += "" if box_tag in ("p", "pre") and kind != _LINK else " "
+            parents.append((node.next, kind, line, box_tag, names))
+            node = node.first_child
 
 
 def lay_out_text(text: str) -> Layout:
@@ -148,12 +148,13 @@ def lay_out_text(text: str) -> Layout:
     return Layout(lines, ["p"] * len(lines))
 
 
-def _is_hidden(tag: str, attributes: Attributes) -> bool:
+def _hides(tag: str, attributes: Attributes) -> bool:
     if tag in ("html", "body"):  # hidden only until a script has run
         return False
     if "hidden" in attributes and attributes["hidden"] != "until-found":
         return True
-    return _HIDING_STYLE(attributes.get("style") or "") is not None
+    style = (attributes.get("style") or "").lower()
+    return ("none" in style or "hidden" in style) and _HIDING_STYLE(style) is not None
 
 
 def _holds_content(noscript: LexborNode) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .hints import HINTS, NAMES, TAG_HINTS
+from .hints import HINTS, NAME_HINTS, TAG_HINTS
 from .layout import Layout
 
 # A box with more of the page's text is a wrapper, whatever its name ("has-sidebar").
@@ -53,7 +53,7 @@ def _line_hints(layout: Layout, offsets: list[int]) -> np.ndarray:
     tag_hints = TAG_HINTS.get
     # Parents come first this way round, so a box's first line already holds what it inherits.
     for start, end, tag, names in reversed(layout.boxes):
-        own = tag_hints(tag, 0) | NAMES[names][0] if names else tag_hints(tag, 0)
+        own = tag_hints(tag, 0) | NAME_HINTS[names] if names else tag_hints(tag, 0)
         if not own:
             continue
         if offsets[end] - offsets[start] > wrapper_size:

@@ -13,12 +13,12 @@ from .excerpts import find_breadcrumbs, find_pictures, find_questions, picture_u
 from .features import page_features
 from .keywords import find_keywords
 from .language import detect_language
-from .layout import Layout, lay_out, lay_out_text
+from .layout import lay_out, lay_out_text
 from .lines import measure_lines
 from .metadata import Metadata, read_metadata
 from .regions import all_main, find_regions
 from .signals import page_signals
-from .signature import simhash
+from .signature import signature
 from .tree import parse_html
 from .zones import classifier_zones
 
@@ -41,8 +41,8 @@ def parse_page(raw: RawPage, analyzer: Analyzer) -> Page:
 def _from_html(raw: RawPage, html: str) -> Content:
     encoded = html.removeprefix("\ufeff").encode(errors="replace")
     root = parse_html(encoded)
-    layout = lay_out(root) if root else Layout()
-    metadata = read_metadata(layout, (root and root.attributes.get("lang")) or "")
+    layout = lay_out(root)
+    metadata = read_metadata(layout, root.attributes.get("lang") or "")
     metadata.title = metadata.title or " ".join(_valid(raw.title).split())
     lines = measure_lines(layout)
     regions = find_regions(layout, lines, metadata.title)
@@ -89,7 +89,7 @@ def _describe(raw: RawPage, html: str | None, content: Content, analyzer: Analyz
         words=words | classifier_zones(content, breadcrumbs, analyzer),
         features=page_features(content, counts),
         signals=page_signals(content, counts, pictures, questions),
-        signature=simhash(own_words),
+        signature=signature(words[TITLE], words[MAIN], words[SIDE]),
         images=picture_urls(content, pictures, base_url or content.url),
         questions=tuple(questions),
         links=tuple(dict.fromkeys([href for _, href in layout.links if href])),

@@ -191,7 +191,7 @@ def _link_signals(content: Content) -> dict[str, float]:
 
 def _object_signals(content: Content, pictures: list[tuple[str, int]]) -> dict[str, float]:
     fields = Counter(field_types(content.own_objects))
-    tags = Counter([element.tag for element in content.own_objects])
+    tags = Counter([tag for tag, _, _ in content.own_objects])
     kilobytes = (len(content.main_text.encode()) + 200) / 1000
     areas = [area for _, area in pictures]
     return {

@@ -6,10 +6,10 @@ from itertools import compress
 from ..text.analyzer import Analyzer
 from .content import Content, field_types
 from .features import url_words
-from .hints import NAMES
+from .hints import name_words
 
 _LONGEST_ZONE = 400
-_MOST_NAMES = 400
+_LONGEST_NAMES = 2500
 _HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6", "summary", "dt"))
 _CONTROLS = frozenset(("button", "legend"))
 _TOKEN = re.compile(r"[a-z]+")
@@ -26,7 +26,7 @@ def classifier_zones(
         "h1": [line[:100] for tag, line in tagged if tag == "h1"][:2],
         "meta": [metadata.description[:250], metadata.first("keywords")],
         "controls": [line for tag, line in tagged if tag in _CONTROLS] + _field_labels(content),
-        "alts": [element.attributes.get("alt") or "" for element in content.own_objects[:30]],
+        "alts": [attributes.get("alt") or "" for _, attributes, _ in content.own_objects[:30]],
         "breadcrumbs": breadcrumbs,
         "url": url_words(content.url),
     }
@@ -37,8 +37,8 @@ def classifier_zones(
     main = content.regions.main.tolist()
     main_names = [names for start, _, _, names in layout.boxes if main[start]]
     return zones | {
-        "names": _name_words(layout.names),
-        "main_names": _name_words(main_names),
+        "names": name_words(layout.names)[:_LONGEST_NAMES],
+        "main_names": name_words(main_names)[:_LONGEST_NAMES],
         "markup": _markup_words(content),
     }
 
@@ -53,15 +53,10 @@ def _field_labels(content: Content) -> list[str]:
     ]
 
 
-def _name_words(names: list[str]) -> str:
-    words = " ".join([NAMES[name][1] for name in dict.fromkeys(names)]).split()
-    return " ".join(list(dict.fromkeys(words))[:_MOST_NAMES])
-
-
 def _markup_words(content: Content) -> str:
     """Declared types and the like, each word led by its kind: type_article, field_password."""
     metadata = content.metadata
-    fields = [element for element in content.own_objects if element.tag != "img"][:30]
+    fields = [element for element in content.own_objects if element[0] != "img"][:30]
     kinds = {
         "type": [kind.rpartition("/")[2] for kind in dict.fromkeys(metadata.types)],
         "property": metadata.properties,
