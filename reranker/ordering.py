@@ -9,10 +9,11 @@ from ..indexer.stores.protocol import Candidate
 
 ERROR = "error"
 HITS_A_HOST = 2  # in a group, before other hosts have their turn
-CROWDING = 0.1  # what is left of a hit's worth for each turn that its host has had
+CROWDING = 0.001  # what is left of a hit's worth for each turn that its host has had
 
 _LEAST_KEPT = 1e-3  # so that at full diversity relevance still orders each round
 _INTENT_KEPT = 0.7  # the wanted genre gives way at the foot of the page, in case the cue misled
+_INTENT_FLOOR = 0.1  # of the best score, lifted with a hit's own, so that a weak one still rises
 _by_worth = attrgetter("worth")
 
 
@@ -53,7 +54,7 @@ def spread_hosts(slots: Sequence[Slot], policy: Policy) -> list[Slot]:
     """The order within a group: hosts take turns, so one host alone still fills it."""
     if policy.by_date:
         return list(slots)
-    kept = CROWDING ** max(policy.breadth, 0.3)
+    kept = CROWDING ** max(policy.breadth, 0.1)  # a precise question's best hits yield less
     turns: dict[str, int] = {}
     for slot in slots:
         if host := slot.candidate.host:
@@ -86,11 +87,13 @@ def blend(slots: Sequence[Slot], policy: Policy) -> list[Slot]:
 def _weigh(slots: Sequence[Slot], policy: Policy, crowding: float) -> None:
     """Each hit's worth within its genre. A doubtful label may add no new genre to the page."""
     caution = policy.diversity * policy.breadth
+    floor = _INTENT_FLOOR * slots[0].candidate.score if slots else 0.0
     turns: dict[tuple[str, str], int] = {}
     for slot in slots:
         one = slot.candidate
         if one.genre == policy.intent:
-            slot.lift = 1 + (policy.lift - 1) * one.confidence**2
+            raised = 1 + floor / one.score if one.score else 1
+            slot.lift = 1 + (policy.lift - 1) * one.confidence**2 * raised
         elif slot is not slots[0]:
             slot.doubt = max(one.confidence, _LEAST_KEPT) ** caution
         if one.host:

@@ -57,7 +57,7 @@ def select(query: Query, analyzer: Analyzer, *, everywhere: bool = False) -> Sel
     boosts = (*_neighbours(words, keywords, loose), *_phrases(query.hints, analyzer, HINT_WEIGHT))
     minimum = min((len(terms) + 1) // 3, MOST_OF_A_SENTENCE) if loose else len(terms)
     if loose:
-        boosts += _parts(keywords)
+        terms += _parts(keywords)
     if loose and required:
         # A question's quoted name is enough for a page to match.
         terms, minimum = (*terms, *required), 1

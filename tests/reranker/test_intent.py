@@ -1,0 +1,125 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from genrefacet.indexer.core.errors import InputError
+from genrefacet.indexer.core.schemes import schemes
+from genrefacet.reranker.cues import load_cues
+from genrefacet.reranker.intent import find_intent
+from genrefacet.reranker.options import SearchOptions
+from genrefacet.reranker.reading import read_query
+from support.documents import ANALYZER
+
+
+def read(query, **options):
+    reading = read_query(query, ANALYZER, SearchOptions(**options))
+    return reading.intent, " ".join(word for term in reading.selection.terms for word in term.words)
+
+
+@pytest.mark.parametrize(
+    ("query", "genre", "subject"),
+    [
+        ("禽流感图片", "images", "禽流感"),
+        ("禽流感 圖片", "images", "禽流感"),
+        ("图片 禽流感", "images", "禽流感"),
+        ("我想看猫的图片", "images", "猫"),
+        ("禽流感 图片 2024", "images", "禽流感 2024"),
+        ("体育新闻", "news", "体育"),
+        ("手机进水了怎么办？", "faq", "手机 进水"),
+        ("手机价格是多少", "shop", "手机"),
+        ("购买手机", "shop", "手机"),
+        ("手机ＦＡＱ", "faq", "手机"),
+        ("北京大学官网", "homepage", "北京大学"),
+        ("C++教程", "knowledge", "c++"),
+        ("show me Photos of cats", "images", "cat"),
+        ("buy cheap laptops", "shop", "laptop"),
+        ("how much does a bike cost?", "shop", "bike"),
+        ("phone price in india", "shop", "phone india"),
+        ("mail sign-in", "form", "mail"),
+        ("chess personal blog", "personal", "chess"),
+        ('"bird flu" forum', "discussion", ""),
+    ],
+)
+def test_a_cue_names_a_genre_and_need_not_be_on_the_page(query, genre, subject):
+    assert read(query) == (genre, subject)
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        *("新闻学院", "图片处理", "购买力平价", "地图集", "世界地图", "网吧", "博鳌亚洲论坛"),
+        *("photo editing", "medical imaging", "price elasticity", "best buy", "fake news"),
+        *('"cat photos"', "the tea", "show me cats", "anti-spam-law"),
+    ],
+)
+def test_a_query_that_merely_holds_a_cue_is_read_as_written(query):
+    assert read(query) == read(query, intent="none")
+
+
+def test_a_cue_alone_is_still_searched_for():
+    assert read("图片") == ("images", "图片")
+    assert read("the news") == ("news", "news")
+
+
+def test_the_option_overrides_the_cue():
+    assert read("cat photos", intent="shop") == ("shop", "cat")
+    assert read("cat photos", intent="none") == (None, "cat photo")
+
+
+def test_every_genre_that_people_look_for_has_cues_in_both_languages():
+    places = load_cues().by_place.items()
+    covered = {(cue.genre, "".join(before + after).isascii()) for (before, after), cue in places}
+    genres = schemes()["genre"].keys() - {"error"}
+    assert covered >= {(genre, english) for genre in genres for english in (True, False)}
+
+
+def test_a_cue_file_extends_and_overrides_the_built_in_cues(tmp_path):
+    cues = tmp_path / "cues.txt"
+    cues.write_text("# ours\n[图集]\n美照，snaps\n[shop]\n* gallery\n[none]\nrace news\n", "gbk")
+    assert read("黄山美照", cues=cues) == ("images", "黄山")
+    assert read("snaps of cats", cues=cues) == ("images", "cat")
+    assert read("cat gallery", cues=cues) == ("shop", "cat")
+    assert read("race news", cues=cues) == (None, "race news")
+    assert read("cat photos", cues=cues) == ("images", "cat")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("snaps", "line 1: A cue has no genre"),
+        ("\n[imgs]", "line 2: Unknown genre"),
+        ("[news]\n* a *", "line 2: .* several stars"),
+        (None, "Cannot read the cue file"),
+    ],
+)
+def test_a_bad_cue_file_is_refused_with_its_line(tmp_path, content, message):
+    if content:
+        (tmp_path / "cues.txt").write_text(content)
+    with pytest.raises(InputError, match=message):
+        load_cues(tmp_path / "cues.txt")
+
+
+PIECES = [
+    "图片",
+    "圖",
+    "买",
+    "的",
+    "猫",
+    "photos",
+    "buy",
+    "of",
+    "the",
+    " ",
+    "-",
+    "?",
+    "İ",
+    "㎏",
+    "1",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=2), max_size=8).map("".join))
+def test_cues_and_subject_come_from_the_query(text):
+    if intent := find_intent(text, load_cues(), ANALYZER):
+        assert intent.cues
+        assert all(word in text for part in (*intent.cues, intent.subject) for word in part.split())
