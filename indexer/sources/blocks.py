@@ -11,6 +11,10 @@ from .source import Source
 from .stream import Stream
 
 _SLACK_BYTES = 4096
+_TAINT_BYTES = 1024 * 1024
+_FEW_BYTES = 8
+_PADDINGS = (b"\r\n\r\n", b"\n")
+_WIPED = b"\0" * 256  # more than any padding: a crash has left a hole in the file
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +32,7 @@ def records_of(
 ) -> Iterator[Record]:
     """Every record of an archive, and one failure for each damaged stretch between them."""
     reported = False
-    while stream.skip_blanks() or stream.damage:
+    while _is_wiped(stream) or stream.skip_blanks() or stream.damage:
         offset = stream.record_offset()
         if record_start.match(stream.peek(_SLACK_BYTES)):
             record = read_record(stream, source, offset)
@@ -41,6 +45,10 @@ def records_of(
         if not reported:
             yield source.failed(reason, offset)
         reported = True
+
+
+def _is_wiped(stream: Stream) -> bool:
+    return stream.peek(2 * len(_WIPED)).lstrip(b"\r\n").startswith(_WIPED)
 
 
 def block_outcome(block: Block, capture: Capture, content_type: str, source: Source) -> Record:
@@ -62,46 +70,45 @@ def read_block(
         return _pass_over(stream, length, next_record)
     data = stream.read(length)
     if len(data) == length:
-        following = stream.peek(_SLACK_BYTES).lstrip(b"\r\n\t \0")
-        if not following and stream.damage and stream.damage.taints:
-            stream.skip_blanks()
-            return Block(data, fault=_gap(stream))
-        if not following or next_record.match(following):
+        padding = stream.peek(_SLACK_BYTES)
+        following = padding.lstrip(b"\r\n\t \0")
+        if next_record.match(following):
             return Block(data)
+        if not following and (not stream.damage or stream.damage.is_cut):
+            return Block(data)
+        if _is_tainted(stream, next_record):
+            stream.skip_to(next_record)
+            return Block(data, fault=_gap(stream))
     return _mend(stream, data, length, next_record)
+
+
+def _is_tainted(stream: Stream, next_record: re.Pattern[bytes]) -> bool:
+    """Damaged compressed data unpacks to nonsense for a while before it is found out."""
+    ahead = stream.peek(_TAINT_BYTES)
+    damage = stream.damage
+    if not damage or len(ahead) >= min(_TAINT_BYTES, damage.unchecked) or next_record.search(ahead):
+        return False
+    return not (damage.is_cut and ahead.startswith(_PADDINGS))
 
 
 def _mend(stream: Stream, data: bytes, length: int, next_record: re.Pattern[bytes]) -> Block:
     """Find the true end of a record that does not end where it says."""
     following = stream.peek(_SLACK_BYTES)
-    if inside := next_record.search(data + following):
-        end = inside.start()
-        if end < len(data):
-            stream.unread(data[end:])
-            if length - end <= 8 or ends_page(data[:end]):
-                return Block(data[:end])
-            return Block(data[:end], fault=f"cut short: {end:,} of {length:,} bytes are there")
-        rest = following[: end - len(data)]
-        if len(rest.strip()) <= 8 or (ends_page(rest) and not ends_page(data)):
-            return Block(data + stream.read(len(rest)))
-    if len(data) < length:
-        cut = f"cut short: {len(data):,} of {length:,} bytes are there"
-        if stream.damage is None and length - len(data) <= 4 and ends_page(data):
-            return Block(data)
-        return Block(data, fault=_gap(stream) or cut)
-    return (
-        Block(data)
-        if ends_page(data) or _starts_record(following)
-        else _overrun(stream, data, next_record)
-    )
-
-
-def _starts_record(following: bytes) -> bool:
-    """The padding is where it should be, so the damage belongs to what comes next."""
-    return following.startswith((b"\r\n\r\n", b"\n"))
-
-
-def _overrun(stream: Stream, data: bytes, next_record: re.Pattern[bytes]) -> Block:
+    found = next_record.search(data + following)
+    end = found.start() if found else len(data) + len(following)
+    if end < length:
+        stream.unread(data[end:])
+        gap = _gap(stream)
+        if not gap and ends_page(data[:end]) and (found or length - end <= _FEW_BYTES):
+            return Block(data[:end])
+        return Block(data[:end], fault=gap or f"cut short: {end:,} of {length:,} bytes are there")
+    rest = following[: end - length]
+    if rest.startswith(_PADDINGS) and not ends_page(rest):
+        return Block(data)  # the damage belongs to what comes next
+    if (ends_page(data + rest) and not ends_page(data)) or len(rest) <= _FEW_BYTES:
+        return Block(data + stream.read(len(rest)))
+    if ends_page(data) or rest.startswith(_PADDINGS):
+        return Block(data)
     stream.skip_to(next_record, _SLACK_BYTES)
     return Block(data, fault=_gap(stream) or "damaged: it does not end where its length says")
 

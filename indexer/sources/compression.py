@@ -29,8 +29,7 @@ _MOST_BOMBS = 3
 
 
 class _MemberError(Exception):
-    def __init__(self, reason: str, *, taints: bool = False) -> None:
-        self.damage = Damage(reason, taints)
+    """The message is the reason."""
 
 
 class BombGuard:
@@ -64,6 +63,11 @@ def codec_of(head: bytes) -> str | None:
     return next((codec for codec, magic in _MAGIC.items() if magic.match(head)), None)
 
 
+def codec_within(data: bytes) -> str | None:
+    """The codec of members that start further in, and more than one, as chance would not."""
+    return next((codec for codec, magic in _MAGIC.items() if len(magic.findall(data)) > 1), None)
+
+
 def decompressed(packed: Stream, codec: str, guard: BombGuard) -> Iterator[Chunk]:
     return _Decompression(packed, codec, guard).chunks()
 
@@ -76,7 +80,7 @@ class _Decompression:
         self._window = min(8 * guard.unit, 2**31)
         self._zstd: zstandard.ZstdDecompressor | None = None
         self._recent: deque[bytes] = deque()  # the end of this member's input, to search again
-        self._recent_bytes = 0
+        self._recent_bytes = self._member_bytes = 0
 
     def chunks(self) -> Iterator[Chunk]:
         next_member = _ZSTD_FRAME if self._codec == "zstd" else _MAGIC[self._codec]
@@ -94,12 +98,13 @@ class _Decompression:
                 self._packed.unread(b"".join(self._recent))
                 self._packed.skip(1)
                 self._packed.skip_to(next_member)
-                yield self._packed.resume() or error.damage
+                is_cut = str(error).startswith("cut short")
+                yield self._packed.resume() or Damage(str(error), is_cut, self._member_bytes)
         yield Damage(f"the rest is not read, after {_MOST_BOMBS} compression bombs")
 
     def _member(self) -> Iterator[Chunk]:
         self._recent.clear()
-        self._recent_bytes = 0
+        self._recent_bytes = self._member_bytes = 0
         position = self._packed.position
         yield MemberStart(position)
         if not _MAGIC[self._codec].match(self._packed.peek(10)):
@@ -107,9 +112,9 @@ class _Decompression:
         unpack = {"gzip": self._gzip, "zstd": self._zstd_frame}.get(self._codec, self._bzip2_or_xz)
         for data in unpack():
             if not self._guard.allows(self._packed.position - position, len(data), self._codec):
-                self._recent.clear()
                 raise _MemberError(self._guard.reason)
             position = self._packed.position
+            self._member_bytes += len(data)
             yield data
 
     def _take(self, size: int | None = None) -> bytes:
@@ -130,7 +135,7 @@ class _Decompression:
                 f"its {self._codec} window is larger than the limit of "
                 f"{self._window // MEGABYTE} MB, which is 8 times --max-page-mb"
             )
-        return _MemberError(f"damaged {self._codec} data ({cause})", taints=True)
+        return _MemberError(f"damaged {self._codec} data ({cause})")
 
     def _gzip(self) -> Iterator[bytes]:
         inflater = zlib.decompressobj(wbits=31)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from ..core.records import Record, Skipped
 from ..text.binary import binary_kind
 from . import arc, warc
-from .compression import codec_of, decompressed
+from .compression import codec_of, codec_within, decompressed
 from .content import SNIFF_BYTES, narrowed
 from .csv_records import page_header, read_csv, why_no_header
 from .har import HAR_START, read_har
@@ -19,6 +19,7 @@ from .mhtml import is_mhtml, read_mhtml
 from .names import ending, is_litter, reason_to_pass_over
 from .source import Source
 from .stream import Stream
+from .tables import HEAD_BYTES
 from .tars import is_tar, tar_members
 from .texts import as_utf8
 from .zips import ZIP_START, zip_members
@@ -26,6 +27,7 @@ from .zips import ZIP_START, zip_members
 Reader = Callable[[Stream, Source], Iterator[Record]]
 
 _MOST_DEPTH = 6
+_SEARCH_BYTES = 256 * 1024
 _JSON_START = re.compile(rb'[\s\[\],\x1e]*\{\s*["}]|\s*\[[\s\[\],]*$')
 _MARKUP_START = re.compile(rb"<(?!\?|svg|rss|feed)[!a-z]", re.IGNORECASE)
 _PAGE_TAG = re.compile(rb"<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)
@@ -112,6 +114,13 @@ def _damaged_archive(stream: Stream, source: Source, *, is_binary: bool) -> Read
     last = source.trail.rpartition(".")[2].lower()
     if is_binary and last in _CODEC_ENDINGS and not source.unpacked:
         return lambda stream, source: _read_compressed(stream, source, _CODEC_ENDINGS[last])
+    if (
+        is_binary
+        and source.named
+        and not source.unpacked
+        and (codec := codec_within(stream.peek(_SEARCH_BYTES)))
+    ):
+        return lambda stream, source: _read_compressed(stream, source, codec)
     name_says = ending(source.trail)
     if name_says in ("warc", "wet"):
         return warc.read_warc
@@ -125,7 +134,11 @@ def _damaged_archive(stream: Stream, source: Source, *, is_binary: bool) -> Read
     if name_says in by_name:
         return by_name[name_says]
     is_page = name_says in _HTML_ENDINGS
-    return warc.read_warc if not is_page and warc.RECORD_START.search(stream.peek(2**18)) else None
+    return (
+        warc.read_warc
+        if not is_page and warc.RECORD_START.search(stream.peek(_SEARCH_BYTES))
+        else None
+    )
 
 
 def _read_text(stream: Stream, source: Source, head: bytes) -> Iterator[Record]:
@@ -134,7 +147,7 @@ def _read_text(stream: Stream, source: Source, head: bytes) -> Iterator[Record]:
     is_page = name_says in _HTML_ENDINGS or (
         _PAGE_TAG.search(head) and name_says not in _NEVER_HTML
     )
-    raw = stream.peek(2**16)
+    raw = stream.peek(HEAD_BYTES)
     if header := page_header(as_utf8(Stream([raw])), source):
         yield from read_csv(as_utf8(stream), header, source)
     elif name_says in ("jsonl", "ndjson", "jl", "json") or (b'\n{"' in head and not is_page):

@@ -80,7 +80,8 @@ def _unpacked(body: bytes, codings: str, limit: int) -> bytes | None:
         except _WrongCodingError:
             continue
     declared = re.search(r"\bbr\b|deflate", codings)
-    if declared and binary_kind(body) == "binary data":
+    kind = binary_kind(body)
+    if declared and (kind == "binary data" or not (kind or body.isascii() or b"</" in body)):
         raise BodyError(f"the {declared[0]} body is damaged or cut short")
     return None
 
@@ -144,7 +145,7 @@ def _unzstd(body: bytes, limit: int) -> bytes:
                 if not body.startswith(b"\x28\xb5\x2f\xfd", at):
                     break
                 unpacker = decompressor.decompressobj()
-            piece = body[at : at + 1024]  # which cannot unpack to more than 32 MB
+            piece = body[at : at + 256]  # which cannot unpack to more than 8 MB
             whole += unpacker.decompress(piece)
             at += len(piece) - len(unpacker.unused_data)
             _check_size(len(whole), limit)

@@ -137,7 +137,14 @@ class Scanner:
             raise OverflowError
         data = b"".join(pieces)
         pieces.clear()
-        return parse_object(data)
+        try:
+            return parse_object(data)
+        except ValueError:
+            # A lost quotation mark makes one object of two.
+            key = _FIRST_KEY.match(data)
+            if key and (sibling := re.search(rb"\}[,\s]{0,8}(\{ ?%s)" % key[1], data)):
+                self._stream.unread(data[sibling.start(1) :])
+            raise
 
     def _pieces(self) -> Iterator[bytes]:
         """The bytes of one object, found by its braces."""

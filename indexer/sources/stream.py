@@ -15,7 +15,8 @@ class Damage:
     """A gap in the data."""
 
     reason: str
-    taints: bool = False  # what came just before the gap may be wrong too
+    is_cut: bool = False  # the data ended early; nothing in it was seen to be wrong
+    unchecked: int = 0  # how many bytes before the gap no checksum has vouched for
 
 
 @dataclass(frozen=True, slots=True)

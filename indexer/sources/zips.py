@@ -40,13 +40,13 @@ def zip_members(stream: Stream, guard: BombGuard) -> Iterator[Member | Gap]:
     while stream.peek(4) not in (b"PK\x01\x02", b"PK\x05\x06"):
         position = stream.position
         if entry := _read_entry(stream):
-            size = entry.packed_size
+            start, size = stream.position, entry.packed_size
             packed = Stream(_up_to_descriptor(stream, entry) if size is None else stream.part(size))
             if not entry.is_folder:
                 yield Member(entry.name, Stream(_checked(packed, entry, guard)))
             if damage := packed.drain():
                 yield Gap(position, damage)
-            in_gap = not stream.peek(1) and (size is None or stream.position < position + size)
+            in_gap = not stream.peek(1) and (size is None or stream.position < start + size)
             continue
         stream.skip(1)
         has_more = stream.skip_to(_ANY_HEADER)
@@ -121,12 +121,12 @@ def _checked(packed: Stream, entry: _Entry, guard: BombGuard) -> Iterator[Chunk]
                 yield chunk
                 return
     except (zlib.error, lzma.LZMAError, OSError, EOFError):
-        yield packed.drain() or Damage("damaged: it cannot be unpacked", taints=True)
+        yield packed.drain() or Damage("damaged: it cannot be unpacked")
         return
     if damage := packed.drain():
         yield damage
     elif checksum != entry.checksum:
-        yield Damage("damaged: its checksum is wrong", taints=True)
+        yield Damage("damaged: its checksum is wrong")
 
 
 def _unpacked(packed: Stream, entry: _Entry, guard: BombGuard) -> Iterator[Chunk]:

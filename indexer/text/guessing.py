@@ -35,7 +35,7 @@ def guess_encoding(body: bytes, declared: Sequence[str] = ()) -> str:
     sample = _sample(body)
     evidence = len(sample) - len(sample.translate(None, _HIGH_BYTES))
     guess = _detect(sample)
-    if _everyday_share(sample, guess) < 0.6:
+    if _everyday_share(sample, guess) < 0.6 or "\ufffd" in _read(sample, guess)[:-2]:
         guess = _despite_broken_bytes(sample) or guess
     if guess in declared:
         return guess
@@ -72,8 +72,12 @@ def _stands(declared: str, guess: str, sample: bytes, evidence: int) -> bool:
         if guess in _EVERYDAY_LEADS:
             rival = _everyday_share(sample, guess)
             return share > rival - 0.25 if evidence < _ENOUGH_BYTES else share > rival + 0.1
-        is_clean = "\ufffd" not in sample.decode(declared, "replace")[:-1]
-        return share >= 0.6 or (is_clean and evidence < _ENOUGH_BYTES and share > 0)
+        broken = _read(sample, declared)[:-1].count("\ufffd")
+        if share >= 0.6:
+            return broken <= 2 + evidence / 50 and (
+                declared == "cp949" or not _has_spaced_words(sample)
+            )
+        return not broken and evidence < _ENOUGH_BYTES and share > 0
     if re.search("[\x80-\x9f\ufffd]", sample.decode(declared, "replace")) and evidence > 2:
         return False
     if not _LATIN.fullmatch(declared):
@@ -88,8 +92,16 @@ def _for_a_few_characters(sample: bytes, guess: str) -> str:
     """A name or a title may read well in several encodings. Most of our users' are Chinese."""
     if guess in _EVERYDAY_LEADS and guess != "cp949" and _everyday_share(sample, guess) == 1:
         return guess
-    has_spaced_words = _SPACE_BETWEEN.search(sample)
-    return "gb18030" if reads_as_chinese(sample) and not has_spaced_words else guess
+    if _SPACE_BETWEEN.search(sample) or not _HIGH_RUN.search(sample):
+        return guess
+    if reads_as_chinese(sample):
+        return "gb18030"
+    if guess in _EVERYDAY_LEADS or not re.search(rb"[\x80-\xff]{3}", sample):
+        return guess
+    if _everyday_share(sample, "cp950") == 1:
+        return "cp950"
+    is_gbk = _everyday_share(sample, "gb18030") >= 0.5 and "\ufffd" not in _read(sample, "gb18030")
+    return "gb18030" if is_gbk and _LATIN.fullmatch(guess) else guess
 
 
 def _sample(body: bytes) -> bytes:
@@ -127,9 +139,9 @@ def _detect_without_chardetng(sample: bytes) -> str:
 
 def _despite_broken_bytes(sample: bytes) -> str | None:
     """The detector rules an encoding out for one bad byte, so ask again without those."""
-    has_spaced_words = len(_SPACE_BETWEEN.findall(sample)) > max(len(sample) / 24, 1)
-    for codec in ["cp949"] if has_spaced_words else _EVERYDAY_LEADS:
-        text = sample.decode(codec, "replace")
+    candidates = ["cp949"] if _has_spaced_words(sample) else _EVERYDAY_LEADS
+    for codec in sorted(candidates, key=lambda codec: -_everyday_share(sample, codec)):
+        text = _read(sample, codec)
         broken = text.count("\ufffd")
         characters = len(text) - len(text.encode("ascii", "ignore"))
         if not broken or broken * (4 if broken <= 2 else 8) > characters:
@@ -142,6 +154,16 @@ def _despite_broken_bytes(sample: bytes) -> str | None:
             if is_telling and _detect(mended) == codec:
                 return codec
     return None
+
+
+def _has_spaced_words(sample: bytes) -> bool:
+    """As Russian and Korean have, and Chinese and Japanese have not."""
+    return len(_SPACE_BETWEEN.findall(sample)) > max(len(sample) / 24, 1)
+
+
+def _read(sample: bytes, codec: str) -> str:
+    # cp932 turns the bytes that Shift_JIS lacks into private characters, with no error.
+    return re.sub("[\x80\uf8f0-\uf8f3]", "\ufffd", sample.decode(codec, "replace"))
 
 
 def _everyday_share(sample: bytes, codec: str) -> float:

@@ -1,0 +1,144 @@
+"""HAR, MHTML, zip, WACZ and tar."""
+
+import base64
+import gzip
+import tarfile
+import zipfile
+
+import pytest
+
+from support.crawls import (
+    DATE,
+    har_entry,
+    har_file,
+    html_page,
+    mhtml_file,
+    response,
+    tar_file,
+    zip_file,
+)
+
+URLS = [f"http://example.org/{name}.html" for name in "abc"]
+PAGE = html_page("禽流感", "卫生部门通报了最新的疫情 a=b。" * 40)
+MEMBERS = {url.removeprefix("http://"): PAGE + url for url in URLS}
+ARCHIVES = {
+    "stored": zip_file(MEMBERS, zipfile.ZIP_STORED),
+    "deflated": zip_file(MEMBERS),
+    "piped": zip_file(MEMBERS, piped=True),
+    "piped-stored": zip_file(MEMBERS, zipfile.ZIP_STORED, piped=True),
+    "bzip2": zip_file(MEMBERS, zipfile.ZIP_BZIP2),
+    "lzma": zip_file(MEMBERS, zipfile.ZIP_LZMA),
+    "tar": tar_file(MEMBERS),
+}
+each_archive = pytest.mark.parametrize("archive", ARCHIVES.values(), ids=ARCHIVES)
+
+
+@pytest.mark.parametrize("indent", [None, 0, 2])
+def test_har_gives_pages_and_reasons(read, indent):
+    gbk = PAGE.encode("gbk")
+    entries = [
+        har_entry(URLS[0], PAGE),
+        har_entry(URLS[1], base64.b64encode(gbk).decode(), encoding="base64"),
+        har_entry(URLS[2], None),
+        har_entry(URLS[2], PAGE, status=302),
+        har_entry(URLS[2], "x()", content_type="text/javascript"),
+    ]
+    got = read(har_file(entries, indent))
+    assert [(page.html, page.captured) for page in got.pages] == [(PAGE, DATE), (gbk, DATE)]
+    assert got.reasons == [
+        "the HAR entry was saved without its body",
+        "a redirect (HTTP 302)",
+        "not HTML (text/javascript)",
+    ]
+
+
+def test_a_cut_har_keeps_its_whole_entries(read):
+    got = read(har_file([har_entry(url, PAGE) for url in URLS])[:-200])
+    assert (got.urls, len(got.failed)) == (URLS[:2], 1)
+
+
+@pytest.mark.parametrize("line_end", [b"\r\n", b"\n"])
+def test_mhtml_gives_the_page_and_its_frames(read, line_end):
+    parts = [
+        (URLS[0], "text/html", PAGE),
+        ("http://example.org/a.png", "image/png", b"\x89PNG"),
+        (URLS[1], "text/html", PAGE),
+        (None, "text/html", PAGE),
+    ]
+    got = read(mhtml_file(parts).replace(b"\r\n", line_end))
+    assert [(page.url, page.html.decode()) for page in got.pages] == [
+        (URLS[0], PAGE),
+        (URLS[1], PAGE),
+    ]
+    assert (len(got.skipped), got.failed) == (2, [])
+
+
+def test_a_cut_mhtml_keeps_its_whole_parts(read):
+    got = read(mhtml_file([(url, "text/html", PAGE) for url in URLS])[:-200])
+    assert (got.urls, [failed.url for failed in got.failed]) == (URLS[:2], URLS[2:])
+
+
+@each_archive
+def test_an_archive_of_a_mirror_gives_back_its_urls(read, archive):
+    got = read(archive)
+    assert [(page.url, page.html.decode()) for page in got.records] == [(u, PAGE + u) for u in URLS]
+    assert got.pages[0].origin.file.endswith("input!example.org/a.html")
+    assert read(gzip.compress(archive)).urls == URLS
+
+
+@each_archive
+@pytest.mark.parametrize("into", [5, 150])
+def test_a_cut_archive_keeps_its_whole_members(read, archive, into):
+    header = 512 if archive == ARCHIVES["tar"] and into > 5 else 0
+    got = read(archive[: archive.index(b"example.org/c.html") + header + into])
+    assert (got.urls, len(got.failed)) == (URLS[:2], 1)
+
+
+@each_archive
+def test_members_on_both_sides_of_damage_are_kept(read, archive):
+    at = archive.index(b"example.org/b.html") + 100
+    got = read(archive[:at] + b"\x55" * 10 + archive[at + 10 :])
+    assert (got.urls, len(got.failed)) == ([URLS[0], URLS[2]], 1)
+
+
+@pytest.mark.parametrize("name", ["新闻/通知.html", "学习.html", "朱镕基.html", "图.html"])
+@pytest.mark.parametrize("encoding", ["gbk", "utf-8"])
+def test_member_names_are_decoded(read, name, encoding):
+    stored = name.encode(encoding)
+    filler = "x" * len(stored)
+    archive = zip_file({filler: PAGE}).replace(filler.encode(), stored)
+    assert read(archive, base_url="http://example.org").urls == [f"http://example.org/{name}"]
+
+
+@pytest.mark.parametrize("layout", [tarfile.GNU_FORMAT, tarfile.PAX_FORMAT])
+def test_long_names_in_a_tar_are_whole(read, layout):
+    name = f"example.org/{'很长' * 40}.html"
+    assert read(tar_file({f"./{name}": PAGE}, format=layout)).urls == [f"http://{name}"]
+
+
+def test_wacz_gives_the_pages_of_its_warcs_alone(read):
+    members = {
+        "archive/data.warc.gz": gzip.compress(response(URLS[0], PAGE)),
+        "pages/pages.jsonl": f'{{"format":"json-pages-1.0"}}\n{{"url":"{URLS[0]}","text":"a"}}',
+        "logs/crawl.log": '{"message":"started"}\n{"message":"done"}',
+        "datapackage.json": '{"resources": []}',
+        "__MACOSX/._archive": b"\0\5\26\7",
+    }
+    got = read(zip_file(members, zipfile.ZIP_STORED, piped=True))
+    assert ([page.html.decode() for page in got.pages], got.failed, len(got.skipped)) == (
+        [PAGE],
+        [],
+        3,
+    )
+
+
+def test_an_encrypted_member_is_named(read):
+    archive = bytearray(zip_file(MEMBERS))
+    archive[6] |= 1
+    got = read(bytes(archive))
+    assert (got.urls, got.reasons) == (URLS[1:], ["encrypted; unzip it with its password first"])
+
+
+def test_a_workbook_is_refused_with_the_remedy(read):
+    [failed] = read(zip_file({"[Content_Types].xml": "<Types/>"})).failed
+    assert "save it as CSV" in failed.reason
