@@ -8,6 +8,7 @@ import warnings
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -71,25 +72,40 @@ def cross_validate(
     on_progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> CrossValidation:
     """Seeded: the same sample gives the same folds, whatever the method."""
-    plans = [site_folds(sample.labels, sample.sites, folds, seed) for seed in range(repeats)]
-    truth: list[str] = []
     said: list[Prediction] = []
-    every_fold = [held_out for plan in plans for held_out in plan]
-    for done, held_out in enumerate(every_fold):
-        on_progress(done, len(every_fold))
-        tested = sample.take(held_out)
-        truth += tested.labels
-        said += predict_all(trainer.fit(_rest(sample, held_out)), tested.pages)
-    right = np.array([label == one.value for label, one in zip(truth, said, strict=True)])
-    accuracies = tuple(right.reshape(repeats, -1).mean(axis=1).tolist())
-    scores = score_predictions(truth, said, repeats)
-    return CrossValidation(scores, len(plans[0]), has_sites(sample.sites), accuracies)
+    accuracies = []
+    plans = [site_folds(sample.labels, sample.sites, folds, seed) for seed in range(repeats)]
+    done = count(1)
+    total = sum(map(len, plans))
+    for plan in plans:
+        own = held_out_predictions(trainer, sample, plan, lambda: on_progress(next(done), total))
+        accuracies.append(score_predictions(sample.labels, own).accuracy)
+        said += own
+    scores = score_predictions(sample.labels * repeats, said, repeats)
+    return CrossValidation(scores, len(plans[0]), has_sites(sample.sites), tuple(accuracies))
 
 
-def _rest(sample: Sample, held_out: np.ndarray) -> Sample:
+def held_out_predictions(
+    trainer: Trainer,
+    sample: Sample,
+    folds: Sequence[np.ndarray],
+    on_fold: Callable[[], None] = lambda: None,
+) -> list[Prediction]:
+    """For each page in order, by a classifier fitted to the other folds."""
+    said: dict[int, Prediction] = {}
+    for held_out in folds:
+        classifier = trainer.fit(training_part(sample, held_out))
+        own = predict_all(classifier, sample.take(held_out).pages)
+        said.update(zip(held_out.tolist(), own, strict=True))
+        on_fold()
+    return [said[index] for index in range(len(sample))]
+
+
+def training_part(sample: Sample, held_out: np.ndarray) -> Sample:
+    """The other pages, less the labels of which too few are left."""
     rest = sample.take(np.setdiff1d(np.arange(len(sample)), held_out))
     counts = Counter(rest.labels)
-    enough = [label for label, count in counts.items() if count >= _FEWEST_PAGES_IN_A_FOLD]
+    enough = [label for label, pages in counts.items() if pages >= _FEWEST_PAGES_IN_A_FOLD]
     if len(enough) < 2:
         raise InputError(
             "Too few examples to cross-validate: with one fold held out, fewer than two labels "

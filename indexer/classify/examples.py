@@ -9,7 +9,6 @@ from pathlib import Path
 from ..core.errors import InputError, UnusablePageError, did_you_mean
 from ..core.page import Page
 from ..core.records import Failed, RawPage, Record
-from ..core.schemes import canonical_label
 from ..core.urls import host_of, page_id, site_of
 from ..page.parsing import parse_page
 from ..sources.label_files import LabelRow, read_labels
@@ -45,7 +44,7 @@ class Examples:
             raise InputError(f"No label for '{facet}' matches a page. Check the URLs, and PATH.")
         return Sample(
             tuple(item.page for item in items),
-            tuple(canonical_label(facet, item.labels[facet]) for item in items),
+            tuple(item.labels[facet] for item in items),
             tuple(item.site for item in items),
         )
 
@@ -67,13 +66,13 @@ class LabelSheet:
         return any(facet in row.labels for row in self.rows)
 
     def counts(self, facet: str) -> Counter[str]:
-        """Rows for each label of a column, which must exist and hold valid labels."""
+        """Rows for each label of a column, which must exist and hold some."""
         if facet not in self.columns:
             raise InputError(
                 f"{self.path} has no column '{facet}'. {did_you_mean(facet, self.columns)}"
                 f"Its label columns are: {', '.join(self.columns) or 'none'}."
             )
-        counts = Counter(self._label(row, facet) for row in self.rows if facet in row.labels)
+        counts = Counter(row.labels[facet] for row in self.rows if facet in row.labels)
         if not counts:
             raise InputError(f"The column '{facet}' of {self.path} is empty. Fill in its labels.")
         return counts
@@ -84,12 +83,6 @@ class LabelSheet:
             self.counts(facet)
         rows = (row for row in self.rows if not row.labels.keys().isdisjoint(facets))
         return replace(self, rows=tuple(rows))
-
-    def _label(self, row: LabelRow, facet: str) -> str:
-        try:
-            return canonical_label(facet, row.labels[facet])
-        except InputError as error:
-            raise InputError(f"{self.path}, line {row.line}: {error}") from error
 
 
 @dataclass(frozen=True, slots=True)

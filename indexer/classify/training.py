@@ -8,13 +8,18 @@ from typing import Any
 
 from ..core.errors import InputError, did_you_mean
 from . import two_level
-from .methods import DEFAULT, METHOD_NAMES, TWO_LEVEL, method_named
+from .adapted import Adapted
+from .methods import ADAPTED, DEFAULT, METHOD_NAMES, TWO_LEVEL, method_named
 from .model_file import Model, make_model
 from .protocol import Classifier
 from .sample import Sample
 
 FEWEST_PAGES = 3  # of a label that is to be learnt
 
+_WRAPPERS = {
+    TWO_LEVEL: "labels written parent/child train two levels",
+    ADAPTED: "'genrefacet relabel retrain' adapts a model",
+}
 _SWITCHES = {"true": True, "on": True, "yes": True, "1": True}
 _SWITCHES |= {"false": False, "off": False, "no": False, "0": False}
 
@@ -33,9 +38,9 @@ class Trainer:
     @classmethod
     def from_options(cls, method: str, assignments: Iterable[str] = ()) -> "Trainer":
         """From --method and each --param NAME=VALUE."""
-        if method == TWO_LEVEL:
+        if method in _WRAPPERS:
             raise InputError(
-                "Two levels are not a method: labels written parent/child train them. "
+                f"'{method}' is not a method to choose: {_WRAPPERS[method]}. "
                 f"Use one of: {', '.join(METHOD_NAMES)}."
             )
         module = method_named(method)
@@ -67,9 +72,12 @@ class Trainer:
 
 def reads_html(model: Model) -> bool:
     """Whether the model does better with Page.html, which is too large to keep for nothing."""
-    classifier = model.classifier
-    nested = isinstance(classifier, two_level.TwoLevels)
-    return Trainer(classifier.method if nested else model.method).reads_html
+    method, classifier = model.method, model.classifier
+    while isinstance(classifier, Adapted):
+        method, classifier = classifier.base_method, classifier.base
+    if isinstance(classifier, two_level.TwoLevels):
+        method = classifier.method
+    return Trainer(method).reads_html
 
 
 def learnable_labels(facet: str, counts: Mapping[str, int]) -> list[str]:

@@ -50,17 +50,13 @@ def explain(
         genrefacet explain saved.html --model kind.model --facet kind
     """
     from ..classify.explaining import likely_labels
-    from ..classify.labeller import Labeller
     from ..classify.model_file import read_model
 
-    given = [read_model(file) for file in models or ()]
+    given = {model.facet: model for model in map(read_model, models or ())}
     subject = _from_file(page) if _names_a_file(page) else _from_index(page, location)
-    own = subject.labeller
-    labeller = Labeller([*map(own.model, own.facets), *given]) if given else own
-    explained = {
-        name: likely_labels(labeller.model(name).classifier, subject.page)
-        for name in ([facet.lower()] if facet else labeller.facets)
-    }
+    names = [facet.lower()] if facet else dict.fromkeys([*subject.labeller.facets, *given])
+    chosen = {name: given.get(name) or subject.labeller.model(name) for name in names}
+    explained = {name: likely_labels(one.classifier, subject.page) for name, one in chosen.items()}
     if json:
         facets = {name: [one.to_json() for one in likely] for name, likely in explained.items()}
         print_json({"url": subject.page.url, "title": subject.page.title, "facets": facets})

@@ -40,7 +40,8 @@ class ZonedBayes:
     def reasons(self, page: Page, label: str) -> list[tuple[str, float]]:
         """By how much each feature raised the label's log-odds against the mean of the classes."""
         lift = self.log_likelihoods[self.classes.index(label)] - self.log_likelihoods.mean(axis=0)
-        return strongest(zip(self.words + self.rules, lift * self._counts(page), strict=True))
+        names = (*self.words, *(f"{{{rule}}}" for rule in self.rules))
+        return strongest(zip(names, lift * self._counts(page), strict=True))
 
     def weights(self) -> Weights:
         return Weights(
