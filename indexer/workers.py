@@ -100,7 +100,7 @@ class _Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
-            start_new_session=True,  # Ctrl-C is for the parent; a worker ends with its input
+            process_group=0,  # Ctrl-C is for the parent; a worker ends with its input
         )
         try:
             self._ask(self._pickled_work)
