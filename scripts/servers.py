@@ -4,7 +4,7 @@
     python scripts/servers.py start opensearch
     python scripts/servers.py stop               # all of them
 
-Elasticsearch needs Java and Maven, the secure one openssl too, and OpenSearch micromamba.
+Elasticsearch needs a JDK and Maven, the secure one openssl too, and OpenSearch micromamba.
 """
 
 import argparse
@@ -82,6 +82,8 @@ def start(server: Server) -> dict:
     if not server.home.exists():
         print(f"Fetching {server.product} {server.version}", flush=True)
         (_fetch_opensearch if server.product == "opensearch" else _fetch_elasticsearch)(server)
+    if server.secure and not (server.home / "plugins" / "email-analysis").exists():
+        _install_email_analysis(server)
     shutil.rmtree(server.folder, ignore_errors=True)
     port = _free_port(server.port)
     details = {"url": f"{'https' if server.secure else 'http'}://127.0.0.1:{port}"}
@@ -150,6 +152,22 @@ def _fetch_opensearch(server: Server) -> None:
         (home / name).mkdir(exist_ok=True)
     _hand_over(home)
     server.home.symlink_to(home)
+
+
+def _install_email_analysis(server: Server) -> None:
+    """Build EmailAnalysis.java, which says why, into a plugin."""
+    tools, source = _java_home(server) / "bin", Path(__file__).with_name("EmailAnalysis.java")
+    with tempfile.TemporaryDirectory(dir=STATE) as scratch:
+        plugin = Path(scratch, "email-analysis")
+        plugin.mkdir()
+        options = ["--release", "17", "-proc:none", "-cp", f"{server.home}/lib/*", "-d", "classes"]
+        _run([tools / "javac", *options, source.absolute()], scratch)
+        _run([tools / "jar", "cf", plugin / "plugin.jar", "-C", "classes", "."], scratch)
+        (plugin / "plugin-descriptor.properties").write_text(
+            "name=email-analysis\ndescription=For tests\nversion=1\nclassname=EmailAnalysis\n"
+            f"java.version=17\nelasticsearch.version={server.version}\n"
+        )
+        plugin.rename(server.home / "plugins" / plugin.name)
 
 
 def _configure(server: Server, port: int) -> dict:
@@ -291,6 +309,8 @@ def main() -> None:
                 print(f"{name}: stopped")
         return
     servers = [SERVERS[name] for name in arguments.names or ("plain", "secure")]
+    # The secure one first: its plugin goes into a home that the plain one shares.
+    servers.sort(key=lambda server: not server.secure)
     for server, details in [(server, start(server)) for server in servers]:
         wait_until_ready(server, details)
         print(f"{server.name}: {server.product} {server.version} at {details['url']}", flush=True)

@@ -3,18 +3,19 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import orjson
 import tantivy
 
 from ..core.errors import StoreError
-from .embedded_schema import build_schema
+from .embedded_schema import SCHEMA
 from .versions import FORMAT_VERSION, check_format
 
 MARKER = "genrefacet.json"
 PAGES = "pages"
+COMMIT = "meta.json"
 _UNFINISHED = ".genrefacet-"  # starts the name of anything not yet renamed into place
 # What a file system or a file manager puts in a folder that its owner would call empty.
 _NOT_CONTENT = {"lost+found", ".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep"}
@@ -63,6 +64,7 @@ def prepare_folder(folder: Path, *, create: bool) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         replace_file(folder / MARKER, orjson.dumps({"format": FORMAT_VERSION}) + b"\n")
         _create_pages(folder)
+        share_commit(folder)
 
 
 def replace_file(path: Path, content: bytes) -> None:
@@ -79,6 +81,13 @@ def replace_file(path: Path, content: bytes) -> None:
     _sync_folder(path.parent)
 
 
+def share_commit(folder: Path) -> None:
+    """tantivy writes these two for their owner alone, which would shut out other readers."""
+    with suppress(OSError):
+        for name in (COMMIT, ".managed.json"):
+            shutil.copymode(folder / MARKER, folder / PAGES / name)
+
+
 def _stated_version(folder: Path) -> object:
     try:
         return orjson.loads((folder / MARKER).read_bytes())["format"]
@@ -90,7 +99,7 @@ def _create_pages(folder: Path) -> None:
     unfinished = _unfinished_path(folder)
     unfinished.mkdir()
     try:
-        tantivy.Index(build_schema(), str(unfinished)).config_reader("manual")
+        tantivy.Index(SCHEMA, str(unfinished)).config_reader("manual")
         unfinished.rename(folder / PAGES)
         _sync_folder(folder)
     except OSError:

@@ -1,16 +1,18 @@
 """Snapshots of the latest commit of an embedded index, on a read-only folder too."""
 
+import re
 import shutil
 import tempfile
 import threading
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import tantivy
 
-from .embedded_folder import PAGES, disk_errors
+from .embedded_folder import COMMIT, PAGES, disk_errors
+from .embedded_schema import SCHEMA
 
-_COMMIT = "meta.json"
 _MIRROR_ATTEMPTS = 5
 
 
@@ -23,22 +25,18 @@ class Reader:
         with disk_errors(folder, "read", ValueError):
             self._commit = self._latest_commit()
             try:
-                self.index = open_index(self._pages)
+                self._index = open_index(self._pages)
             except ValueError as error:
-                if "Lockfile" not in str(error):
+                if not re.search("Lockfile|PermissionDenied", str(error)):
                     raise
-                self.index = self._open_mirror()
+                self._index = self._open_mirror()
 
     def searcher(self) -> tantivy.Searcher:
         with self._lock, disk_errors(self._folder, "read", ValueError):
-            commit = self._latest_commit()
-            if commit != self._commit:
-                if self._mirror:
-                    self.index = self._open_mirror()
-                else:
-                    self.index.reload()
-                self._commit = commit
-            return self.index.searcher()
+            # Another user's merge is theirs alone until their next commit, and changes no result.
+            with suppress(PermissionError):
+                self._catch_up()
+            return self._index.searcher()
 
     def rows(self, ids: Sequence[str]) -> Iterator[tantivy.Document]:
         """The stored parts of those of the documents that exist."""
@@ -46,7 +44,7 @@ class Reader:
             return
         searcher = self.searcher()
         with disk_errors(self._folder, "read", ValueError):
-            query = tantivy.Query.term_set_query(self.index.schema, "id", list(ids))
+            query = tantivy.Query.term_set_query(SCHEMA, "id", list(ids))
             for _, address in searcher.search(query, len(ids), count=False).hits:
                 yield searcher.doc(address)
 
@@ -54,18 +52,27 @@ class Reader:
         if self._mirror:
             self._mirror.cleanup()
 
+    def _catch_up(self) -> None:
+        commit = self._latest_commit()
+        if commit != self._commit:
+            if self._mirror:
+                self._index = self._open_mirror()
+            else:
+                self._index.reload()
+            self._commit = commit
+
     def _latest_commit(self) -> bytes:
         # Its content and not its time, which is too coarse to tell two quick commits apart.
-        return (self._pages / _COMMIT).read_bytes()
+        return (self._pages / COMMIT).read_bytes()
 
     def _open_mirror(self, attempts: int = _MIRROR_ATTEMPTS) -> tantivy.Index:
         """tantivy's readers write a lock file, so give them a folder of links to the index."""
         self.close()
         self._mirror = tempfile.TemporaryDirectory(prefix="genrefacet-")
         mirror = Path(self._mirror.name)
-        shutil.copyfile(self._pages / _COMMIT, mirror / _COMMIT)
+        shutil.copyfile(self._pages / COMMIT, mirror / COMMIT)
         for path in self._pages.absolute().iterdir():
-            if path.name != _COMMIT and not path.name.startswith("."):
+            if path.name != COMMIT and not path.name.startswith("."):
                 (mirror / path.name).symlink_to(path)
         try:
             return open_index(mirror)

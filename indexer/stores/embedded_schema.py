@@ -32,7 +32,7 @@ DAY_SHIFT = 36
 _ID_BITS = (1 << DAY_SHIFT) - 1
 
 
-def build_schema() -> tantivy.Schema:
+def _build_schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
     for name in TEXT_FIELDS:
         builder.add_text_field(name, tokenizer_name="whitespace")
@@ -47,6 +47,9 @@ def build_schema() -> tantivy.Schema:
     for name in ("card", "shown", "analysed"):
         builder.add_bytes_field(name, stored=True)
     return builder.build()
+
+
+SCHEMA = _build_schema()
 
 
 def build_row(card: Card, page: Page, shown: bytes, analysed: bytes) -> tantivy.Document:

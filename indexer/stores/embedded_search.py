@@ -1,23 +1,21 @@
 """Running one request on one snapshot of the embedded index."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
 import orjson
-from tantivy import DocAddress, Order, Query, Searcher
+from tantivy import DocAddress, FieldType, Order, Query, Searcher
 
-from .embedded_schema import name_prefix, published_of
+from .embedded_schema import SCHEMA, name_prefix, published_of
 from .fields import COUNTED_SITES, commonest_first
 from .plan import is_scored
 from .protocol import Candidate, Matches, Request
 
-_ALL_BUCKETS = 65_000  # the most that tantivy returns
+_MOST_BUCKETS = 30_000  # tantivy refuses to return over 65,000 in all
+_SITES_A_SEGMENT = 500
 _REMEMBERED_NAMES = 100_000
-_COUNTS = {
-    "profile": {"terms": {"field": "profile", "size": _ALL_BUCKETS, "segment_size": _ALL_BUCKETS}},
-    "site": {"terms": {"field": "site", "size": 5 * COUNTED_SITES, "segment_size": 500}},
-}
 _CANDIDATE_COLUMNS = (
     "id_high",
     "id_low",
@@ -99,11 +97,37 @@ def _candidates(searcher: Searcher, hits: list[Hit], facet: str, names: Names) -
 
 
 def _count_facets(searcher: Searcher, query: Query) -> dict[str, dict[str, int]]:
-    found = searcher.aggregate(query, _COUNTS)
+    found = searcher.aggregate(
+        query,
+        {
+            "profile": _terms("profile", _MOST_BUCKETS),
+            "site": _terms("site", _SITES_A_SEGMENT, size=5 * COUNTED_SITES),
+        },
+    )
     counts = defaultdict(Counter, genre=Counter(), topic=Counter(), lang=Counter())
-    for bucket in found["profile"]["buckets"]:
+    for bucket in _all_profiles(searcher, query, found["profile"]):
         for facet, value in orjson.loads(bucket["key"]).items():
             counts[facet][value] += bucket["doc_count"]
     sites = {each["key"]: each["doc_count"] for each in found["site"]["buckets"] if each["key"]}
     facets = {facet: commonest_first(values) for facet, values in counts.items()}
     return facets | {"site": commonest_first(sites, COUNTED_SITES)}
+
+
+def _all_profiles(
+    searcher: Searcher, query: Query, found: dict[str, Any], first: int = 0, span: int = 2**64
+) -> Iterator[dict[str, Any]]:
+    """The buckets. Where some were left out, count each half of the profiles' hashes apart."""
+    if not found["sum_other_doc_count"]:
+        yield from found["buckets"]
+        return
+    span //= 2
+    for start in (first, first + span):
+        half = Query.range_query(SCHEMA, "profile_key", FieldType.Unsigned, start, start + span - 1)
+        part = searcher.aggregate(
+            query.and_must_match(half), {"": _terms("profile", _MOST_BUCKETS)}
+        )
+        yield from _all_profiles(searcher, query, part[""], start, span)
+
+
+def _terms(field: str, segment_size: int, size: int | None = None) -> dict[str, Any]:
+    return {"terms": {"field": field, "size": size or segment_size, "segment_size": segment_size}}

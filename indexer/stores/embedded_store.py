@@ -13,6 +13,7 @@ from . import codec
 from .embedded_folder import disk_errors, prepare_folder
 from .embedded_query import translate
 from .embedded_reader import Reader
+from .embedded_schema import SCHEMA
 from .embedded_search import Names, run_request
 from .embedded_shelf import FolderShelf
 from .embedded_writer import embedded_writer
@@ -46,7 +47,7 @@ class EmbeddedStore:
         searcher = self._reader.searcher()
         with self._reading():
             return [
-                run_request(searcher, self._query(request.selection), request, self._names)
+                run_request(searcher, translate(plan(request.selection)), request, self._names)
                 for request in requests
             ]
 
@@ -75,13 +76,10 @@ class EmbeddedStore:
     def close(self) -> None:
         self._reader.close()
 
-    def _query(self, selection: Selection) -> tantivy.Query:
-        return translate(plan(selection), self._reader.index.schema)
-
     def _scan(self, selection: Selection) -> Iterator[tantivy.Document]:
         """In the order of the ids, from one snapshot."""
-        searcher, schema = self._reader.searcher(), self._reader.index.schema
-        query = rest = self._query(selection)
+        searcher = self._reader.searcher()
+        query = rest = translate(plan(selection))
         with self._reading():
             while True:
                 hits: Any = searcher.search(
@@ -92,7 +90,7 @@ class EmbeddedStore:
                 if len(hits) < _SCAN_BATCH:
                     return
                 later = tantivy.Query.range_query(
-                    schema, "id_high", tantivy.FieldType.Unsigned, hits[-1][0], include_lower=False
+                    SCHEMA, "id_high", tantivy.FieldType.Unsigned, hits[-1][0], include_lower=False
                 )
                 rest = query.and_must_match(later)
 

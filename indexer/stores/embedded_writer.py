@@ -12,7 +12,7 @@ from ..core.document import Card, Document
 from ..core.errors import IndexBusyError
 from ..core.records import Failed
 from . import codec
-from .embedded_folder import PAGES, disk_errors
+from .embedded_folder import PAGES, disk_errors, share_commit
 from .embedded_reader import Reader, open_index
 from .embedded_schema import build_row
 
@@ -30,6 +30,7 @@ def embedded_writer(folder: Path, reader: Reader, wait: float) -> Iterator["Embe
         # This drops what is not committed and frees the lock. A failed merge loses nothing.
         with suppress(ValueError):
             engine.wait_merging_threads()
+        share_commit(folder)
 
 
 def _take_writer(folder: Path, wait: float) -> tantivy.IndexWriter:
@@ -131,6 +132,7 @@ class EmbeddedWriter:
         if self._changed:
             with self._writing():
                 self._engine.commit()
+            share_commit(self._folder)
         self._changed = False
         self._uncommitted.clear()
 

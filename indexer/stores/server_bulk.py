@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from .server_connection import Connection
-from .server_errors import PASSING_STATUSES, error_reason, error_type, refusal
+from .server_errors import error_reason, error_type, is_passing, refusal
 
 T = TypeVar("T")
 
@@ -149,9 +149,9 @@ class _Lane(Generic[T]):
 
     def _settle(self, action: _Action[T], result: dict[str, Any]) -> bool:
         status, error = result["status"], result.get("error")
-        if error_type(error) in _FATAL:
+        if error_type(error) in _FATAL and status != 503:
             raise refusal(self._connection.name, status, error)
-        if status in PASSING_STATUSES:
+        if is_passing(status, error):
             return False
         self._outcomes.append(Outcome(action.tag, status, error_reason(error) if error else ""))
         return True

@@ -6,7 +6,20 @@ from urllib3 import exceptions
 
 from ..core.errors import StoreError
 
-PASSING_STATUSES = frozenset({429, 502, 503, 504})
+_PASSING_STATUSES = {429, 502, 503, 504}
+# A node that is starting or stopping gives these, under statuses from 404 to 500.
+_PASSING_TYPES = {
+    "already_closed_exception",
+    "connect_transport_exception",
+    "illegal_index_shard_state_exception",
+    "index_shard_closed_exception",
+    "no_shard_available_action_exception",
+    "node_closed_exception",
+    "node_disconnected_exception",
+    "node_not_connected_exception",
+    "shard_not_found_exception",
+    "task_cancelled_exception",
+}
 _LONGEST_REASON = 300
 
 
@@ -28,6 +41,11 @@ def error_reason(error: Any) -> str:
     return " ".join(str(error or "no reason given").split())[:_LONGEST_REASON].rstrip(".")
 
 
+def is_passing(status: int, error: Any) -> bool:
+    causes = [error, *error.get("root_cause", ())] if isinstance(error, dict) else []
+    return status in _PASSING_STATUSES or any(error_type(each) in _PASSING_TYPES for each in causes)
+
+
 def refusal(name: str, status: int, error: Any) -> ServerError:
     """`name` is the index's URL, and `error` the object of that name in the answer, if any."""
     reason, kind = error_reason(error), error_type(error)
@@ -46,15 +64,17 @@ def refusal(name: str, status: int, error: Any) -> ServerError:
             f"The server denies access to {name}: {reason}. "
             "Grant the privileges that docs/elasticsearch.md lists."
         )
+    if kind == "index_closed_exception":
+        return ServerError(f"The index {name} is closed. Open it on the server, then run again.")
     if kind == "index_not_found_exception":
         return missing_index(name)
-    if status in PASSING_STATUSES:
+    if is_passing(status, error):
         return ServerError(
             f"The server of {name} is overloaded or not ready (HTTP {status}: {reason}). "
             "Run again when it has recovered.",
             passing=True,
         )
-    if error is None and status != 413:
+    if status != 413 and not isinstance(error, dict):
         return not_a_server(name, status)
     return ServerError(
         f"The server of {name} refused a request (HTTP {status}: {reason}). "

@@ -8,7 +8,7 @@ import orjson
 
 from ..core.errors import StoreError
 from .server_connection import Connection
-from .server_errors import error_type, not_a_server, refusal
+from .server_errors import error_type, refusal
 from .versions import check_format
 
 # The version is this field's metadata, which `read` lets a user see, unlike a mapping's `_meta`.
@@ -27,7 +27,7 @@ def _look_at(connection: Connection, index: str) -> bool:
     if error_type(answer.json.get("error")) == "index_not_found_exception":
         return False
     if "fields" not in answer.json:
-        raise not_a_server(connection.name, answer.status)
+        raise refusal(connection.name, answer.status, answer.json.get("error"))
     if not answer.json.get("indices"):  # its shards are not started, so it has told us nothing
         raise refusal(connection.name, 503, "the index has no shard that answers")
     name = f"{connection.name.rpartition('/')[0]}/{index}"
