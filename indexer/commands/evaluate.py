@@ -85,9 +85,9 @@ def evaluate(
     keep_html = test.reads_html(facets)
     examples = labelled_pages(sheet, paths, reading, workers=workers, keep_html=keep_html)
     results = {name: test.run(name, examples.of(name)) for name in facets}
-    _show(results, json=json)
-    if report:
+    if report:  # first, since a reader such as `head` may end the printing early
         _write_report(report, labels.name, results)
+    _show(results, json=json)
     exit_if_input_failed(examples)
 
 

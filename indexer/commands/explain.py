@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -18,6 +18,8 @@ from .options import Json, Models, with_location
 from .output import console, print_json, printable
 
 if TYPE_CHECKING:
+    from rich.text import Text
+
     from ..classify.explaining import LikelyLabel
     from ..classify.labeller import Labeller
 
@@ -115,18 +117,16 @@ def _print_facet(facet: str, likely: "list[LikelyLabel]", in_force: Label | None
         heading.append(
             f" is {printable(in_force.value)}, by {_SET_BY[in_force.source]}. The model says:"
         )
-    table = Table(
-        Column(overflow="fold", style="cyan"),
-        Column(justify="right", no_wrap=True),
-        Column(overflow="fold"),
-        box=None,
-        show_header=False,
-    )
-    for one in likely:
-        reasons = (
-            Text.assemble(printable(feature), (f" +{weight:.2f}", "dim"))
-            for feature, weight in one.reasons
-        )
-        table.add_row(Text(printable(one.label)), f"{one.confidence:.0%}", Text(", ").join(reasons))
+    headers = (Text(f"{printable(one.label)} {one.confidence:.0%}", "cyan") for one in likely)
+    table = Table(*(Column(header, overflow="fold") for header in headers), box=None)
+    for row in zip_longest(*(map(_reason_cell, one.reasons) for one in likely), fillvalue=""):
+        table.add_row(*row)
     console().print(heading)
     console().print(table)
+
+
+def _reason_cell(reason: tuple[str, float]) -> "Text":
+    from rich.text import Text
+
+    feature, weight = reason
+    return Text.assemble((f"+{weight:.2f} ", "dim"), printable(feature))

@@ -49,7 +49,7 @@ def labelled_pages(
         )
     if examples.unmatched:
         tell(
-            f"Warning: no page was found for {counted(len(examples.unmatched), 'labelled URL')}, "
+            f"Warning: no usable page for {counted(len(examples.unmatched), 'labelled URL')}, "
             f"such as {examples.unmatched[0][:200]}"
         )
     if examples.failed:

@@ -1,7 +1,10 @@
 import pytest
 
+from genrefacet.indexer.classify.evaluation import evaluate_classifier
+from genrefacet.indexer.classify.examples import read_examples
 from genrefacet.indexer.classify.training import Trainer
 from support.labelled import page_of, sample_of
+from support.paths import SHARED, needs_shared
 
 
 def restored(texts_by_label):
@@ -48,3 +51,11 @@ def test_any_shape_of_scheme_is_learnt(labels):
     classifier = restored(words)
     for label, word in words.items():
         assert chances(classifier, word)[label] == pytest.approx(1)
+
+
+@needs_shared
+def test_a_real_facet_of_two_levels_holds_on_other_universities():
+    files = (SHARED / "facets" / f"webkb-{split}" for split in ("train", "dev"))
+    train, dev = (read_examples(f"{file}.tsv", [f"{file}.warc.zst"]).of("kind") for file in files)
+    classifier = Trainer().train("kind", train).classifier
+    assert evaluate_classifier(classifier, dev.pages, dev.labels).macro_f1 >= 0.81
