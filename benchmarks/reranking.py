@@ -6,6 +6,7 @@
 """
 
 import argparse
+import os
 import resource
 import subprocess
 import sys
@@ -77,13 +78,15 @@ def children_cpu() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def process_ratio(index: str) -> float:
+def process_ratio(index: str, scratch: str) -> float:
     commands = {
         "bare": [sys.executable, "-c", BARE_PYTHON],
         "Chinese": [*COMMAND, "search", "大学新闻", "--index", index],
         "English": [*COMMAND, "search", "university news", "--index", index],
     }
-    run = partial(subprocess.run, check=True, capture_output=True)
+    # An installed package has its bytecode, which a checkout may be set never to write.
+    cached = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": scratch}
+    run = partial(subprocess.run, check=True, capture_output=True, env=cached)
     best = best_of({name: partial(run, each) for name, each in commands.items()}, 7, children_cpu)
     bare = best.pop("bare")
     for name, seconds in best.items():
@@ -115,7 +118,7 @@ def main() -> None:
             subprocess.run([*COMMAND, "export", "--index", index], check=True, stdout=output)
         met = [
             rerank_ratio(arguments.server, json_lines(exported)) <= RERANK_TARGET,
-            process_ratio(index) <= PROCESS_TARGET,
+            process_ratio(index, folder) <= PROCESS_TARGET,
         ]
     report_snippet()
     sys.exit(0 if all(met) else "A ratio is over its target.")

@@ -1,7 +1,7 @@
 """Cue files: the words by which a query names a genre. data/cues.txt explains the format."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -16,6 +16,7 @@ FILLER = "filler"
 TOKEN = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
 
 Tokens = tuple[str, ...]
+Place = tuple[Tokens, Tokens]  # what stands before the subject, and what after
 
 _HEADING = re.compile(r"\[(.+)\]")
 _CONNECTORS = ("of", "about", "on", "for")
@@ -29,7 +30,7 @@ class Cue:
 
 @dataclass(frozen=True, slots=True)
 class Cues:
-    by_place: Mapping[tuple[Tokens, Tokens], Cue]  # what stands before the subject, and after
+    by_place: Mapping[Place, Cue]
     openings: frozenset[Tokens]
     longest: int
 
@@ -55,48 +56,46 @@ def load_cues(path: Path | str | None = None, *, unspaced: bool = True) -> Cues:
 
 @lru_cache(maxsize=8)
 def _cues(path: Path | None, _modified: int, unspaced: bool) -> Cues:
-    by_place = dict(_read(BUILT_IN.read_text(encoding="utf-8"), BUILT_IN, unspaced))
+    lines = BUILT_IN.read_text(encoding="utf-8").splitlines()
+    by_place = _read("\n".join(lines if unspaced else filter(str.isascii, lines)), BUILT_IN)
     if path is not None:
         from ..indexer.text.decoding import read_text_file
 
-        by_place.update(_read(read_text_file(path), path, unspaced))
+        by_place.update(_read(read_text_file(path), path))
     longest = max(len(part) for place in by_place for part in place)
     return Cues(by_place, frozenset(before for before, _ in by_place), longest)
 
 
-def _read(text: str, path: Path, unspaced: bool) -> Iterator[tuple[tuple[Tokens, Tokens], Cue]]:
+def _read(text: str, path: Path) -> dict[Place, Cue]:
+    """The whole text is folded in one go, since a command pays for this at every start."""
+    by_place: dict[Place, Cue] = {}
     genre = None
-    for number, line in enumerate(map(str.strip, text.splitlines()), 1):
+    lines = fold_word(simplify(text) if has_unspaced(text) else text).splitlines()
+    for number, line in enumerate(map(str.strip, lines), 1):
         try:
             if heading := _HEADING.fullmatch(line):
-                named = heading[1].strip().lower()
+                named = heading[1].strip()
                 genre = named if named in (NO_GENRE, FILLER) else canonical_label(GENRE, named)
             elif line and not line.startswith("#"):
                 if genre is None:
                     raise InputError("A cue has no genre. Put a line such as [images] above it.")
-                if unspaced or not has_unspaced(line) or path != BUILT_IN:
-                    yield from _line_places(line, genre)
+                _add_line(by_place, line, genre)
         except InputError as error:
             raise InputError(f"{path}, line {number}: {error}") from None
+    return by_place
 
 
-def _line_places(line: str, genre: str) -> Iterator[tuple[tuple[Tokens, Tokens], Cue]]:
-    places = [place for cue in re.split("[,，、]", line) for place in _places(cue, genre)]
-    # Where `下载` and `下载 *` both speak of the start of a query, the freer one holds.
-    return iter(sorted(places, key=lambda place: not place[1].spaced))
-
-
-def _places(written: str, genre: str) -> Iterator[tuple[tuple[Tokens, Tokens], Cue]]:
-    if written.count("*") > 1:
-        raise InputError(f"The cue '{written.strip()}' has several stars. Keep one.")
-    if not (tokens := tokens_of(written)):
-        return
-    before, star, after = written.partition("*")
-    if star:
-        yield (tokens_of(before), tokens_of(after)), Cue(genre)
-        return
-    yield ((), tokens), Cue(genre)
-    if has_unspaced(written):
-        yield (tokens, ()), Cue(genre, spaced=True)
-    else:
-        yield from ((((*tokens, connector), ()), Cue(genre)) for connector in _CONNECTORS)
+def _add_line(by_place: dict[Place, Cue], line: str, genre: str) -> None:
+    cue, spaced = Cue(genre), Cue(genre, spaced=True)
+    for written in line.replace("、", ",").split(","):
+        before, *after = (tuple(TOKEN.findall(part)) for part in written.split("*"))
+        if len(after) > 1:
+            raise InputError(f"The cue '{written.strip()}' has several stars. Keep one.")
+        if after and (before or after[0]):
+            by_place[before, after[0]] = cue
+        elif before:
+            by_place[(), before] = cue
+            if has_unspaced(written):
+                by_place.setdefault((before, ()), spaced)
+            else:
+                by_place.update((((*before, word), ()), cue) for word in _CONNECTORS)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from ..indexer.core.errors import InputError
+from ..indexer.core.errors import InputError, did_you_mean
 from ..indexer.core.schemes import GENRE, TOPIC
 
 ENRICHED = "genrefacet"  # the key under which `enrich` writes its labels
@@ -26,6 +26,7 @@ _NAMES = {
     GENRE: (GENRE,),
     TOPIC: (TOPIC,),
 }
+ROLES = tuple(_NAMES)
 _WRAPPERS = ("_source", "fields", "document", "payload")  # where engines nest a hit's own fields
 _LISTS = ("hits", "results", "items", "response", "docs")
 _EMPHASIS = re.compile(r"</?(?:em|mark|b|strong)>")
@@ -83,6 +84,12 @@ class ForeignHit:
 
 def read_hits(given: Any, fields: Mapping[str, str] | None = None) -> list[ForeignHit]:
     """Hits from a list or from a response that holds one. `fields` maps roles to dotted paths."""
+    for role in fields or ():
+        if role not in ROLES:
+            raise InputError(
+                f"fields cannot name '{role}'. {did_you_mean(str(role), ROLES)}"
+                f"Use any of: {', '.join(ROLES)}."
+            )
     return [_read(hit, number, fields) for number, hit in enumerate(_list_in(given), 1)]
 
 

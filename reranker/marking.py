@@ -9,17 +9,14 @@ import numpy as np
 
 from ..indexer.core.query import Selection
 from ..indexer.text.analyzer import Analyzer, units
-from ..indexer.text.normalise import UNSPACED, drop_invisible, fold_word, has_unspaced, simplify
+from ..indexer.text.normalise import fold_word, has_unspaced, simplify
 from .results import Span
 
 MOST_TERMS = 24
 MOST_PLACES = 100  # of one term in one text
 
-# Any character but ASCII, unspaced scripts and punctuation. Python compiles \w less Han slowly.
-_LETTER = "[a-z\xdf-\xf6\xf8-\u0dff\u10a0-\u1fff\uac00-\ud7af]"
 _BETWEEN = r"[\W_]{0,4}"
 _ALPHABETS = (range(0x41, 0x530), range(0x1E00, 0x2070), range(0xFE00, 0xFF5F))
-_UNSPACED_WORD = re.compile(f"[{UNSPACED}]+").fullmatch
 
 
 class Marker:
@@ -68,15 +65,16 @@ def _pattern(words: tuple[str, ...]) -> re.Pattern[str]:
 
 def _word_pattern(word: str) -> str:
     """Each starts with a literal, and looks behind only then, so that the search can skip ahead."""
-    if _UNSPACED_WORD(word):
-        return f"{_BETWEEN}".join(word)
+    if has_unspaced(word):
+        return _BETWEEN.join(word)
     if word.isdigit():
         return rf"{word}(?<!\d{word})(?!\d)"
     if not word.isalpha():
-        return re.escape(word).replace("'", "['’]")
+        return re.escape(word)
     # A stem may end otherwise than its word: studi for study, die for dying.
     opening = word[: max(3, len(word) - 2)].rstrip("ie") or word[0]
-    return f"{opening}(?<!{_LETTER}{opening}){_LETTER}{{0,64}}(?:['’]s\\b)?"
+    letter = "[a-z]" if word.isascii() else r"[^\W\d_]"
+    return rf"{opening}(?<!{letter}{opening}){letter}{{0,64}}(?:'s\b)?"
 
 
 def _fold(text: str, han: bool) -> tuple[str, np.ndarray | None]:
@@ -98,9 +96,11 @@ def _folding_table(han: bool) -> np.ndarray:
     if han:
         every = table[0x3400:0xA000].tobytes().decode("utf-32-le")
         table[0x3400:0xA000] = np.frombuffer(simplify(every).encode("utf-32-le"), dtype="<u4")
-    for point in chain(*_ALPHABETS):
-        if not drop_invisible(chr(point)) or 0x300 <= point < 0x370:
-            table[point] = 0
-        elif len(folded := fold_word(chr(point))) == 1:
-            table[point] = ord(folded)
+    points = list(chain(*_ALPHABETS))
+    folded = fold_word("\n".join(map(chr, points))).split("\n")
+    table[points] = [
+        point if len(form) > 1 else ord(form or "\0")
+        for point, form in zip(points, folded, strict=True)
+    ]
+    table[0x300:0x370] = 0  # accents written apart from their letter
     return table

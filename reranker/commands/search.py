@@ -89,10 +89,11 @@ def rerank(
     """
     from ...indexer.classify.labeller import Labeller
     from ...indexer.classify.model_file import read_model
-    from ...indexer.sources.options import ROLES, parse_fields
+    from ...indexer.sources.options import parse_fields
     from .. import reranking
+    from ..foreign_hits import ROLES
 
-    named = parse_fields(fields, (*ROLES, "snippet", "score", "published"))
+    named = parse_fields(fields, ROLES)
     labeller = Labeller([read_model(path) for path in models or ()])
     given = _read_json()
     text = " ".join(query or ())

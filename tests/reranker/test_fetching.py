@@ -64,7 +64,8 @@ def all_pages(store, query, **given):
         results = find(store, query, page=page, **given)
         hits += [*results.hits, *(hit for group in results.groups for hit in group.hits)]
         if not results.more:
-            return hits
+            break
+    return hits
 
 
 @pytest.mark.parametrize(

@@ -124,6 +124,11 @@ def test_what_is_not_hits_is_refused(hits, message):
         reranked(hits)
 
 
+def test_an_unknown_role_is_refused():
+    with pytest.raises(InputError, match="Did you mean 'title'"):
+        reranked(HITS, fields={"titel": "name"})
+
+
 VALUES = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=8),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.text(max_size=3), inner),
