@@ -1,6 +1,7 @@
 """Streamed gzip, zstd, bzip2 and xz, in bounded memory, going on at the member after any damage."""
 
 import re
+import time
 import zlib
 from collections import deque
 from collections.abc import Iterator
@@ -25,6 +26,7 @@ _REWIND_BYTES = 256 * 1024
 _BOMB_RATIO = 100
 # How many page limits of a bomb are unpacked, in a few seconds, in the hope of records behind it.
 _PATIENCE = {"gzip": 72, "zstd": 288, "bzip2": 36, "xz": 36}
+_PATIENCE_SECONDS = 5  # of CPU, for bytes that are quick to unpack and slow to pass over
 _MOST_BOMBS = 3
 
 
@@ -39,16 +41,20 @@ class BombGuard:
         self.max_page_bytes = max_page_bytes
         self.unit = max(max_page_bytes, MAX_PAGE_BYTES)
         self.bombs = 0
-        self._packed = self._unpacked = 0
+        self.reset()
 
     def reset(self) -> None:
         self._packed = self._unpacked = 0
+        self._deadline: float | None = None
 
     def allows(self, packed: int, unpacked: int, codec: str) -> bool:
         self._packed += packed
         self._unpacked += unpacked
-        allowance = self.unit * (2 if self.bombs else _PATIENCE[codec])
-        if self._unpacked <= max(allowance, self._packed * _BOMB_RATIO):
+        if self._unpacked <= max(3 * self.unit, self._packed * _BOMB_RATIO):
+            return True
+        self._deadline = self._deadline or time.process_time() + _PATIENCE_SECONDS
+        has_patience = not self.bombs and self._unpacked <= self.unit * _PATIENCE[codec]
+        if has_patience and time.process_time() < self._deadline:
             return True
         self.bombs += 1
         self.reset()

@@ -81,7 +81,7 @@ def page_from(fields: dict[str, Any], source: Source, offset: int) -> Record:
 
 def _content(fields: dict[str, Any], roles: Mapping[str, list[str]]) -> tuple[str, str, str]:
     html = _take(fields, roles.get("html"))[1]
-    title = _take(fields, roles.get("title"))[1]
+    title = _take(fields, roles.get("title"))[1].strip()
     if html:  # a text beside it is only a fallback, so it is kept among the other fields too
         return html, title, _as_text(_first(fields, roles.get("text")))
     name, text = _take(fields, roles.get("text"))

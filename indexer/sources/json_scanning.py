@@ -6,6 +6,7 @@ object costs that object alone.
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -20,7 +21,9 @@ _BETWEEN_ITEMS = re.compile(rb"[\s,]*+")
 _REST_OF_STRING = re.compile(rb'(?:[^"\\\n]++|\\[^\n])*+')
 _FIRST_KEY = re.compile(rb'\{\s*("\w{1,30}")')
 _OPENING = re.compile(rb"\{")
-_LINE_BYTES = 2 * MEGABYTE
+_COMMENT = re.compile(rb"#|//|```")
+_QUICK_BYTES = 2 * MEGABYTE
+_MOST_MISSES = 8
 _MOST_DEPTH = 1000
 
 
@@ -45,6 +48,7 @@ class Scanner:
         self._most = 2 * page_limit + MEGABYTE  # escapes make a record larger than its page
         self._one_array = one_array
         self._in_array = one_array
+        self._misses = 0
         self._indent: int | None = 0  # of the next object, if it starts its line
 
     def items(self) -> Iterator[Item]:
@@ -52,7 +56,10 @@ class Scanner:
             start = self._pass_separators()
             if start == b"]":
                 return
-            if start:
+            if self._indent is not None and _COMMENT.match(self._stream.peek(3)):
+                self._stream.skip_line()
+                self._indent = 0
+            elif start:
                 yield self._item()
             elif damage := self._stream.resume():
                 yield Item(self._stream.record_offset(), fault=damage.reason)
@@ -86,6 +93,8 @@ class Scanner:
             if not head.startswith(b"{"):
                 raise _BrokenError("not an object")
             fields = self._whole_line() if self._indent is not None else None
+            if fields is None and self._in_array:
+                fields = self._up_to_sibling(head)
             return Item(offset, self._scanned() if fields is None else fields)
         except OverflowError:
             return Item(offset, fault=past_limit(self._page_limit))
@@ -102,17 +111,28 @@ class Scanner:
 
     def _whole_line(self) -> dict[str, Any] | None:
         """The quick way, for an object that has a line to itself."""
-        line = self._stream.read_line(_LINE_BYTES)
-        data = line.rstrip(b"\r\n\t ,")
-        if data.endswith(b"}") and len(line) < min(_LINE_BYTES, self._most):
-            try:
+        return self._if_whole(self._stream.read_line(_QUICK_BYTES))
+
+    def _up_to_sibling(self, head: bytes) -> dict[str, Any] | None:
+        """The quick way in an array, whose objects mostly start with the same key."""
+        if not (key := _FIRST_KEY.match(head)) or self._misses > _MOST_MISSES:
+            return None
+        sibling = re.compile(rb"\},\s{0,24}\{\s{0,24}%s" % key[1])
+        fields = self._if_whole(
+            self._stream.read_until(sibling, _QUICK_BYTES, 128) + self._stream.read(1)
+        )
+        self._misses += fields is None
+        return fields
+
+    def _if_whole(self, taken: bytes) -> dict[str, Any] | None:
+        data = taken.rstrip(b"\r\n\t ,")
+        if data.endswith(b"}") and len(taken) < self._most:
+            with suppress(ValueError):
                 fields = parse_object(data)
-            except ValueError:
-                pass
-            else:
-                self._stream.unread(line[len(data) :])
+                self._stream.unread(taken[len(data) :])
+                self._indent = None
                 return fields
-        self._stream.unread(line)
+        self._stream.unread(taken)
         return None
 
     def _scanned(self) -> dict[str, Any]:

@@ -161,7 +161,8 @@ def _label(facet: str, given: str) -> str:
 
         name = simplify(name)
         key = known.get(name) or known.get(_KIND_OF_PAGE.sub("", name))
-    return key or canonical_label(facet, given)
+    # A cell may hold line breaks or terminal codes, and the message must stay one plain line.
+    return key or canonical_label(facet, "".join(c if c.isprintable() else " " for c in given[:80]))
 
 
 def _simple(name: str) -> str:

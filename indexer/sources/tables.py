@@ -9,13 +9,14 @@ from ..core.limits import MEGABYTE
 from ..text.decoding import decode_text
 from .fields import plain_name
 from .options import past_limit
-from .stream import CHUNK_BYTES, LineStream
+from .stream import LineStream
 
 HEAD_BYTES = 64 * 1024
 _DELIMITERS = "\t,;|"
 _MOST_TITLE_LINES = 50
 _MOST_CELLS = 4 * MEGABYTE
-_QUOTE = re.compile(b'"')
+_EMPTY_ROWS = re.compile(rb"[\s,;|\0]*\n")
+_QUOTED = re.compile(rb'(?:[^"]++|"")*+')
 _URL = re.compile(r"\s*[A-Za-z]+://")
 
 # The module's own limit of 128 KB a cell is one for the whole process. Ours is applied to rows.
@@ -94,7 +95,9 @@ class Table:
                     yield Row(line, {}, damage.reason if damage else str(error))
                 lost = lost or isinstance(error, _QuoteError) or damage is not None
                 continue
-            if any(map(str.strip, cells)) and not self._is_header(cells):
+            if not any(map(str.strip, cells)):
+                self._skip_empty_rows()
+            elif not self._is_header(cells):
                 lost = lost and not self._is_sound(cells)
                 if not lost:
                     self._learn_from(cells)
@@ -141,7 +144,7 @@ class Table:
 
     def _next_lines(self, most: int) -> bytes:
         """Inside a quoted cell, the lines that cannot end it come at once."""
-        inside = self._stream.read_until(_QUOTE, most, 1) if self._taken else b""
+        inside = self._quoted_text(most) if self._taken else b""
         return inside + self._stream.read_line(most - len(inside))
 
     def _pass_over_row(self) -> None:
@@ -150,10 +153,19 @@ class Table:
         piece = bytes(self._taken[-1:])
         self._taken.clear()
         while piece and (quotes % 2 or not piece.endswith(b"\n")):
-            if quotes % 2:
-                self._stream.skip_to(_QUOTE, 1)
-            piece = self._stream.read_line(CHUNK_BYTES)
+            piece = self._quoted_text() if quotes % 2 else b""
+            piece += self._stream.read_line(HEAD_BYTES)
             quotes += piece.count(b'"')
+
+    def _quoted_text(self, most: int = HEAD_BYTES) -> bytes:
+        """From inside a quoted cell, as much as surely belongs to it."""
+        ahead = self._stream.peek(min(most, HEAD_BYTES))
+        quoted = _QUOTED.match(ahead) if b'"' in ahead else None
+        return self._stream.read(quoted.end() if quoted else len(ahead))
+
+    def _skip_empty_rows(self) -> None:
+        while empty := _EMPTY_ROWS.match(self._stream.peek(4096)):
+            self._stream.skip(empty.end())
 
     def _first_line_alone(self) -> list[str]:
         """For files written without quoting, where a quotation mark is only text."""
@@ -204,6 +216,6 @@ def _unquoted(cell: str) -> str:
 
 def _text(line: bytes) -> str:
     try:
-        return line.decode().replace("\0", "").lstrip("\ufeff").removesuffix("\x1a")
+        return line.replace(b"\0", b"").decode().lstrip("\ufeff").removesuffix("\x1a")
     except UnicodeDecodeError:  # another program has appended to the file
         return decode_text(line)

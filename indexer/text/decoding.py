@@ -51,10 +51,10 @@ def read_text_file(path: str | Path) -> str:
 
 def _decode(body: bytes, content_type: str, *, is_markup: bool) -> str:
     if wide := wide_encoding(body):
-        text = body.decode(wide, "replace")
-    else:
-        text = _decode_narrow(body, content_type, is_markup)
-    return text.replace("\0", "").lstrip("\ufeff")
+        return body.decode(wide, "replace").replace("\0", "").lstrip("\ufeff")
+    if b"\0" in body:
+        body = body.replace(b"\0", b"")
+    return _decode_narrow(body, content_type, is_markup).lstrip("\ufeff")
 
 
 def _decode_narrow(body: bytes, content_type: str, is_markup: bool) -> str:
@@ -63,7 +63,7 @@ def _decode_narrow(body: bytes, content_type: str, is_markup: bool) -> str:
         text = body.decode()
     except UnicodeDecodeError:
         # A template may put its mark before text in another encoding.
-        unmarked = body.removeprefix(codecs.BOM_UTF8).replace(b"\0", b"")
+        unmarked = body.removeprefix(codecs.BOM_UTF8)
         if _is_mostly_utf8(unmarked, benefit=3 if has_mark else 0):
             return unmarked.decode(errors="replace")
         declared = _declared(unmarked, content_type, is_markup)
@@ -72,7 +72,7 @@ def _decode_narrow(body: bytes, content_type: str, is_markup: bool) -> str:
     if has_mark or len(body) - len(text) > _FEW_CHARACTERS:
         return text
     codec = _valid_by_chance(body, text, content_type, is_markup)
-    return decode_as(body, codec) if codec else text
+    return decode_as(body, codec).replace("\0", "") if codec else text
 
 
 def _valid_by_chance(body: bytes, text: str, content_type: str, is_markup: bool) -> str | None:

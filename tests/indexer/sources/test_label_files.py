@@ -78,6 +78,7 @@ def test_a_formula_guard_is_taken_off(labels, cell, value):
     ("content", "message"),
     [
         (f"{CLEAN}{A},newz,\n", "labels.csv, row 4: Unknown genre 'newz'. Did you mean 'news'"),
+        (f'{CLEAN}{A},"a\nb\x1b[0m",\n', "row 4: Unknown genre 'a b .0m'"),
         (f"{CLEAN},news,\n", "row 4: It has a label but no url"),
         (f"{CLEAN}{A},news,health,x\n", "row 4: The row has 4 cells"),
         (f'{CLEAN}{A},"news\n', "row 4: A quoted cell"),

@@ -94,9 +94,14 @@ def test_a_large_download_is_skipped_and_no_failure(read):
 
 
 @pytest.mark.parametrize("pack", [gzip.compress, zstandard.compress, bz2.compress, lzma.compress])
-def test_a_bomb_is_not_unpacked_to_its_end(read, monkeypatch, pack):
+@pytest.mark.parametrize(
+    "impatient",
+    [("_PATIENCE", dict.fromkeys(["gzip", "zstd", "bzip2", "xz"], 3)), ("_PATIENCE_SECONDS", -1)],
+    ids=["bytes", "time"],
+)
+def test_a_bomb_is_not_unpacked_to_its_end(read, monkeypatch, pack, impatient):
     monkeypatch.setattr(compression, "MAX_PAGE_BYTES", 2 * LIMIT)
-    monkeypatch.setattr(compression, "_PATIENCE", dict.fromkeys(compression._PATIENCE, 2))
+    monkeypatch.setattr(compression, *impatient)
     got = read(
         pack(response(BIG, bytes(8 * LIMIT))) + pack(response(GOOD, PAGE)), max_page_bytes=4096
     )

@@ -42,6 +42,7 @@ def table(rows=ROWS, **dialect):
         "\r\n\r\n".join(LINES) + "\r\n",
         "\r".join(LINES),
         "".join(LINES),
+        f"{A}\n# added in May [1\n{B}\n  // and\n{C}\n{D}",
         json.dumps(ROWS),
         json.dumps(ROWS, indent=2),
         json.dumps(ROWS, indent=0),
