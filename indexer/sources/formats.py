@@ -12,7 +12,7 @@ from .compression import codec_of, codec_within, decompressed
 from .content import SNIFF_BYTES, narrowed
 from .csv_records import page_header, read_csv, why_no_header
 from .har import HAR_START, read_har
-from .html_files import file_url, read_html
+from .html_files import file_url, mirror_url, read_html
 from .json_records import read_json
 from .members import Gap, Member
 from .mhtml import is_mhtml, read_mhtml
@@ -35,6 +35,7 @@ _OFFICE_FILE = re.compile(
     rb"(?s)PK\x03\x04.{26}(?:\[Content_Types\]|_rels/|docProps/|xl/|mimetypeapplication/vnd)"
 )
 _HTML_ENDINGS = ("html", "htm", "xhtml", "shtml", "shtm")
+_JSON_ENDINGS = ("json", "jsonl", "jsonlines", "ndjson", "jl")
 _NEVER_HTML = ("js", "mjs", "css", "map", "md", "py", "log", "svg", "xsl", "rss")
 _CODEC_ENDINGS = {"gz": "gzip", "tgz": "gzip", "zst": "zstd", "bz2": "bzip2", "xz": "xz"}
 
@@ -70,7 +71,7 @@ def _by_content(stream: Stream) -> Reader | None:
         (warc.RECORD_START.match, warc.read_warc),
         (arc.RECORD_START.match, arc.read_arc),
         (HAR_START.match, read_har),
-        (_JSON_START.match, read_json),
+        (_JSON_START.match, _read_json),
         (_starts_markup, read_html),
         (is_mhtml, _read_mhtml),
     )
@@ -150,7 +151,7 @@ def _read_text(stream: Stream, source: Source, head: bytes) -> Iterator[Record]:
     raw = stream.peek(HEAD_BYTES)
     if header := page_header(as_utf8(Stream([raw])), source):
         yield from read_csv(as_utf8(stream), header, source)
-    elif name_says in ("jsonl", "ndjson", "jl", "json") or (b'\n{"' in head and not is_page):
+    elif name_says in _JSON_ENDINGS or (b'\n{"' in head and not is_page):
         yield from read_json(stream, source)
     elif name_says in ("csv", "tsv") or (not source.uri and not is_page):
         cause = why_no_header(as_utf8(stream), source) or "no header row that names a url"
@@ -164,6 +165,13 @@ def _read_text(stream: Stream, source: Source, head: bytes) -> Iterator[Record]:
 def _read_compressed(stream: Stream, source: Source, codec: str) -> Iterator[Record]:
     unpacked = Stream(decompressed(stream, codec, source.guard))
     return read_stream(unpacked, replace(source, depth=source.depth + 1, unpacked=True))
+
+
+def _read_json(stream: Stream, source: Source) -> Iterator[Record]:
+    # A mirrored site's own API, such as WordPress's, would stand in for the pages that it names.
+    if not source.named and ending(source.trail) not in _JSON_ENDINGS and mirror_url(source):
+        return iter([Skipped(file_url(source), "not HTML (application/json)", source.at(0))])
+    return read_json(stream, source)
 
 
 def _read_mhtml(stream: Stream, source: Source) -> Iterator[Record]:

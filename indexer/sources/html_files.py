@@ -56,7 +56,7 @@ def _address(head: bytes, source: Source) -> tuple[str, str | None]:
         captured = capture_time(decode_text(mirrored["date"] or b""))
         return url if "://" in url else f"http://{url}", captured
     # Live sites often keep the saved-from comment of a page that they once copied.
-    saved = None if _mirror_url(source) else _SAVED_FROM.search(head)
+    saved = None if mirror_url(source) else _SAVED_FROM.search(head)
     url = decode_text(saved["browser"] or saved["single_file"]) if saved else ""
     return url if url and url.rstrip("/") != _MARK_OF_THE_WEB else file_url(source), None
 
@@ -65,7 +65,7 @@ def file_url(source: Source) -> str:
     """The URL that a file's place gives it."""
     base = source.options.base_url
     if not base:
-        return _mirror_url(source) or source.uri or "stdin:"
+        return mirror_url(source) or source.uri or "stdin:"
     if not source.uri:  # standard input has no name to add
         return base
     parts = source.trail.split("/")
@@ -74,7 +74,7 @@ def file_url(source: Source) -> str:
     return f"{base.rstrip('/')}/{_url_path(parts)}"
 
 
-def _mirror_url(source: Source) -> str | None:
+def mirror_url(source: Source) -> str | None:
     """wget keeps a page under host/path, with index.html for a path that ends in a slash."""
     inside = source.trail.split("/")
     # The user may have named the host's own folder, or something in it.

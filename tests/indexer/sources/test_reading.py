@@ -96,6 +96,13 @@ def test_a_wget_mirror_gives_back_its_urls(tmp_path, name, url):
         assert Reading(given).urls == [url]
 
 
+def test_a_mirrored_api_answer_is_no_page_but_an_export_beside_it_is(tmp_path):
+    record = '{"link": "http://example.org/a", "title": {"rendered": "A"}}'
+    fill(tmp_path, {"example.org/wp-json/posts/1": record, "example.org/items.json": record})
+    got = Reading(tmp_path)
+    assert ([page.title for page in got.pages], len(got.skipped)) == (["A"], 1)
+
+
 @pytest.mark.parametrize("folder", ["site.old", "v1.2", "pages.zip"])
 def test_a_folder_with_a_dot_is_not_always_a_host(tmp_path, folder):
     fill(tmp_path, {f"{folder}/a.html": PAGE})
