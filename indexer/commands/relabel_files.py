@@ -12,7 +12,7 @@ from ..core.schemes import GENRE, schemes
 from ..relabel.choosing import Choice
 from ..stores.location import Location
 from .options import Json, with_location
-from .output import console, counted, print_json, printable, tell
+from .output import console, counted, print_json, printable, progress, tell
 from .output_file import check_writable, replace_file
 from .relabel_changes import make_change
 from .relabel_options import Manner, New, opened, with_choice, with_manner
@@ -140,7 +140,8 @@ def review(
         check_choice(index, ledger, choice)
         if out and out.exists():
             _check_imported(index, ledger, out)
-        items = review_queue(index, facet, size, choice=choice)
+        with progress("Reading pages") as shown:
+            items = review_queue(index, facet, size, choice=choice, progress=shown)
     if json:
         print_json({"pages": [item.to_json() for item in items]})
     if out:

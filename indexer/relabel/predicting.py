@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from ..classify.labeller import Labeller
 
 _PAGES_AT_ONCE = 128
+# Ends the recipe of a page whose HTML a model missed, so that the next index run does it again.
+_WITHOUT_HTML = "~"
 
 
 @dataclass(slots=True)
@@ -28,16 +30,20 @@ class Reprediction:
     changed: int = 0  # pages on which a label in force is now another
 
     def __iter__(self) -> Iterator[Card]:
+        from ..classify.training import reads_html
+
+        wants_html = any(reads_html(self.labeller.model(facet)) for facet in self.labeller.facets)
         stale = (
             document
             for document in self.index.scan(Selection())
-            if self._recipe(document.card) != document.card.capture.recipe
+            if self._recipe(document.card) != document.card.capture.recipe.rstrip(_WITHOUT_HTML)
         )
         for documents in batches(stale, _PAGES_AT_ONCE):
             said = self.labeller.predict([document.page for document in documents])
             for document, predictions in zip(documents, said, strict=True):
-                old = document.card
-                capture = replace(old.capture, recipe=self._recipe(old))
+                old, page = document.card, document.page
+                missed = _WITHOUT_HTML if wants_html and page.has_html and not page.html else ""
+                capture = replace(old.capture, recipe=self._recipe(old) + missed)
                 new = replace(old, predictions=predictions, capture=capture)
                 self.predicted += 1
                 self.changed += self._values(old) != self._values(new)

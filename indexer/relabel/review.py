@@ -13,7 +13,7 @@ from ..core.urls import host_of
 from .choosing import Choice, chosen_cards
 from .ledger import read_ledger
 from .protocol import LabelledIndex
-from .reach import batches
+from .reach import Counted, Progress, batches
 from .vocabulary import Vocabulary
 
 _EXCERPT_CHARACTERS = 240
@@ -57,13 +57,15 @@ def review_queue(
     *,
     choice: Choice | None = None,
     skip: Collection[str] = (),
+    progress: Progress | None = None,
 ) -> list[ReviewItem]:
     """Pages that only the model has labelled, best first. `skip` holds ids to leave out."""
     ledger = read_ledger(index)
     facet = Vocabulary(index, ledger).known_facet(facet)
+    chosen = Counted(chosen_cards(index, choice or Choice()), progress)
     cards = (
         card
-        for card in map(ledger.overrides.apply, chosen_cards(index, choice or Choice()))
+        for card in map(ledger.overrides.apply, chosen)
         if facet in card.predictions and card.labels[facet].source == "model"
         if card.id not in skip
     )

@@ -2,8 +2,10 @@
 
 import json
 from functools import cache
+from unittest.mock import patch
 
 import pytest
+from typer.main import get_command
 from typer.testing import CliRunner
 
 from genrefacet.cli import app
@@ -16,6 +18,9 @@ from genrefacet.indexer.enrich.opening import open_labelled
 from genrefacet.indexer.page.parsing import parse_page
 from support.documents import ANALYZER
 
+# Building the commands takes longer than most of them run.
+_command = cache(get_command)
+
 
 class Admin:
     def __init__(self, location):
@@ -23,7 +28,8 @@ class Admin:
 
     def run(self, *arguments, stdin="", status=0):
         given = [*map(str, arguments), "--index", self.location.index]
-        result = CliRunner().invoke(app, given, input=stdin, catch_exceptions=False)
+        with patch("typer.testing._get_command", _command):
+            result = CliRunner().invoke(app, given, input=stdin, catch_exceptions=False)
         assert result.exit_code == status, result.output
         return result
 
@@ -51,7 +57,7 @@ class Admin:
 
 
 @cache
-def word_model(facet, **label_of_word):
+def word_model(facet, method="knn", **label_of_word):
     """A real model, which gives a page of one of these words that word's label."""
     examples = [(word, label) for word, label in label_of_word.items() for _ in range(3)]
     pages = [
@@ -59,7 +65,7 @@ def word_model(facet, **label_of_word):
         for n, (word, _) in enumerate(examples)
     ]
     labels = tuple(label for _, label in examples)
-    return Trainer("knn").train(facet, Sample(tuple(pages), labels, ("",) * len(pages)))
+    return Trainer(method).train(facet, Sample(tuple(pages), labels, ("",) * len(pages)))
 
 
 def model_file(folder, model):

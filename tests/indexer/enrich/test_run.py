@@ -14,8 +14,9 @@ from support.servers import ask
 TWO = {"1": article(1), "2": article(2, "engine")}
 STAMP_WRITES = {"on": "_bulk", "holding": "if_seq_no"}
 AWKWARD = (
-    '{"link": "https://a.example/9", "body": "river \\ud800 河", "version": 1.10, "a.b": [1e2, null],'
-    ' "price": 12345678901234567890.123456789, "big": 123456789012345678901234567890}'
+    '{"link": "https://a.example/9", "body": "river \\ud800 河", "version": 1.10,'
+    ' "a.b": [1e2, null], "price": 12345678901234567890.123456789,'
+    ' "big": 123456789012345678901234567890}'
 )
 
 
