@@ -13,7 +13,7 @@ from .output import counted, progress, tell
 from .run_report import SOME_INPUT_FAILED
 
 if TYPE_CHECKING:
-    from ..classify.examples import Examples, LabelSheet
+    from ..classify.examples import Examples, LabelSheet, Parsed
 
 METHODS = "default, genre-svm, sfc, jfc or knn"
 _FAILURES_SHOWN = 3
@@ -64,5 +64,5 @@ def exit_if_input_failed(examples: "Examples") -> None:
         raise typer.Exit(SOME_INPUT_FAILED)
 
 
-def _crashed(raw: RawPage) -> Failed:
+def _crashed(raw: RawPage) -> "Parsed":
     return Failed(raw.url, "its parser ran out of memory or time", raw.origin)

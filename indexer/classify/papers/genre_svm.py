@@ -47,7 +47,9 @@ class Features:
         return np.array(rows, dtype=float).reshape(len(pages), len(self.names))
 
     def _row(self, page: Page) -> list[float]:
-        counts = {zones: word_counts(page, zones) for zones in (CONTENT, _URL)}
+        counts: dict[tuple[str, ...], Counter[str]] = {
+            zones: word_counts(page, zones) for zones in (CONTENT, _URL)
+        }
         in_bags = [sum([counts[bag.zones].get(word, 0) for word in bag.words]) for bag in self.bags]
         return [page.features.get(name, 0.0) for name in self.fixed] + in_bags
 
@@ -158,7 +160,8 @@ def _choose_features(
 def _fit_svm(scaled: np.ndarray, numbers: np.ndarray, c: float) -> tuple[np.ndarray, np.ndarray]:
     from sklearn.svm import LinearSVC
 
-    svm = LinearSVC(C=c, dual=False, class_weight="balanced", tol=1e-3).fit(scaled, numbers)
+    svm = LinearSVC(C=c, class_weight="balanced", tol=1e-3)
+    svm.set_params(dual=False).fit(scaled, numbers)  # the primal converges for any C, unseeded
     coefficients, intercepts = np.asarray(svm.coef_), np.asarray(svm.intercept_)
     if len(coefficients) > 1:
         return coefficients, intercepts

@@ -44,7 +44,8 @@ class NearestNeighbours:
         lengths, documents, values = self.block.products(query)
         owners = np.repeat(np.arange(len(lengths)), lengths)
         parts = np.bincount(owners, values * np.isin(documents, voters), minlength=len(lengths))
-        return strongest(zip((self.terms.vocabulary[t] for t in query.terms), parts, strict=True))
+        words = (self.terms.vocabulary[int(term)] for term in query.terms)
+        return strongest(zip(words, parts, strict=True))
 
     def weights(self) -> Weights:
         """ADFIC-ICF is not kept: it is in the training documents' weights already."""
