@@ -23,12 +23,15 @@ _WHO = "web"
 _WAIT_SECONDS = 0.5  # for the writer; an index run that holds it applies the change itself
 _bearer = HTTPBearer(auto_error=False, description="The server's admin token.")
 
+# With a constraint, pydantic also refuses a lone surrogate, which no store takes.
+Text = Annotated[str, Field(min_length=1)]
+
 
 class Correction(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    pages: list[str] = Field(min_length=1, description="URLs or ids.")
-    labels: dict[str, str] = Field(description='Facet to label, such as `{"genre": "news"}`.')
+    pages: list[Text] = Field(min_length=1, description="URLs or ids.")
+    labels: dict[Text, Text] = Field(description='Facet to label, such as `{"genre": "news"}`.')
 
 
 class Undoing(BaseModel):

@@ -44,6 +44,7 @@ def api_routes(index: ServedIndex) -> APIRouter:
         """Group or blend any engine's hits, labelling those that have no genre."""
         return await run_in_threadpool(_rerank, index, await request.body())
 
+    @router.head("/health", include_in_schema=False)
     @router.get("/health", response_model=schemas.Health)
     def health() -> Response:
         """Whether the index can be searched."""

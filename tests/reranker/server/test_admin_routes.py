@@ -1,3 +1,5 @@
+import json
+
 import httpx
 import pytest
 
@@ -12,7 +14,7 @@ CORRECTION = {"pages": [URL], "labels": {"genre": "blog", "kind": "brief"}}
 
 @pytest.fixture
 def admin(own_store):
-    headers = {"Authorization": f"Bearer {TOKEN}"}
+    headers = {"Authorization": f"Bearer {TOKEN}", "Content-Type": "application/json"}
     with (
         serving(own_store, admin_token=TOKEN) as address,
         httpx.Client(base_url=address, headers=headers, timeout=60) as client,
@@ -90,8 +92,9 @@ def test_bad_requests_name_the_fault_and_change_nothing(admin, own_store):
         ("labels", {"pages": [URL], "labels": {"genre": "blgo"}}, 400, "Did you mean 'blog'"),
         ("labels", {"pages": [f"{URL}s"], "labels": {"genre": "blog"}}, 404, f"mean '{URL}'"),
         ("labels", {"labels": {"genre": "blog"}}, 400, "pages"),
+        ("labels", {"pages": ["\ud800"], "labels": {"genre": "blog"}}, 400, "unicode"),
         ("undo", {"change": 9}, 400, "9"),
     ]:
-        response = admin.post(f"/api/admin/{route}", json=body)
+        response = admin.post(f"/api/admin/{route}", content=json.dumps(body))
         assert (response.status_code, reason in response.json()["error"]) == (status, True)
     assert list(own_store.log.after(0)) == []
