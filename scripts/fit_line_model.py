@@ -35,9 +35,9 @@ PAGES_A_HOST = 5
 ARTICLES = ("news", "knowledge", "blog", "official", "faq", "discussion", "personal")
 LISTINGS = ("bulletin", "links", "images")
 NAMELESS_SHARE = 0.3  # of pages, shown without their hints, as a page of bare tables would be
-HIDDEN_UNITS = 24
+HIDDEN_UNITS = 16
 PENALTY = 1.0
-ROUNDS = 24
+ROUNDS = 16
 ROWS_A_ROUND = 40_000
 
 
@@ -54,7 +54,7 @@ class Example:
     weights: np.ndarray
 
     def inputs(self) -> np.ndarray:
-        return np.concatenate((self.features, hint_features(self.hints)), axis=1)
+        return np.concatenate((self.features, hint_features(self.hints))).T
 
 
 def read_examples(truths: dict[str, str]) -> Iterator[Example]:

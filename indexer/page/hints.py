@@ -17,6 +17,7 @@ TAG_HINTS = {word[1:]: mask for word, mask in _MASKS.items() if word[0] == "<"}
 _LETTERS_ONLY = re.sub(rb"[^A-Za-z]", b" ", bytes(range(256)))
 _CAMEL_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]{2,}(?![a-z])")
 _LONGEST_NAMES = 200
+_NAMES_READ = 6000
 _CACHED = 100_000
 
 Value = TypeVar("Value")
@@ -39,7 +40,7 @@ class _Memo(dict[AnyStr, Value], Generic[AnyStr, Value]):
 
 def name_words(names: Iterable[str]) -> str:
     """The distinct words of class names and ids, in lower case: postTitle gives post title."""
-    runs = dict.fromkeys(_letter_runs(" ".join(dict.fromkeys(names))))
+    runs = dict.fromkeys(_letter_runs(" ".join(dict.fromkeys(names))[:_NAMES_READ]))
     return " ".join(dict.fromkeys(" ".join(map(_RUN_WORDS.__getitem__, runs)).split()))
 
 

@@ -40,7 +40,7 @@ class Layout:
 
     lines: list[str] = field(default_factory=list)
     line_tags: list[str] = field(default_factory=list)  # of the innermost box
-    # First line, line after the last, tag and names of the boxes that tell something; children first.
+    # First line, line after the last, tag and names of boxes with text; children first.
     boxes: list[tuple[int, int, str, str]] = field(default_factory=list)
     link_texts: list[tuple[int, str]] = field(default_factory=list)  # line and text
     links: list[tuple[int, str]] = field(default_factory=list)  # line and href

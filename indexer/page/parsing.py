@@ -25,6 +25,8 @@ from .zones import classifier_zones
 # Raise it when the same input would give another Page: indexed pages then count as changed.
 PAGE_VERSION = 1
 
+_COUNTED = 5000  # characters of words that keywords and vocabulary ratios are drawn from
+
 
 def parse_page(raw: RawPage, analyzer: Analyzer) -> Page:
     """Raises UnusablePageError, with the reason, for a record that has neither text nor title."""
@@ -69,9 +71,8 @@ def _describe(raw: RawPage, html: str | None, content: Content, analyzer: Analyz
         SIDE: analyzer.joined(content.side_text),
         MENUS: analyzer.joined(content.menu_text),
     }
-    own_words = f"{words[MAIN]} {words[SIDE]}".strip()
     own_text = f"{metadata.title}\n{content.main_text}\n{content.side_text}"
-    counts = Counter(own_words.split())
+    counts = Counter(f"{words[MAIN][:_COUNTED]} {words[SIDE][: _COUNTED // 4]}".split())
     base_url = resolve(content.url, metadata.base) if metadata.base else ""
     pictures, questions = find_pictures(content), find_questions(content)
     breadcrumbs = find_breadcrumbs(content)

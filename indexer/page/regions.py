@@ -39,8 +39,8 @@ def find_regions(layout: Layout, lines: Lines, title: str) -> Regions:
     if not 0 < len(layout.lines) <= _MOST_LINES:
         menus = lines.hinted("nav", "footer")
         return Regions(~menus, np.zeros_like(menus), menus)
-    features = np.concatenate((text_features(layout, lines, title), hint_features(lines.hints)), 1)
-    main_chance, menu_chance = shipped_line_model().chances(features).T
+    features = np.concatenate((text_features(layout, lines, title), hint_features(lines.hints)))
+    main_chance, menu_chance = shipped_line_model().chances(features.T).T
     return decide(main_chance, menu_chance, lines)
 
 

@@ -15,7 +15,7 @@ from .content import Content, field_types
 from .features import url_path, url_words
 from .hints import HINTS
 
-_READ = 12_000  # bytes of text in which patterns are counted
+_READ = 6000  # bytes of text in which patterns are counted
 _DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"000000000")
 _PATTERNS = {
     name: [pattern.encode() for pattern in patterns]

@@ -9,7 +9,6 @@ from .features import url_words
 from .hints import name_words
 
 _LONGEST_ZONE = 400
-_LONGEST_NAMES = 2500
 _HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6", "summary", "dt"))
 _CONTROLS = frozenset(("button", "legend"))
 _TOKEN = re.compile(r"[a-z]+")
@@ -23,7 +22,6 @@ def classifier_zones(
     tagged = list(compress(zip(layout.line_tags, layout.lines, strict=True), own))
     texts = {
         "headings": [line[:100] for tag, line in tagged if tag in _HEADINGS],
-        "h1": [line[:100] for tag, line in tagged if tag == "h1"][:2],
         "meta": [metadata.description[:250], metadata.first("keywords")],
         "controls": [line for tag, line in tagged if tag in _CONTROLS] + _field_labels(content),
         "alts": [attributes.get("alt") or "" for _, attributes, _ in content.own_objects[:30]],
@@ -34,13 +32,7 @@ def classifier_zones(
         zone: analyzer.joined("\n".join(dict.fromkeys(parts))[:_LONGEST_ZONE]) if parts else ""
         for zone, parts in texts.items()
     }
-    main = content.regions.main.tolist()
-    main_names = [names for start, _, _, names in layout.boxes if main[start]]
-    return zones | {
-        "names": name_words(layout.names)[:_LONGEST_NAMES],
-        "main_names": name_words(main_names)[:_LONGEST_NAMES],
-        "markup": _markup_words(content),
-    }
+    return zones | {"names": name_words(layout.names), "markup": _markup_words(content)}
 
 
 def _field_labels(content: Content) -> list[str]:
