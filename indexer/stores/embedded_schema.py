@@ -38,11 +38,11 @@ def _build_schema() -> tantivy.Schema:
         builder.add_text_field(name, tokenizer_name="whitespace")
     for name in ("id", "labels", "sites", "lang", "names"):
         builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
-    for name in ("site", "profile"):
-        builder.add_text_field(name, fast=True, tokenizer_name="raw", index_option="basic")
+    builder.add_text_field("profile", fast=True, tokenizer_name="raw", index_option="basic")
     for name in ("id_high", "id_low", "host_key", "profile_key", "signature", "newest", "seen"):
         builder.add_unsigned_field(name, fast=True)
-    builder.add_unsigned_field("features", fast=True)
+    for name in ("site_key", "features"):
+        builder.add_unsigned_field(name, fast=True)
     builder.add_float_field("confidence", fast=True)
     for name in ("card", "shown", "analysed"):
         builder.add_bytes_field(name, stored=True)
@@ -55,17 +55,17 @@ SCHEMA = _build_schema()
 def build_row(card: Card, page: Page, shown: bytes, analysed: bytes) -> tantivy.Document:
     row = tantivy.Document()
     host = indexed_host(card)
+    site = site_of(host)
     # All of a page's labels as one value, so that one pass over the matches counts every facet.
     values = {facet: label.value for facet, label in card.labels.items()} | {"lang": page.lang}
     profile = orjson.dumps(values, option=orjson.OPT_SORT_KEYS).decode()
-    keys = {name: xxh3_64_intdigest(name.encode()) for name in (host, profile)}
+    keys = {name: xxh3_64_intdigest(name.encode()) for name in (host, site, profile)}
     texts = text_fields(page) | {
         "id": [card.id],
         "labels": label_terms(card),
         "sites": site_terms(host),
         "lang": [page.lang],
         "names": [name_prefix(key) + name for name, key in keys.items()],
-        "site": [site_of(host)],
         "profile": [profile],
     }
     for field, texts_of_field in texts.items():
@@ -76,6 +76,7 @@ def build_row(card: Card, page: Page, shown: bytes, analysed: bytes) -> tantivy.
     row.add_unsigned("id_high", id_high)
     row.add_unsigned("id_low", int(card.id[16:], 16))
     row.add_unsigned("host_key", keys[host])
+    row.add_unsigned("site_key", keys[site])
     row.add_unsigned("profile_key", keys[profile])
     row.add_unsigned("signature", page.signature)
     row.add_unsigned("newest", day << DAY_SHIFT | _ID_BITS - (id_high >> 64 - DAY_SHIFT))

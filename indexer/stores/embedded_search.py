@@ -8,13 +8,14 @@ from typing import Any
 import orjson
 from tantivy import DocAddress, FieldType, Order, Query, Searcher
 
+from .embedded_query import translate
 from .embedded_schema import SCHEMA, name_prefix, published_of
 from .fields import COUNTED_SITES, commonest_first
-from .plan import is_scored
+from .plan import is_scored, plan
 from .protocol import Candidate, Matches, Request
 
 _MOST_BUCKETS = 30_000  # tantivy refuses to return over 65,000 in all
-_SITES_A_SEGMENT = 500
+_SITES_A_SEGMENT = 2000
 _REMEMBERED_NAMES = 100_000
 _CANDIDATE_COLUMNS = (
     "id_high",
@@ -46,18 +47,19 @@ class Names:
         return name
 
 
-def run_request(searcher: Searcher, query: Query, request: Request, names: Names) -> Matches:
-    total, hits = _top(searcher, query, request)
-    facets = _count_facets(searcher, query) if request.count else {}
+def run_request(searcher: Searcher, request: Request, names: Names) -> Matches:
+    unscored = translate(plan(request.selection, scored=False))
+    total, hits = _top(searcher, unscored, request)
+    facets = _count_facets(searcher, unscored, names) if request.count else {}
     return Matches(total, _candidates(searcher, hits, request.facet, names), facets)
 
 
-def _top(searcher: Searcher, query: Query, request: Request) -> tuple[int, list[Hit]]:
+def _top(searcher: Searcher, unscored: Query, request: Request) -> tuple[int, list[Hit]]:
     size = min(request.size, searcher.num_docs)  # tantivy allocates for the limit at once
     if request.sort == "score" and is_scored(request.selection) and size:
-        return _best(searcher, query, size)
+        return _best(searcher, translate(plan(request.selection)), size)
     field, order = ("newest", Order.Desc) if request.sort == "date" else ("id_high", Order.Asc)
-    found: Any = searcher.search(query, max(size, 1), order_by_field=field, order=order)
+    found: Any = searcher.search(unscored, max(size, 1), order_by_field=field, order=order)
     return found.count, [(0.0, address) for _, address in found.hits[:size]]
 
 
@@ -96,19 +98,22 @@ def _candidates(searcher: Searcher, hits: list[Hit], facet: str, names: Names) -
     )
 
 
-def _count_facets(searcher: Searcher, query: Query) -> dict[str, dict[str, int]]:
+def _count_facets(searcher: Searcher, query: Query, names: Names) -> dict[str, dict[str, int]]:
     found = searcher.aggregate(
         query,
         {
             "profile": _terms("profile", _MOST_BUCKETS),
-            "site": _terms("site", _SITES_A_SEGMENT, size=5 * COUNTED_SITES),
+            "site": _terms("site_key", _SITES_A_SEGMENT, size=2 * COUNTED_SITES),
         },
     )
     counts = defaultdict(Counter, genre=Counter(), topic=Counter(), lang=Counter())
     for bucket in _all_profiles(searcher, query, found["profile"]):
         for facet, value in orjson.loads(bucket["key"]).items():
             counts[facet][value] += bucket["doc_count"]
-    sites = {each["key"]: each["doc_count"] for each in found["site"]["buckets"] if each["key"]}
+    sites = {
+        names.of(searcher, each["key"]): each["doc_count"] for each in found["site"]["buckets"]
+    }
+    sites.pop("", None)
     facets = {facet: commonest_first(values) for facet, values in counts.items()}
     return facets | {"site": commonest_first(sites, COUNTED_SITES)}
 

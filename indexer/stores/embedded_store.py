@@ -46,10 +46,7 @@ class EmbeddedStore:
     def search(self, requests: Sequence[Request]) -> list[Matches]:
         searcher = self._reader.searcher()
         with self._reading():
-            return [
-                run_request(searcher, translate(plan(request.selection)), request, self._names)
-                for request in requests
-            ]
+            return [run_request(searcher, request, self._names) for request in requests]
 
     def previews(self, ids: Sequence[str], *, menus: bool = False) -> dict[str, Preview]:
         previews = (
@@ -79,7 +76,7 @@ class EmbeddedStore:
     def _scan(self, selection: Selection) -> Iterator[tantivy.Document]:
         """In the order of the ids, from one snapshot."""
         searcher = self._reader.searcher()
-        query = rest = translate(plan(selection))
+        query = rest = translate(plan(selection, scored=False))
         with self._reading():
             while True:
                 hits: Any = searcher.search(

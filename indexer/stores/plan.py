@@ -58,9 +58,11 @@ Clause = Phrase | OneOf | Published | SeenBefore | FeatureBetween | Boolean
 NOTHING = OneOf("id", ())
 
 
-def plan(selection: Selection) -> Clause:
-    def clauses(terms: tuple[Term, ...]) -> tuple[Clause, ...]:
-        return tuple(_term_clause(term, selection.everywhere) for term in terms if term.words)
+def plan(selection: Selection, *, scored: bool = True) -> Clause:
+    """Unless `scored`, the same documents match, but through fewer clauses."""
+
+    def clauses(terms: tuple[Term, ...], scored: bool = scored) -> tuple[Clause, ...]:
+        return tuple(_term_clause(t, selection.everywhere, scored) for t in terms if t.words)
 
     must, terms = clauses(selection.required), clauses(selection.terms)
     if selection.nothing or (selection.terms and selection.minimum > len(terms)):
@@ -73,9 +75,9 @@ def plan(selection: Selection) -> Clause:
     excluded = tuple(Boolean(filters=_filter_clauses(each)) for each in selection.exclusions)
     return Boolean(
         must=must,
-        should=should,
+        should=should if scored else (),
         filters=_filter_clauses(selection.filters),
-        must_not=clauses(selection.excluded) + excluded,
+        must_not=clauses(selection.excluded, scored=False) + excluded,
     )
 
 
@@ -83,7 +85,7 @@ def is_scored(selection: Selection) -> bool:
     return bool(selection.terms or selection.required or selection.boosts)
 
 
-def _term_clause(term: Term, everywhere: bool) -> Clause:
+def _term_clause(term: Term, everywhere: bool, scored: bool) -> Clause:
     joined = " ".join(term.words)
     characters = tuple(units(joined).split())
     phrases = [
@@ -93,6 +95,8 @@ def _term_clause(term: Term, everywhere: bool) -> Clause:
     if has_unspaced(joined):
         phrases.append(Phrase("title_units", characters, term.weight * weights.TITLE_UNITS))
         phrases.append(Phrase("body_units", characters, term.weight * weights.BODY_UNITS))
+    if not scored:
+        del phrases[:-1]  # the body holds the title, and its units hold its words
     if everywhere:
         phrases.append(Phrase("menu_units", characters, term.weight * weights.MENUS))
     return _at_least(1, tuple(phrases))

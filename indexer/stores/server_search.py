@@ -85,7 +85,7 @@ def _body(request: Request) -> dict[str, Any]:
     elif is_scored(request.selection):
         sort.insert(0, {"_score": "desc"})
     body = {
-        "query": translate(plan(request.selection)),
+        "query": translate(plan(request.selection, scored=request.sort == "score")),
         "size": min(request.size, _WINDOW),
         "sort": sort,
         "track_total_hits": True,

@@ -106,7 +106,7 @@ class ServerStore:
 
     def _scan(self, selection: Selection, **options: Any) -> Iterator[dict[str, Any]]:
         """In the order of the ids, which no write changes, so none comes twice."""
-        query = translate(plan(selection))
+        query = translate(plan(selection, scored=False))
         body = {"query": query, "sort": [{"id": "asc"}], "track_total_hits": False, **options}
         while True:
             hits = self.connection.search([body])[0]["hits"]["hits"]
