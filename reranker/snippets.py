@@ -1,8 +1,10 @@
 """The passage of a page, and the question on it, that best show why it matched."""
 
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Sequence
+from itertools import accumulate
 
 from .marking import Marker
 from .results import Question, Span
@@ -12,7 +14,8 @@ ELLIPSIS = "…"
 
 _STRETCH = 50_000  # characters searched at a time; a long text is read only up to its first match
 _OVERLAP = 200
-_QUICK_STRETCH = 5_000
+_OPENING = 3_000  # of a stretch, which is enough if it has every term
+_APART = "\n" * 5  # no phrase is matched across so wide a gap
 _SENTENCE_END = re.compile(r"[。！？；\n]+\s*|[.!?]\s+")
 _PAUSE = re.compile(r"[\s，、：]+")
 
@@ -23,7 +26,9 @@ def snippet(text: str, marker: Marker, title: str = "") -> str:
     if rest.strip() and title.startswith(first_line):
         text = text[len(first_line) + 1 :]  # the title stands just above the snippet
     for offset in range(0, len(text), _STRETCH):
-        places = marker.places(text[offset : offset + _STRETCH + _OVERLAP])
+        places = marker.places(text[offset : offset + _OPENING])
+        if not all(places) and len(text) > offset + _OPENING:
+            places = marker.places(text[offset : offset + _STRETCH + _OVERLAP])
         if any(places):
             anchor = offset + next(filter(None, places))[0][0]
             start, end = _densest(places, _length_at(text, anchor) * 3 // 4)
@@ -35,7 +40,7 @@ def quick_snippet(text: str, words: Sequence[str]) -> str:
     """The text from just before the first of these words that stands in it exactly so."""
     at = 0
     for word in words:
-        if (at := text.find(word, 0, _QUICK_STRETCH)) >= 0:
+        if (at := text.find(word, 0, _OPENING)) >= 0:
             break
     length = SNIPPET_BYTES if text[at : at + 8].isascii() else SNIPPET_BYTES // 3
     start = max(at - length // 4, 0)
@@ -66,11 +71,12 @@ def _passage(text: str, start: int, end: int) -> str:
 
 def best_question(questions: Sequence[tuple[str, str]], marker: Marker) -> Question | None:
     """The question with the most of the query's words; those in its answer count for half."""
-
-    def words_in(text: str) -> int:
-        return sum(map(bool, marker.places(text)))
-
-    fits = [2 * words_in(question) + words_in(answer) for question, answer in questions]
+    texts = [text for pair in questions for text in pair]
+    ends = list(accumulate(len(text) + len(_APART) for text in texts))
+    fits = [0] * len(questions)
+    for places in marker.places(_APART.join(texts)):
+        for number in {bisect(ends, start) for start, _ in places}:
+            fits[number // 2] += 1 if number % 2 else 2
     return Question(*questions[fits.index(max(fits))]) if any(fits) else None
 
 

@@ -1,35 +1,33 @@
 """Results for people: wrapped and coloured on a terminal, and plain whole lines in a pipe."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from rich.cells import cell_len
-from rich.text import Text
-
-from ...indexer.commands.output import console, counted, printable
+from ...indexer.commands.output import counted
 from ...indexer.core.schemes import GENRE, TOPIC, display_name
 from ...indexer.text.analyzer import Analyzer
-from ...indexer.text.normalise import UNSPACED, has_han
+from ...indexer.text.normalise import has_han
 from ..marking import Marker
 from ..options import SearchOptions
 from ..reading import read_query
-from ..results import Group, Hit, Results, Span
+from ..results import Group, Hit, Results, marked_pieces
+from .lines import Line, Style, cells, print_lines, width, wrapped
 
-WIDEST = 100
 SHOWN_VALUES = 5
 
-_MARK = "bold yellow"
 _INDENT = 5
-# A line may break between Chinese characters, but not before the punctuation that follows one.
-_UNBROKEN = re.compile(
-    rf"[（“《「【]?(?:[{UNSPACED}]|[^\s{UNSPACED}，。、；：！？]{{1,30}}|\S)[，。、；：！？）”》」】…]{{0,3}}"
-)
+_BOLD: Style = {"bold": True}
+_DIM: Style = {"dim": True}
+_MARK: Style = {"fg": "yellow", "bold": True}
+_HEADING: Style = {"fg": "cyan"}
 
 
 def print_results(results: Results, advice: str = "") -> None:
-    lines = _page(results) if results.total else _nothing(results, advice)
-    console().print(Text("\n").join(lines), soft_wrap=True)
+    if results.total:
+        print_lines(_page(results))
+    else:
+        about = f" {results.query}" if results.query.strip() else ""
+        print_lines(wrapped([(f"No page matches{about}. {advice}", {})]))
 
 
 def with_marks(results: Results, options: SearchOptions) -> Results:
@@ -45,116 +43,77 @@ def with_marks(results: Results, options: SearchOptions) -> Results:
     return replace(results, groups=groups, hits=marked(results.hits))
 
 
-def _nothing(results: Results, advice: str) -> Iterator[Text]:
-    about = f" {printable(results.query)}" if results.query.strip() else ""
-    yield Text(f"No page matches{about}. {advice}".strip())
-
-
-def _page(results: Results) -> Iterator[Text]:
+def _page(results: Results) -> Iterator[Line]:
     lang = "zh" if has_han(results.query) else "en"
     yield from _summary(results)
     first = (results.page - 1) * results.size + 1
     for group in results.groups:
-        yield from (Text(), _heading(group, results.group_by, lang))
+        yield from ([], _heading(group, results.group_by, lang))
         for number, hit in enumerate(group.hits, first):
             yield from _hit(hit, number, show_genre=results.group_by != GENRE)
     for number, hit in enumerate(results.hits, first):
-        yield Text()
+        yield []
         yield from _hit(hit, number, show_genre=True)
-    yield from _footer(results)
+    if hint := _next_step(results):
+        yield []
+        yield from wrapped([(hint, _DIM)])
 
 
-def _summary(results: Results) -> Iterator[Text]:
-    line = Text(counted(results.total, "page"), "bold")
-    if results.query.strip():
-        line.append(f" for {printable(results.query)}")
-    if results.intent:
-        line.append(f"  (looking for {results.intent})", "not bold dim")
-    yield from _wrapped(line)
+def _summary(results: Results) -> Iterator[Line]:
+    about = f" for {results.query}" if results.query.strip() else ""
+    wanted = f"  (looking for {results.intent})" if results.intent else ""
+    yield from wrapped([(counted(results.total, "page") + about, _BOLD), (wanted, _DIM)])
     if results.relaxed:
-        yield Text("No page matches in full. These are the nearest.", "yellow")
+        yield from wrapped([("No page matches in full. These are the nearest.", {"fg": "yellow"})])
     for facet in (GENRE, TOPIC):
         grouped = results.view == "groups" and facet == results.group_by
         if results.facets.get(facet) and not grouped:
-            yield from _wrapped(_counts(facet, results.facets[facet]))
+            yield from wrapped([(f"{facet}: {_counts(results.facets[facet])}", _DIM)])
 
 
-def _counts(facet: str, counts: Mapping[str, int]) -> Text:
+def _counts(counts: Mapping[str, int]) -> str:
     shown = [f"{value} {count:,}" for value, count in list(counts.items())[:SHOWN_VALUES]]
     if len(counts) > SHOWN_VALUES:
         shown.append(f"{len(counts) - SHOWN_VALUES} more")
-    return Text(printable(f"{facet}: {' · '.join(shown)}"), "dim")
+    return " · ".join(shown)
 
 
-def _heading(group: Group, facet: str, lang: str) -> Text:
+def _heading(group: Group, facet: str, lang: str) -> Line:
     """The name to read, then the key to type."""
     name = display_name(facet, group.value, lang) or f"No {facet}"
-    key = f" {group.value}" if group.value and name.lower() != group.value.lower() else ""
-    heading = Text.assemble(
-        (printable(name), "bold cyan"), (f"{key} · {counted(group.count, 'page')} ", "cyan")
-    )
-    heading.append("─" * max(_width() - heading.cell_len, 0), "dim cyan")
-    heading.rstrip()
-    return heading
+    key = f" ({group.value})" if group.value and name.lower() != group.value.lower() else ""
+    rest = f"{key} · {counted(group.count, 'page')} "
+    rule = "─" * (width() - cells(name + rest))
+    return [(name, {**_HEADING, **_BOLD}), (rest, _HEADING), (rule, {**_HEADING, **_DIM})]
 
 
-def _hit(hit: Hit, number: int, *, show_genre: bool) -> Iterator[Text]:
-    title = _marked(hit.title, hit.highlights.get("title", ())) if hit.title else Text("(no title)")
-    title.style = "bold"
-    yield from _wrapped(title, _INDENT, lead=f"{number:>3}. ")
+def _hit(hit: Hit, number: int, *, show_genre: bool) -> Iterator[Line]:
+    def marked(name: str, text: str, style: Style) -> Line:
+        pieces = marked_pieces(text, hit.highlights.get(name, ()))
+        return [(piece, _MARK if is_marked else style) for piece, is_marked in pieces]
+
+    yield from wrapped(marked("title", hit.title or "(no title)", _BOLD), _INDENT, f"{number}. ")
     details = [hit.genre if show_genre else "", hit.published or ""]
     details.append(f"+{hit.duplicates:,} alike" if hit.duplicates else "")
     after = "".join(f" · {detail}" for detail in details if detail)
     # An address stays on one line, so that it can be clicked or copied.
-    address = printable(hit.url or hit.id)
-    yield Text.assemble(" " * _INDENT, (address, "green"), (printable(after), "dim"))
+    yield [(" " * _INDENT, {}), (hit.url or hit.id, {"fg": "green"}), (after, _DIM)]
     if hit.question and hit.genre == "faq":
-        for name, text in (("question", hit.question.question), ("answer", hit.question.answer)):
-            line = _marked(text, hit.highlights.get(name, ()))
-            yield from _wrapped(line, _INDENT + 3, lead=f"{name[0].upper()}: ".rjust(_INDENT + 3))
+        yield from wrapped(marked("question", hit.question.question, {}), _INDENT + 3, "Q: ")
+        yield from wrapped(marked("answer", hit.question.answer, {}), _INDENT + 3, "A: ")
     elif hit.snippet:
-        yield from _wrapped(_marked(hit.snippet, hit.highlights.get("snippet", ())), _INDENT)
+        yield from wrapped(marked("snippet", hit.snippet, {}), _INDENT)
     for reason in hit.explanation:
-        yield from _wrapped(Text(printable(reason), "magenta"), _INDENT + 2)
+        yield from wrapped([(reason, {"fg": "magenta"})], _INDENT + 2)
 
 
-def _footer(results: Results) -> Iterator[Text]:
+def _next_step(results: Results) -> str:
     if not (results.groups or results.hits):
-        hint = f"Page {results.page:,} is past the last. Try a lower --page."
-    elif not results.more:
-        return
-    else:
-        hint = f"Next: --page {results.page + 1}."
-        fuller = next((group.value for group in results.groups if group.more), "")
-        if fuller and results.group_by in (GENRE, TOPIC):
-            hint += f" One {results.group_by} in full: --{results.group_by} {fuller} --view flat."
-    yield Text()
-    yield from _wrapped(Text(printable(hint), "dim"))
-
-
-def _marked(text: str, spans: Sequence[Span]) -> Text:
-    line = Text(printable(text))
-    for start, end in spans:
-        line.stylize(_MARK, start, end)
-    return line
-
-
-def _width() -> int:
-    """Nothing in a pipe, where a line broken in two would escape grep."""
-    return min(console().width, WIDEST) if console().is_terminal else 0
-
-
-def _wrapped(text: Text, indent: int = 0, lead: str = "") -> Iterator[Text]:
-    """Rich breaks lines at spaces alone, which leaves half a line empty before Chinese text."""
-    lines = text.divide(_breaks(text.plain, max(_width() - indent, 10))) if _width() else [text]
-    for number, line in enumerate(lines):
-        line.rstrip()
-        yield Text.assemble((("" if number else lead).ljust(indent), "dim"), line)
-
-
-def _breaks(text: str, room: int) -> Iterator[int]:
-    start = 0
-    for piece in _UNBROKEN.finditer(text):
-        if piece.start() > start and cell_len(text[start : piece.end()]) > room:
-            start = piece.start()
-            yield start
+        return f"Page {results.page:,} is past the last. Try a lower --page."
+    if not results.more:
+        return ""
+    hint = f"Next: --page {results.page + 1}."
+    fuller = next((group.value for group in results.groups if group.more), "")
+    if fuller and results.group_by in (GENRE, TOPIC):
+        hint += f" One {results.group_by} in full: --{results.group_by} {fuller} --view flat."
+    return hint

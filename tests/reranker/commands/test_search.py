@@ -41,7 +41,7 @@ def test_piped_output_is_plain_and_crawled_text_is_harmless(index):
     output = run("search", "禽流感", "--index", index, "--size", 1).stdout
     assert output.startswith("3 pages for 禽流感\n")
     assert (
-        "\n新闻 news · 2 pages\n  1. 禽流感疫情\n     http://a.example/1 · 2024-03-01\n" in output
+        "\n新闻 (news) · 2 pages\n  1. 禽流感疫情\n     http://a.example/1 · 2024-03-01\n" in output
     )
     assert "[red]" in output
     assert "--page 2" in output
@@ -51,7 +51,7 @@ def test_piped_output_is_plain_and_crawled_text_is_harmless(index):
 def test_a_terminal_gets_marked_words_and_full_lines_that_fit(index):
     terminal = os.environ | {"FORCE_COLOR": "1", "TERM": "xterm", "COLUMNS": "50", "NO_COLOR": ""}
     output = run("search", "禽流感", "--genre", "news", "--index", index, env=terminal).stdout
-    assert "\x1b[1;33m禽流感\x1b[0m" in output
+    assert "\x1b[33m\x1b[1m禽流感\x1b[0m" in output
     lines = COLOUR.sub("", output).splitlines()
     assert max(map(cell_len, lines)) == 50
     wrapped = lines[lines.index("     http://a.example/1 · 2024-03-01") + 1 :][:3]
