@@ -25,7 +25,7 @@ from .enriched_index import EnrichedIndex
 from .fields import Fields
 from .hits import Hit, scroll
 from .labelling import Labelling, Stamps
-from .queries import STAMPED
+from .queries import STAMPED, Clause
 from .stamp import Stamp
 from .stamping import Result, Revise, Stamper, result_of
 from .targets import Targets
@@ -113,7 +113,7 @@ class EnrichRun:
         else:
             self.tally.unchanged += 1
 
-    def _hits(self, query: dict[str, object]) -> Iterator[Hit]:
+    def _hits(self, query: Clause) -> Iterator[Hit]:
         def note_total(total: int) -> None:
             self._total = total
 

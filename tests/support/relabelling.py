@@ -61,7 +61,7 @@ def word_model(facet, method="knn", **label_of_word):
     """A real model, which gives a page of one of these words that word's label."""
     examples = [(word, label) for word, label in label_of_word.items() for _ in range(3)]
     pages = [
-        parse_page(RawPage(f"urn:example:{n}", text=f"{word} {word}"), ANALYZER)
+        parse_page(RawPage(f"urn:example:{n}", html=f"<p>{word} {word}</p>"), ANALYZER)
         for n, (word, _) in enumerate(examples)
     ]
     labels = tuple(label for _, label in examples)
