@@ -1,24 +1,27 @@
 """Near-duplicates share one slot."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 from ..indexer.stores.protocol import Candidate
 from .ordering import Slot
 
-MOST_DIFFERING_BITS = 3
+MOST_DIFFERING_BITS = 6  # a short article reprinted under another byline differs in about 5
+
+_BANDS = tuple(0x1FF << 9 * band for band in range(MOST_DIFFERING_BITS + 1))
 
 
 class Slots:
     """Gives each new text a slot, and counts its later copies there.
 
-    Signatures that differ in 3 bits or fewer agree on one of their four 16-bit quarters, so only
-    those that share a quarter are compared (Manku, Jain and Das Sarma).
+    Signatures that differ in six bits or fewer agree on one of seven bands of bits, so only those
+    that share a band are compared.
     """
 
     def __init__(self, *, collapse: bool = True) -> None:
         self._collapse = collapse
         self._seen: set[str] = set()
-        self._by_quarter: dict[int, list[Slot]] = {}
+        self._by_band: defaultdict[int, list[Slot]] = defaultdict(list)
 
     def admit(self, candidates: Iterable[Candidate]) -> list[Slot]:
         """Slots, in order, for the candidates that are neither known nor copies."""
@@ -33,12 +36,12 @@ class Slots:
 
     def _is_copy(self, slot: Slot) -> bool:
         bits = slot.candidate.signature
-        quarters = (bits & 0xFFFF, bits & 0xFFFF << 16, bits & 0xFFFF << 32, bits & 0xFFFF << 48)
-        for quarter in quarters:
-            for other in self._by_quarter.get(quarter, ()):
+        bands = [self._by_band[bits & mask] for mask in _BANDS]
+        for band in bands:
+            for other in band:
                 if (bits ^ other.candidate.signature).bit_count() <= MOST_DIFFERING_BITS:
                     other.duplicates += 1
                     return True
-        for quarter in quarters:
-            self._by_quarter.setdefault(quarter, []).append(slot)
+        for band in bands:
+            band.append(slot)
         return False
