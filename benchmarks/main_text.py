@@ -1,4 +1,4 @@
-"""How well a page is split: main text against WCXB, and menus on a site of bare tables.
+"""How well a page is split: main text against WCXB, and menus on a Chinese site.
 
 python -m benchmarks.main_text
 """

@@ -27,7 +27,7 @@ class Page:
     words: Mapping[str, str] = field(default_factory=dict)
     features: Mapping[str, float] = field(default_factory=dict)  # documented, and searchable
     signals: Mapping[str, float] = field(default_factory=dict)  # for the classifiers alone
-    signature: int = 0  # 64-bit SimHash of the page's own content; 0 if it has too little
+    signature: int = 0  # 64-bit SimHash of the page's own content; 0 if it has none
     images: tuple[str, ...] = ()  # absolute URLs of the first few pictures of the content
     questions: tuple[tuple[str, str], ...] = ()  # each with the start of its answer
     links: tuple[str, ...] = ()  # distinct hrefs as written, since resolving them is slow

@@ -21,8 +21,10 @@ _PIXELS = re.compile(r"\s*([0-9]{1,5})(?:\.\d*)?(?:px)?\s*").fullmatch
 _QUESTION_MARK = re.compile(
     r"\n(?:Q ?\d{0,3} ?[:：.、]|Question ?\d{0,3}:|[问問][题題]?\d{0,3} ?[:：])"
 )
-_TRAIL_LABEL = re.compile(r"(?:[当當目]前|[现現]在|所在|[您你])的?位置\s*[:：]?|You are here:?")
-_TRAIL_STEP = re.compile(r"\s*(?:-*[>»›→＞]+|\n| [/|\\-] )\s*")
+_TRAIL_LABEL = re.compile(
+    r"(?:[您你]|[当當目]前|[现現]在|所在){1,3}的?位置\s*[:：]?|You are here:?"
+)
+_TRAIL_STEP = re.compile(r"\s*(?:-{0,2}[>»›→＞]+|\n| [/|\\-] )\s*")
 
 
 def pixels(attributes: Attributes, name: str) -> int:

@@ -6,6 +6,7 @@ from ..core.errors import UnusablePageError
 from ..core.page import MAIN, MENUS, SIDE, TITLE, Page
 from ..core.records import RawPage
 from ..text.analyzer import Analyzer
+from ..text.binary import binary_kind
 from ..text.decoding import decode_html
 from .content import Content, gather
 from .dates import date_in_fields, find_published
@@ -30,7 +31,7 @@ _COUNTED = 5000  # characters of words that keywords and vocabulary ratios are d
 
 def parse_page(raw: RawPage, analyzer: Analyzer) -> Page:
     """Raises UnusablePageError, with the reason, for a record that has neither text nor title."""
-    html = decode_html(raw.html, raw.content_type) if isinstance(raw.html, bytes) else raw.html
+    html = _decoded(raw)
     content = _from_html(raw, html) if html else None
     if content is None or (raw.text and not content.layout.lines):
         content, html = _from_text(raw), None
@@ -38,6 +39,14 @@ def parse_page(raw: RawPage, analyzer: Analyzer) -> Page:
         empty = not (html or "").strip()
         raise UnusablePageError("the page is empty" if empty else "no visible text and no title")
     return _describe(raw, html, content, analyzer)
+
+
+def _decoded(raw: RawPage) -> str | None:
+    if not isinstance(raw.html, bytes):
+        return raw.html
+    if kind := binary_kind(raw.html):
+        raise UnusablePageError(f"{kind}, not a page")
+    return decode_html(raw.html, raw.content_type)
 
 
 def _from_html(raw: RawPage, html: str) -> Content:
@@ -90,7 +99,7 @@ def _describe(raw: RawPage, html: str | None, content: Content, analyzer: Analyz
         words=words | classifier_zones(content, breadcrumbs, analyzer),
         features=page_features(content, counts),
         signals=page_signals(content, counts, pictures, questions),
-        signature=signature(words[TITLE], words[MAIN], words[SIDE]),
+        signature=signature(metadata.title, content.main_text, content.side_text),
         images=picture_urls(content, pictures, base_url or content.url),
         questions=tuple(questions),
         links=tuple(dict.fromkeys([href for _, href in layout.links if href])),

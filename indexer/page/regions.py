@@ -10,10 +10,11 @@ from .line_model import shipped_line_model
 from .lines import Lines
 
 _MAIN_CHANCE = 0.4
-_POSSIBLY, _MENU_CHANCE, _SURELY = 0.2, 0.5, 0.7
-_PARAGRAPH = 300
+_POSSIBLY, _PROBABLY, _SURELY = 0.2, 0.5, 0.7
+_LABEL, _PARAGRAPH = 20, 300  # sizes in bytes
+_FRAMING = ("nav", "footer", "header", "sidebar", "overlay")
 _NEARBY = np.ones(7)
-_MOST_LINES = 50_000  # the model needs 2 KB a line, and so long a page is nearly all content
+_MOST_LINES = 50_000  # the model needs 1.5 KB a line, and so long a page is nearly all content
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,24 +37,28 @@ def all_main(lines: Lines) -> Regions:
 
 
 def find_regions(layout: Layout, lines: Lines, title: str) -> Regions:
-    if not 0 < len(layout.lines) <= _MOST_LINES:
+    suspect = (2 * lines.link_size > lines.size) | lines.small_print | lines.hinted(*_FRAMING)
+    if not suspect.any():
+        return all_main(lines)
+    if len(layout.lines) > _MOST_LINES:
         menus = lines.hinted("nav", "footer")
         return Regions(~menus, np.zeros_like(menus), menus)
     features = np.concatenate((text_features(layout, lines, title), hint_features(lines.hints)))
     main_chance, menu_chance = shipped_line_model().chances(features.T).T
-    return decide(main_chance, menu_chance, lines)
-
-
-def decide(main_chance: np.ndarray, menu_chance: np.ndarray, lines: Lines) -> Regions:
-    """Menus are not searched, so a line needs more than the model's word to be one."""
-    named = lines.hinted("nav", "footer")
     declared = lines.hinted("frame") & ~lines.hinted("article", "post", "comment")
-    main_chance = main_chance * np.where(declared & (lines.size < _PARAGRAPH), 0.3, 1)
+    main_chance[declared & (lines.size < _PARAGRAPH)] *= 0.3
     # A page always has main text: where no line is likely, the likeliest are taken.
     main = main_chance >= min(_MAIN_CHANCE, 0.6 * main_chance.max())
-    suspect = named | (2 * lines.link_size > lines.size) | lines.small_print
-    suspect |= lines.hinted("header", "sidebar", "overlay")
+    menus = (declared | _likely_menus(menu_chance, suspect, lines)) & ~main
+    return Regions(main, ~(main | menus), menus)
+
+
+def _likely_menus(chance: np.ndarray, suspect: np.ndarray, lines: Lines) -> np.ndarray:
+    """Menus are not searched, so the less a line looks like one, the surer the model must be."""
     near_suspect = np.convolve(suspect, _NEARBY)[3:-3] > 0
-    menus = np.where(suspect, menu_chance > _MENU_CHANCE, near_suspect & (menu_chance > _SURELY))
-    menus = (menus | declared | (named & (menu_chance > _POSSIBLY))) & ~main
-    return Regions(main, ~main & ~menus, menus)
+    menus = (suspect & (chance > _PROBABLY)) | (near_suspect & (chance > _SURELY))
+    menus |= lines.hinted("nav", "footer") & (chance > _POSSIBLY)
+    opening_links = int(((lines.link_size == lines.size) & (lines.size <= _LABEL)).argmin())
+    if opening_links >= 3:
+        menus[:opening_links] = True
+    return menus
