@@ -47,7 +47,7 @@ def gather(
         main_text,
         side_text,
         menu_text,
-        own_objects=[element for element in layout.objects if is_own[element[2]]],
+        own_objects=[element for element in layout.objects if is_own[element[-1]]],
         own_links=[href for line, href in layout.links if is_own[line]],
     )
 

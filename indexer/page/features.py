@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from functools import cache
+from functools import cache, lru_cache
 from urllib.parse import unquote
 
 import numpy as np
@@ -37,18 +37,24 @@ _DATELINES = (
 )
 
 
+def rounded(numbers: dict[str, float], places: int) -> dict[str, float]:
+    values = np.fromiter(numbers.values(), float, len(numbers))
+    return dict(zip(numbers, values.round(places).tolist(), strict=True))
+
+
 def url_path(url: str) -> tuple[str, bool]:
     """The path of a URL, and whether a query follows it."""
     parts = _URL_PARTS.match(url)
     return (parts[1], bool(parts[2])) if parts else ("", False)
 
 
-def url_words(url: str) -> list[str]:
+@lru_cache(maxsize=1)  # features, signals and zones each ask in turn
+def url_words(url: str) -> tuple[str, ...]:
     """Of an address on the web. A file's path or a record's id says nothing of the page."""
     scheme, found, rest = url[:500].partition("://")
     if not found or scheme.lower() == "file":
-        return []
-    return _URL_WORD.findall(unquote(rest).lower())
+        return ()
+    return tuple(_URL_WORD.findall(unquote(rest).lower()))
 
 
 def page_features(content: Content, counts: Counter[str]) -> dict[str, float]:
@@ -59,9 +65,7 @@ def page_features(content: Content, counts: Counter[str]) -> dict[str, float]:
         **_text_features(content),
         **_vocabulary_features(counts),
     }
-    return {
-        name: round(value, 4) if value % 1 else float(value) for name, value in features.items()
-    }
+    return rounded(features, 4)
 
 
 def _url_features(url: str) -> dict[str, float]:

@@ -24,7 +24,8 @@ def find_keywords(
     counts: Counter[str], title_words: str, text: str, analyzer: Analyzer
 ) -> tuple[str, ...]:
     """`counts` are of the analysed words of `text`, which starts with the title."""
-    candidates = dict(counts.most_common()[:_CANDIDATES])
+    frequent = sorted(counts, key=counts.__getitem__, reverse=True)[:_CANDIDATES]
+    candidates = {word: counts[word] for word in frequent}
     for word in dict.fromkeys(title_words.split()):
         candidates[word] = counts.get(word, 0) + _TITLE_WEIGHT
     common = _spaced_idf()

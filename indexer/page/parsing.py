@@ -1,6 +1,7 @@
 """A raw page to a Page: decoded, parsed once, split into regions, analysed and measured."""
 
 from collections import Counter
+from contextlib import suppress
 
 from ..core.errors import UnusablePageError
 from ..core.page import MAIN, MENUS, SIDE, TITLE, Page
@@ -26,13 +27,14 @@ from .zones import classifier_zones
 # Raise it when the same input would give another Page: indexed pages then count as changed.
 PAGE_VERSION = 1
 
+_CLEARLY_UTF8 = 16  # continuation bytes; fewer may be another encoding that is valid by chance
 _COUNTED = 5000  # characters of words that keywords and vocabulary ratios are drawn from
 
 
 def parse_page(raw: RawPage, analyzer: Analyzer) -> Page:
     """Raises UnusablePageError, with the reason, for a record that has neither text nor title."""
-    html = _decoded(raw)
-    content = _from_html(raw, html) if html else None
+    html, encoded = _decoded(raw)
+    content = _from_html(raw, encoded) if encoded else None
     if content is None or (raw.text and not content.layout.lines):
         content, html = _from_text(raw), None
     if not content.layout.lines and not content.metadata.title:
@@ -41,16 +43,23 @@ def parse_page(raw: RawPage, analyzer: Analyzer) -> Page:
     return _describe(raw, html, content, analyzer)
 
 
-def _decoded(raw: RawPage) -> str | None:
-    if not isinstance(raw.html, bytes):
-        return raw.html
-    if kind := binary_kind(raw.html):
+def _decoded(raw: RawPage) -> tuple[str | None, bytes]:
+    """The HTML as text, and in UTF-8 for the parser."""
+    body = raw.html
+    if not isinstance(body, bytes):
+        return body, (body or "").removeprefix("\ufeff").encode(errors="replace")
+    if kind := binary_kind(body):
         raise UnusablePageError(f"{kind}, not a page")
-    return decode_html(raw.html, raw.content_type)
+    with suppress(UnicodeDecodeError):
+        html = body.decode()
+        # Most pages are plainly UTF-8 already, and encoding them again is a sixth of a parse.
+        if len(body) - len(html) > _CLEARLY_UTF8 and "\0" not in html and html[0] != "\ufeff":
+            return html, body
+    html = decode_html(body, raw.content_type)
+    return html, html.encode(errors="replace")
 
 
-def _from_html(raw: RawPage, html: str) -> Content:
-    encoded = html.removeprefix("\ufeff").encode(errors="replace")
+def _from_html(raw: RawPage, encoded: bytes) -> Content:
     root = parse_html(encoded)
     layout = lay_out(root)
     metadata = read_metadata(layout, root.attributes.get("lang") or "")

@@ -46,6 +46,7 @@ def find_regions(layout: Layout, lines: Lines, title: str) -> Regions:
     features = np.concatenate((text_features(layout, lines, title), hint_features(lines.hints)))
     main_chance, menu_chance = shipped_line_model().chances(features.T).T
     declared = lines.hinted("frame") & ~lines.hinted("article", "post", "comment")
+    declared[: _opening_menu(lines)] = True
     main_chance[declared & (lines.size < _PARAGRAPH)] *= 0.3
     # A page always has main text: where no line is likely, the likeliest are taken.
     main = main_chance >= min(_MAIN_CHANCE, 0.6 * main_chance.max())
@@ -53,12 +54,15 @@ def find_regions(layout: Layout, lines: Lines, title: str) -> Regions:
     return Regions(main, ~(main | menus), menus)
 
 
+def _opening_menu(lines: Lines) -> int:
+    """The number of short links that a page starts with, if its content clearly follows them."""
+    count = int(((lines.link_size == lines.size) & (lines.size <= _LABEL)).argmin())
+    return count if count >= 3 and 3 * lines.starts[count] < len(lines.encoded) else 0
+
+
 def _likely_menus(chance: np.ndarray, suspect: np.ndarray, lines: Lines) -> np.ndarray:
     """Menus are not searched, so the less a line looks like one, the surer the model must be."""
     near_suspect = np.convolve(suspect, _NEARBY)[3:-3] > 0
     menus = (suspect & (chance > _PROBABLY)) | (near_suspect & (chance > _SURELY))
     menus |= lines.hinted("nav", "footer") & (chance > _POSSIBLY)
-    opening_links = int(((lines.link_size == lines.size) & (lines.size <= _LABEL)).argmin())
-    if opening_links >= 3:
-        menus[:opening_links] = True
     return menus

@@ -12,7 +12,7 @@ import numpy as np
 
 from ..core.urls import host_of, site_of
 from .content import Content, field_types
-from .features import url_path, url_words
+from .features import rounded, url_path, url_words
 from .hints import HINTS
 
 _READ = 6000  # bytes of text in which patterns are counted
@@ -74,7 +74,7 @@ def page_signals(
         "title_asks": "?" in content.metadata.title or "？" in content.metadata.title,
         "title_size": log1p(len(content.metadata.title.encode())),
     }
-    return dict(zip(signals, np.array(list(signals.values())).round(3).tolist(), strict=True))
+    return rounded(signals, 3)
 
 
 def _url_signals(url: str) -> dict[str, float]:

@@ -9,6 +9,7 @@ from .features import url_words
 from .hints import name_words
 
 _LONGEST_ZONE = 400
+_DIVIDER = "qzxqjvzq"  # analysed as it stands, and no word of any language
 _HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6", "summary", "dt"))
 _CONTROLS = frozenset(("button", "legend"))
 _TOKEN = re.compile(r"[a-z]+")
@@ -28,10 +29,10 @@ def classifier_zones(
         "breadcrumbs": breadcrumbs,
         "url": url_words(content.url),
     }
-    zones = {
-        zone: analyzer.joined("\n".join(dict.fromkeys(parts))[:_LONGEST_ZONE]) if parts else ""
-        for zone, parts in texts.items()
-    }
+    capped = ["\n".join(dict.fromkeys(parts))[:_LONGEST_ZONE] for parts in texts.values()]
+    # In one call, since for texts this short a call costs more than the work.
+    analysed = analyzer.joined(f" {_DIVIDER} ".join(capped)).split(_DIVIDER)
+    zones = dict(zip(texts, map(str.strip, analysed), strict=False))
     return zones | {"names": name_words(layout.names), "markup": _markup_words(content)}
 
 

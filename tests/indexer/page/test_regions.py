@@ -2,9 +2,8 @@ from statistics import fmean
 
 import pytest
 
-from benchmarks.main_text import split_scores, true_main_texts
 from support.pages import ANALYZER, CHINESE, ENGLISH, parse
-from support.paths import needs_shared
+from support.paths import ROOT, needs_shared
 
 MENU = ["首页", "学院概况", "师资队伍", "招生信息", "科学研究", "联系我们"]
 SMALL_PRINT = "版权所有 © 2009 海洋学院 地址：滨海路1号"
@@ -62,7 +61,10 @@ def test_a_wrapper_named_after_its_sidebar_is_still_content():
 
 
 @needs_shared
-def test_main_text_keeps_its_documented_quality():
+def test_main_text_keeps_its_documented_quality(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT)
+    from benchmarks.main_text import split_scores, true_main_texts
+
     f1, kept = map(fmean, zip(*split_scores("dev", true_main_texts(), ANALYZER), strict=True))
     assert f1 >= 0.85
     assert kept >= 0.96
