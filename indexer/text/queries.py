@@ -139,7 +139,7 @@ def _terms(keywords: list[str], names: list[tuple[str, ...]]) -> tuple[Term, ...
 def _neighbours(words: list[str], keywords: list[str], loose: bool) -> Iterator[Term]:
     """Words that stand together in the query score higher where they do on the page."""
     kept = set(keywords)
-    runs = [pair for pair in pairwise(words) if kept.issuperset(pair)]
+    runs: list[tuple[str, ...]] = [pair for pair in pairwise(words) if kept.issuperset(pair)]
     if not loose and len(words) > 1:
         runs.append(tuple(words))  # with its stop words, as in "vitamin a"
     weight = SENTENCE_PAIR_WEIGHT if loose else PAIR_WEIGHT
