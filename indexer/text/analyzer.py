@@ -41,11 +41,17 @@ class _ChunkCache(dict[bytes, str]):
 
     def __missing__(self, chunk: bytes) -> str:
         text = chunk.decode()
-        if text == _GAP:
-            return self.setdefault(chunk, "\0")
-        words = [text] if chunk.isalpha() else _WORD.findall(fold_word(text))
-        with self._stemming:
-            stems = " ".join(self._stemmer.stemWords([word[:_LONGEST_WORD] for word in words]))
+        if chunk.isdigit():
+            stems = text[:_LONGEST_WORD]
+        elif chunk.isalpha():
+            with self._stemming:
+                stems = self._stemmer.stemWord(text[:_LONGEST_WORD])
+        elif text == _GAP:
+            stems = "\0"
+        else:
+            words = [word[:_LONGEST_WORD] for word in _WORD.findall(fold_word(text))]
+            with self._stemming:
+                stems = " ".join(self._stemmer.stemWords(words))
         if len(self) >= _CACHED_CHUNKS:
             self.clear()
         if len(chunk) <= _LONGEST_WORD:
@@ -81,7 +87,7 @@ class Analyzer:
 
     def joined(self, text: str) -> str:
         """The words, joined by spaces, as Page.words holds them."""
-        return " ".join(self.words(text))
+        return " ".join(self.words(text)) if has_unspaced(text) else self._spaced(text)
 
     def spans(self, text: str) -> Iterator[tuple[int, int, str]]:
         """Start, end and analysed form of each unit of `text` (see `units`), for highlighting."""
@@ -96,7 +102,7 @@ class Analyzer:
 
     def _spaced(self, text: str) -> str:
         chunks = text.encode(errors="replace").translate(_ASCII_FOLD).split()
-        return " ".join(map(self._chunks.__getitem__, chunks))
+        return " ".join(filter(None, map(self._chunks.__getitem__, chunks)))
 
     @cached_property
     def _cut(self) -> Callable[[str], list[str]]:
