@@ -64,5 +64,7 @@ def _likely_menus(chance: np.ndarray, suspect: np.ndarray, lines: Lines) -> np.n
     """Menus are not searched, so the less a line looks like one, the surer the model must be."""
     near_suspect = np.convolve(suspect, _NEARBY)[3:-3] > 0
     menus = (suspect & (chance > _PROBABLY)) | (near_suspect & (chance > _SURELY))
-    menus |= lines.hinted("nav", "footer") & (chance > _POSSIBLY)
-    return menus
+    menus &= (
+        (lines.size - lines.link_size < _PARAGRAPH) | lines.small_print | lines.hinted("overlay")
+    )
+    return menus | (lines.hinted("nav", "footer") & (chance > _POSSIBLY))
