@@ -1,26 +1,48 @@
 """The `genrefacet` command: assembles the commands and turns errors into exit statuses."""
 
+import gc
 import io
 import os
 import sys
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from .indexer.commands import cluster, delete, documents, enrich, index, models, relabel
 from .indexer.commands.output import tell
 from .indexer.core.errors import GenrefacetError
-from .reranker.commands import proxy, search, serve
 
 COULD_NOT_DO_THE_JOB = 2
+INTERRUPTED = 130
+_EXPECTED = (GenrefacetError, OSError, typer.TyperException)
 
-app = typer.Typer(
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
+# In the order of --help. A module is named for its main command.
+_COMMAND_MODULES = (
+    ".indexer.commands.index",
+    ".reranker.commands.search",
+    ".reranker.commands.serve",
+    ".indexer.commands.documents",
+    ".indexer.commands.delete",
+    ".indexer.commands.models",
+    ".indexer.commands.relabel",
+    ".indexer.commands.cluster",
+    ".indexer.commands.enrich",
+    ".reranker.commands.proxy",
 )
-for commands in (index, search, serve, documents, delete, models, relabel, cluster, enrich, proxy):
-    app.add_typer(commands.app)
+
+
+def assemble(command: str = "") -> typer.Typer:
+    """All the commands, or just the module of the one named, which starts sooner."""
+    app = typer.Typer(
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_genrefacet)
+    named = [module for module in _COMMAND_MODULES if module.rpartition(".")[2] == command]
+    for module in named or _COMMAND_MODULES:
+        app.add_typer(import_module(module, __package__).app)
+    return app
 
 
 def _print_version(wanted: bool) -> None:
@@ -31,8 +53,7 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
-def genrefacet(
+def _genrefacet(
     version: Annotated[
         bool,
         typer.Option(
@@ -49,29 +70,51 @@ def genrefacet(
 
 
 def main() -> None:
-    # Pages come in small batches, a process a core: BLAS threads would only spin.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    _prepare_process()
     try:
-        try:
-            app(prog_name="genrefacet")
-        finally:
-            sys.stdout.flush()
+        status = assemble(*sys.argv[1:2])(prog_name="genrefacet", standalone_mode=False)
+        sys.stdout.flush()
     except BrokenPipeError:
         # The reader, such as `head`, has had enough. Python would flush again on its way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except GenrefacetError as error:
-        _fail(str(error))
-    except OSError as error:
+        status = 0
+    except KeyboardInterrupt:
+        status = INTERRUPTED
+    except Exception as error:
+        if os.environ.get("GENREFACET_TRACEBACK") and not isinstance(error, _EXPECTED):
+            raise
+        if message := _one_line(error):
+            tell(f"Error: {message}")
+        status = COULD_NOT_DO_THE_JOB
+    if status == INTERRUPTED:
+        tell("Stopped. What was committed is kept, and the same command goes on from there.")
+    gc.freeze()  # a last collection of every module would take a tenth of a search's time
+    sys.exit(status)
+
+
+def _one_line(error: Exception) -> str:
+    if isinstance(error, GenrefacetError):
+        return str(error)
+    if isinstance(error, OSError):
         place = f"{error.filename}: " if error.filename else ""
-        _fail(f"{place}{error.strerror or error}. Mend that and run the command again.")
+        return f"{place}{error.strerror or error}. Mend that and run the command again."
+    if isinstance(error, typer.TyperException):
+        # Without arguments the help is printed, and the message is empty.
+        command = getattr(getattr(error, "ctx", None), "command_path", "genrefacet")
+        return error.format_message() and f"{error.format_message()} See '{command} --help'."
+    return (
+        f"genrefacet met a fault of its own ({type(error).__name__}: {error}). "
+        "Set GENREFACET_TRACEBACK=1 to see where, and report it."
+    )
 
 
-def _fail(message: str) -> None:
-    tell(f"Error: {message}")
-    sys.exit(COULD_NOT_DO_THE_JOB)
+def _prepare_process() -> None:
+    # Pages come in small batches, a process a core: BLAS threads would only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000)  # imports and pages make many objects, and hardly any cycles
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
 
 
 if __name__ == "__main__":

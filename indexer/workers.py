@@ -5,6 +5,7 @@ task cannot be ended, and its spawned workers import the user's main script agai
 here is a fresh interpreter on every platform, which talks pickle over its standard streams.
 """
 
+import gc
 import os
 import pickle
 import queue
@@ -173,6 +174,7 @@ class _Pool:
 
 
 def _serve() -> None:
+    gc.set_threshold(100_000)  # pages make many objects, and hardly any cycles
     requests = sys.stdin.buffer
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not land among the answers

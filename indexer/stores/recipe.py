@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Protocol
 
 import orjson
 
-from ..text.analyzer import Analyzer
 from .protocol import Shelf
 
 if TYPE_CHECKING:
     from ..classify.labeller import Labeller
     from ..classify.model_file import Model
+    from ..text.analyzer import Analyzer
 
 _DICTIONARY = "dictionary.txt"
 _CURRENT_MODELS = "models.json"  # facet to the name of its model on the shelf
@@ -27,7 +27,7 @@ class Shelved(Protocol):
     def shelf(self) -> Shelf: ...
 
 
-def recipe_of(analyzer: Analyzer, labeller: "Labeller") -> str:
+def recipe_of(analyzer: "Analyzer", labeller: "Labeller") -> str:
     """Capture.recipe: the same content and recipe always give the same document."""
     from ..page.parsing import PAGE_VERSION
 
@@ -39,7 +39,9 @@ def with_labeller(recipe: str, labeller: "Labeller") -> str:
     return f"{recipe.rpartition(':')[0]}:{labeller.fingerprint}"
 
 
-def stored_analyzer(store: Shelved) -> Analyzer:
+def stored_analyzer(store: Shelved) -> "Analyzer":
+    from ..text.analyzer import Analyzer
+
     return Analyzer((store.shelf.load(_DICTIONARY) or b"").decode())
 
 

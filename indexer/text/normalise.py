@@ -3,8 +3,11 @@
 import re
 import unicodedata
 from functools import cache
+from pathlib import Path
 
 import numpy as np
+
+SIMPLIFIED_PAIRS = Path(__file__).parent / "data" / "simplified.txt"
 
 HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 # Scripts written without spaces: Han, kana, Thai and Lao.
@@ -55,10 +58,8 @@ def simplify(text: str) -> str:
 
 @cache
 def _simplified_table() -> np.ndarray:
-    from opencc import OpenCC
-
+    pairs = "".join(SIMPLIFIED_PAIRS.read_text(encoding="utf-8").partition("\n")[2].split())
+    points = np.frombuffer(pairs.encode("utf-32-le"), dtype="<u4")
     table = np.arange(0x10000, dtype="<u4")
-    points = [*range(0x3400, 0xA000), *range(0xF900, 0xFB00)]
-    lines = unicodedata.normalize("NFC", "\n".join(map(chr, points)))
-    table[points] = [ord(line[0]) for line in OpenCC("t2s").convert(lines).split("\n")]
+    table[points[0::2]] = points[1::2]
     return table

@@ -8,7 +8,7 @@ import pytest
 from typer.main import get_command
 from typer.testing import CliRunner
 
-from genrefacet.cli import app
+from genrefacet.cli import assemble
 from genrefacet.indexer.classify.sample import Sample
 from genrefacet.indexer.classify.training import Trainer
 from genrefacet.indexer.core.errors import GenrefacetError
@@ -19,6 +19,7 @@ from genrefacet.indexer.page.parsing import parse_page
 from support.documents import ANALYZER
 
 # Building the commands takes longer than most of them run.
+_app = assemble()
 _command = cache(get_command)
 
 
@@ -29,7 +30,7 @@ class Admin:
     def run(self, *arguments, stdin="", status=0):
         given = [*map(str, arguments), "--index", self.location.index]
         with patch("typer.testing._get_command", _command):
-            result = CliRunner().invoke(app, given, input=stdin, catch_exceptions=False)
+            result = CliRunner().invoke(_app, given, input=stdin, catch_exceptions=False)
         assert result.exit_code == status, result.output
         return result
 

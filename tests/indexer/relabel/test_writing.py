@@ -24,7 +24,7 @@ RULE = Change("rule add", rules=(Edit("a.example/*", {"genre": "blog"}, {"genre"
 # Commits the first batch of a bulk change, which a server may do unasked, and dies.
 KILLED_HALFWAY = """
 import os, signal, sys
-from genrefacet.cli import app
+from genrefacet.cli import assemble
 from genrefacet.indexer.relabel.writing import LabelledWriter
 
 update = LabelledWriter.update
@@ -34,7 +34,7 @@ def update_and_die(self, cards):
     os.kill(os.getpid(), signal.SIGKILL)
 
 LabelledWriter.update = update_and_die
-app(sys.argv[1:])
+assemble()(sys.argv[1:])
 """
 
 
