@@ -34,9 +34,9 @@ def checked_fields(index: EnrichedIndex, targets: Targets, given: Fields | None)
 
 
 def _stands_in_source(index: EnrichedIndex, path: str) -> bool:
-    """A field need not be mapped: raw HTML often is not."""
-    hits = islice(scroll(index.connection, {"match_all": {}}, only=path), _DOCUMENTS_SAMPLED)
-    return any(any(strings_at(hit.source, path)) for hit in hits)
+    """A field need not be mapped: raw HTML often is not. An empty index may come to have any."""
+    hits = list(islice(scroll(index.connection, {"match_all": {}}, only=path), _DOCUMENTS_SAMPLED))
+    return not hits or any(any(strings_at(hit.source, path)) for hit in hits)
 
 
 def check_name(index: EnrichedIndex) -> None:

@@ -117,7 +117,6 @@ def test_a_default_pipeline_is_skipped(application, admin):
         ({"mappings": {"_source": {"includes": ["link"]}}}, r"includes \(link\)"),
         ({"final_pipeline": "stamp-the-time"}, "final pipeline, stamp-the-time"),
         ({"mappings": {"properties": {"genrefacet": {"type": "text"}}}}, "did not map"),
-        ({"mappings": {"properties": {"links": {"type": "text"}}}}, "Did you mean 'links'"),
     ],
 )
 def test_refusals_come_before_any_write(application, admin, creation, words):
@@ -133,6 +132,7 @@ def test_other_refusals(application, admin, server_location):
     assert "no index at" in admin.refusal("enrich", "--fields", FIELDS)
     application.create().put(TWO)
     assert "It has: body, headline, link." in admin.refusal("enrich")
+    assert "Did you mean 'link'?" in admin.refusal("enrich", "--fields", "url=lnk,text=body")
     assert "nothing to read" in admin.refusal("enrich", "--fields", "url=link")
     assert "no field 'body.keyword'" in admin.refusal("enrich", "--fields", "text=body.keyword")
     ours = Location(f"{server_location.index}-ours")
@@ -201,6 +201,14 @@ def test_a_refused_document_is_reported_and_the_next_run_finishes(
     assert json.loads(report.read_text())["file"].endswith("/_doc/2")
     faults.heal()
     assert unlucky_admin.enrich() == counts(indexed=1, unchanged=1)
+
+
+def test_an_empty_index_gets_the_mapping(application, admin):
+    application.create()
+    assert admin.enrich() == counts()
+    kinds = ask("GET", f"{application.url}/_field_caps?fields=genrefacet.*")["fields"]
+    assert list(kinds["genrefacet.genre"]) == ["keyword"]
+    assert kinds["genrefacet.id"]["keyword"]["meta"] == {"version": ["1"]}
 
 
 def test_a_copy_of_the_documents_is_labelled_anew(application, admin, tmp_path):
