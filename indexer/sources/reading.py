@@ -38,16 +38,20 @@ def input_files(paths: Sequence[str]) -> list[InputFile]:
     return list(_checked_files(paths))
 
 
-def read_file(file: InputFile, options: ReadOptions = _DEFAULTS) -> Iterator[Record]:
-    source = _source(file, options)
+def read_file(
+    file: InputFile, options: ReadOptions = _DEFAULTS, folder: str = ""
+) -> Iterator[Record]:
+    """`folder` is where a relative path starts, if not in this process's working directory."""
+    path = Path(folder, file.path)
+    source = _source(file, path, options)
     piped = file.path == STANDARD_INPUT
     if not source.named and (reason := reason_to_pass_over(file.trail)):
         yield Skipped("", reason, source.at(0))
         return
     try:
-        if Path(file.path).is_dir() and not piped:
-            os.scandir(file.path).close()  # a folder comes here only if it could not be listed
-        with nullcontext(sys.stdin.buffer) if piped else Path(file.path).open("rb") as opened:
+        if path.is_dir() and not piped:
+            os.scandir(path).close()  # a folder comes here only if it could not be listed
+        with nullcontext(sys.stdin.buffer) if piped else path.open("rb") as opened:
             for record in read_stream(Stream(file_chunks(opened)), source):
                 source.guard.reset()
                 yield record
@@ -55,8 +59,7 @@ def read_file(file: InputFile, options: ReadOptions = _DEFAULTS) -> Iterator[Rec
         yield source.failed(f"cannot be read: {error.strerror or error}")
 
 
-def _source(file: InputFile, options: ReadOptions) -> Source:
-    path = Path(file.path)
+def _source(file: InputFile, path: Path, options: ReadOptions) -> Source:
     return Source(
         name=printable(file.path),
         uri="" if file.path == STANDARD_INPUT else Path(os.path.abspath(path)).as_uri(),  # noqa: PTH100
