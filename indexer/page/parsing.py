@@ -21,7 +21,7 @@ from .metadata import Metadata, read_metadata
 from .regions import all_main, find_regions
 from .signals import page_signals
 from .signature import signature
-from .tree import parse_html
+from .tree import close_raw_text, parse_html
 from .zones import classifier_zones
 
 # Raise it when the same input would give another Page: indexed pages then count as changed.
@@ -62,6 +62,10 @@ def _decoded(raw: RawPage) -> tuple[str | None, bytes]:
 def _from_html(raw: RawPage, encoded: bytes) -> Content:
     root = parse_html(encoded)
     layout = lay_out(root)
+    is_suspect = not layout.lines or "xhtml" in raw.content_type
+    if is_suspect and (closed := close_raw_text(encoded)) != encoded:
+        root = parse_html(closed)
+        layout = lay_out(root)
     metadata = read_metadata(layout, root.attributes.get("lang") or "")
     metadata.title = metadata.title or " ".join(_valid(raw.title).split())
     lines = measure_lines(layout)
