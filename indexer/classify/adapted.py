@@ -16,7 +16,9 @@ from ..core.urls import host_of, site_of
 from .logistic import softmax
 from .methods import method_named
 from .protocol import Classifier, Weights
-from .terms import HASH_BITS, count_terms, find_keys, term_names
+from .reading import read
+from .reasons import strongest, term_names
+from .terms import HASH_BITS, find_keys
 
 # A key is a site's hash, or 0 for all sites, above a term's key. This zone holds the site's own
 # leaning, then the base model's probability of each class.
@@ -34,7 +36,8 @@ def base_opinions(base: Classifier, classes: tuple[str, ...], pages: Sequence[Pa
 
 def site_features(page: Page, opinion: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Keys and values: the terms for all sites, the same for the page's site, then the opinion."""
-    keys, values = count_terms(page)
+    reading = read(page)
+    keys, values = reading.keys, reading.counts
     zones = keys >> HASH_BITS
     values = values / np.sqrt(np.bincount(zones, values * values))[zones]
     site = xxhash.xxh32_intdigest(site_of(host_of(page.url)).encode(errors="replace")) | 1
@@ -61,15 +64,19 @@ class Adapted:
         return softmax(scores)
 
     def reasons(self, page: Page, label: str) -> list[tuple[str, float]]:
-        reasons = dict(self.base.reasons(page, label) if label in self.base.classes else ())
         keys, values = site_features(page, base_opinions(self.base, self.classes, [page])[0])
         rows, found = find_keys(self.keys, keys)
         said = values[found] * self.changes[rows[found], self.classes.index(label)]
+        on_site = keys[found] >> 32 > 0
         names = term_names(page)
-        for key, strength in zip(keys[found].tolist(), said.tolist(), strict=True):
-            name = names.get(key & 0xFFFFFFFF, "corrections on this site")
-            reasons[name] = reasons.get(name, 0.0) + strength
-        return sorted(((n, s) for n, s in reasons.items() if s > 0), key=lambda item: -item[1])
+        shared = [names[key] for key in keys[found][~on_site].tolist()]
+        return strongest(
+            [
+                *(self.base.reasons(page, label) if label in self.base.classes else ()),
+                *zip(shared, said[~on_site].tolist(), strict=True),
+                ("corrections on this site", float(said[on_site].sum())),
+            ]
+        )
 
     def weights(self) -> Weights:
         base = self.base.weights()

@@ -9,6 +9,7 @@ from .adapted import OPINION_ZONE, Adapted, base_opinions, site_features
 from .logistic import Design, fit_logistic
 from .methods import ADAPTED
 from .model_file import Model, make_model
+from .reading import sharing_readings
 from .terms import HASH_BITS, find_keys
 
 # How far each kind of feature is trusted: the standard deviation of its weights.
@@ -27,8 +28,9 @@ def adapt(model: Model, pages: Sequence[Page], labels: Sequence[str]) -> Model:
     if not pages:
         return model
     classes = tuple(sorted({*model.classifier.classes, *labels}))
-    opinions = base_opinions(model.classifier, classes, pages)
-    features = [site_features(*pair) for pair in zip(pages, opinions, strict=True)]
+    with sharing_readings():
+        opinions = base_opinions(model.classifier, classes, pages)
+        features = [site_features(*pair) for pair in zip(pages, opinions, strict=True)]
     keys, values = map(np.concatenate, zip(*features, strict=True))
     known, scale = _columns(keys)
     rows = np.repeat(np.arange(len(pages)), [len(own) for own, _ in features])

@@ -1,4 +1,8 @@
-"""The default method: a linear model over each zone's TF-IDF terms and the page's numbers."""
+"""The default method: logistic regression and a small network, averaged and calibrated.
+
+The regression reads terms (terms.py), what the words mean (reading.py) and the page's numbers
+(encoding.py); the network reads the last two. fitting.py trains both.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -6,93 +10,150 @@ from typing import Any
 
 import numpy as np
 
+from ..core.errors import FormatVersionError, InputError
 from ..core.page import Page
+from .encoding import KINDS, Numbers, Vocabulary, kind_of
+from .logistic import softmax
+from .network import Network
 from .protocol import Weights
-from .terms import HASH_BITS, ZONES, term_spans
+from .reading import Reading, meaning_blocks, read
+from .reasons import dense_reasons, strongest, term_names
+from .word_table import word_table
 
-PARAMETERS: Mapping[str, Any] = {"terms": 60_000}
-
-
-def _numbers(page: Page, names: Sequence[str]) -> np.ndarray:
-    known = {**page.features, **page.signals}
-    return np.log1p(np.abs([known.get(name, 0.0) for name in names]))
-
-
-def _terms(keys: np.ndarray, known: np.ndarray, idf: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    keys, counts = np.unique(keys, return_counts=True)
-    rows = np.minimum(np.searchsorted(known, keys), len(known) - 1)
-    values = (1 + np.log(counts)) * idf[rows] * (known[rows] == keys)
-    zones = keys >> HASH_BITS
-    return rows, values / np.sqrt(np.bincount(zones, values**2) + 1e-9)[zones]
+PARAMETERS: Mapping[str, Any] = {
+    "terms": 100_000,  # the most that are kept
+    "hidden": 128,  # units of the network
+    "rounds": 1,  # of learning, on held-out sites, how far to trust each zone
+    "held_out": 1500,  # pages that are enough for that, and for calibration
+    "copies": True,  # also learn from each page's bare text and a snippet
+}
 
 
-@dataclass(frozen=True)
+def check(parameters: Mapping[str, Any]) -> None:
+    limits = {"terms": 2_000_000, "hidden": 2048, "rounds": 10, "held_out": 10_000_000}
+    for name, most in limits.items():
+        if not 1 <= parameters[name] <= most:
+            raise InputError(
+                f"The parameter {name} cannot be {parameters[name]}. Give 1 to {most:,}."
+            )
+
+
+@dataclass(frozen=True, slots=True)
 class Linear:
+    terms: np.ndarray  # int8, a row a term
+    term_scales: np.ndarray
+    dense: np.ndarray
+
+
+@dataclass(frozen=True, slots=True)
+class Ensemble:
     classes: tuple[str, ...]
-    stored: Weights
+    vocabulary: Vocabulary
+    numbers: Numbers
+    centre: np.ndarray  # of the dense columns
+    linear: Linear
+    network: Network
+    blend: np.ndarray  # for each kind of input, the weights of the two scores
 
     def probabilities(self, pages: Sequence[Page]) -> np.ndarray:
-        arrays = self.stored.arrays
-        scores = np.zeros((len(pages), len(self.classes)))
-        for row, page in zip(scores, pages, strict=True):
-            rows, values = _terms(term_spans(page).keys, arrays["keys"], arrays["idf"])
-            row += values @ arrays["terms"][rows] * arrays["scale"] + arrays["bias"]
-            if page.has_html:
-                numbers = _numbers(page, self.stored.settings["numbers"])
-                row += (numbers - arrays["mean"]) @ arrays["numbers"]
-        odds = np.exp(8 * (scores - scores.max(axis=1, keepdims=True)))
-        return odds / odds.sum(axis=1, keepdims=True)
+        # A page at a time: a product of whole matrices would round by the size of the batch.
+        scores = np.empty((len(pages), len(self.classes)))
+        for row, page in enumerate(pages):
+            scores[row] = self._scores(page)
+        return softmax(scores)
 
     def reasons(self, page: Page, label: str) -> list[tuple[str, float]]:
-        arrays, spans = self.stored.arrays, term_spans(page)
-        keys, first = np.unique(spans.keys, return_index=True)
-        rows, values = _terms(spans.keys, arrays["keys"], arrays["idf"])
-        said = values * arrays["terms"][rows, self.classes.index(label)] * arrays["scale"]
-        words = [spans.text[spans.starts[at] : spans.ends[at]] for at in first]
-        return [
-            (f"{ZONES[keys[at] >> HASH_BITS]}: {words[at]}", float(said[at]))
-            for at in np.argsort(-said)[:20]
-            if said[at] > 0
-        ]
+        """In log-odds, beside the mean of all classes."""
+        reading = read(page)
+        towards = np.eye(len(self.classes))[self.classes.index(label)] - 1 / len(self.classes)
+        linear_share, network_share = self.blend[kind_of(page)]
+        rows, values = self._terms(reading)
+        said = linear_share * values * (self.linear.terms[rows] @ towards)
+        names = term_names(page)
+        terms = zip(map(names.__getitem__, self.vocabulary.keys[rows].tolist()), said, strict=True)
+        dense = self._dense(page, reading)
+        slopes = linear_share * self.linear.dense + network_share * self.network.slopes(dense)
+        others = dense_reasons(page, reading, self.numbers.names, dense, slopes @ towards)
+        return strongest([*terms, *others])
 
     def weights(self) -> Weights:
-        return self.stored
+        halves = {
+            "idf": self.vocabulary.idf,
+            "first": self.network.first,
+            "first_bias": self.network.first_bias,
+            "second": self.network.second,
+        }
+        arrays = {name: array.astype(np.float16) for name, array in halves.items()} | {
+            "keys": self.vocabulary.keys,
+            "numbers": np.array([self.numbers.typical, self.numbers.mean, self.numbers.spread]),
+            "centre": self.centre,
+            "terms": self.linear.terms,
+            "term_scales": self.linear.term_scales,
+            "dense": self.linear.dense,
+            "blend": self.blend,
+        }
+        return Weights({"word_table": word_table().version, "numbers": self.numbers.names}, arrays)
+
+    def _scores(self, page: Page) -> np.ndarray:
+        reading = read(page)
+        rows, values = self._terms(reading)
+        dense = self._dense(page, reading)
+        linear = values @ self.linear.terms.take(rows, axis=0).astype(np.float32)
+        linear += dense @ self.linear.dense
+        linear_share, network_share = self.blend[kind_of(page)]
+        return linear_share * linear + network_share * self.network.scores(dense)
+
+    def _terms(self, reading: Reading) -> tuple[np.ndarray, np.ndarray]:
+        rows, values = self.vocabulary.weigh(reading)
+        return rows, values * self.linear.term_scales.take(rows)
+
+    def _dense(self, page: Page, reading: Reading) -> np.ndarray:
+        return np.concatenate([reading.meaning, self.numbers.of(page)]) - self.centre
 
 
-def fit(pages: Sequence[Page], labels: Sequence[str], parameters: Mapping[str, Any]) -> Linear:
-    from scipy import sparse
+def fit(pages: Sequence[Page], labels: Sequence[str], parameters: Mapping[str, Any]) -> Ensemble:
+    from .fitting import fit_ensemble  # needs SciPy, which prediction must not import
 
-    classes = tuple(sorted(set(labels)))
-    keys = [term_spans(page).keys for page in pages]
-    known, counts = np.unique(np.concatenate([np.unique(own) for own in keys]), return_counts=True)
-    kept = np.sort(np.argsort(-counts, kind="stable")[: {**PARAMETERS, **parameters}["terms"]])
-    known, idf = known[kept], (1 + np.log(len(pages) / counts[kept])).astype(np.float32)
-    rows, values = zip(*(_terms(own, known, idf) for own in keys), strict=True)
-    starts = np.cumsum([0, *map(len, rows)])
-    matrix = sparse.csr_array(
-        (np.concatenate(values), np.concatenate(rows), starts), (len(pages), len(known))
+    return fit_ensemble(pages, labels, {**PARAMETERS, **parameters})
+
+
+def restore(classes: tuple[str, ...], weights: Weights) -> Ensemble:
+    if weights.settings["word_table"] != word_table().version:
+        raise FormatVersionError(
+            "it was trained with the word table of another release. Train the model again."
+        )
+    names, arrays = tuple(weights.settings["numbers"]), weights.arrays
+    _check_shapes(arrays, len(classes), len(names))
+
+    def floats(name: str) -> np.ndarray:
+        return arrays[name].astype(np.float32, copy=False)
+
+    return Ensemble(
+        classes,
+        Vocabulary(arrays["keys"].astype(np.uint32, copy=False), floats("idf")),
+        Numbers(names, *floats("numbers")),
+        floats("centre"),
+        Linear(arrays["terms"], floats("term_scales"), floats("dense")),
+        Network(floats("first"), floats("first_bias"), floats("second")),
+        floats("blend"),
     )
-    matrix.eliminate_zeros()
-    names = sorted({*pages[0].features, *pages[0].signals})
-    numbers = np.array([_numbers(page, names) for page in pages])
-    mean, spread = numbers.mean(axis=0), (numbers.std(axis=0) + 0.05) / 0.15
-    numbers = (numbers - mean) / spread
-    targets = np.array(labels)[:, None] == np.array(classes)
-    gram = (matrix @ matrix.T).toarray() + numbers @ numbers.T + 4 * np.eye(len(pages))
-    duals = np.linalg.solve(gram, targets - targets.mean(axis=0))
-    terms = matrix.T @ duals
-    scale = np.abs(terms).max() / 127 + 1e-12
-    arrays = {
-        "keys": known,
-        "idf": idf,
-        "terms": np.rint(terms / scale).astype(np.int8),
-        "scale": np.array(scale),
-        "mean": mean,
-        "numbers": numbers.T @ duals / spread[:, None],
-        "bias": targets.mean(axis=0),
+
+
+def _check_shapes(arrays: Mapping[str, np.ndarray], classes: int, numbers: int) -> None:
+    """Here, a misfit is one clear message; later, it would fail on every page."""
+    terms, hidden = max(1, len(arrays["keys"])), len(arrays["first_bias"])
+    dense = sum(meaning_blocks().values()) + 2 * numbers + len(KINDS)
+    shapes = {
+        **dict.fromkeys(("keys", "idf", "term_scales"), (terms,)),
+        "terms": (terms, classes),
+        "numbers": (3, 2, numbers),
+        "centre": (dense,),
+        "dense": (dense, classes),
+        "first": (dense, hidden),
+        "first_bias": (hidden,),
+        "second": (hidden, classes),
+        "blend": (len(KINDS), 2),
     }
-    return Linear(classes, Weights({"numbers": names}, arrays))
-
-
-def restore(classes: tuple[str, ...], weights: Weights) -> Linear:
-    return Linear(classes, weights)
+    for name, shape in shapes.items():
+        if arrays[name].shape != shape or not np.isfinite(arrays[name]).all():
+            raise ValueError(f"the array {name} does not fit")

@@ -14,6 +14,7 @@ from ..core.page import Page
 from ..core.schemes import GENRE, TOPIC
 from .model_file import Model, read_model
 from .protocol import Classifier
+from .reading import sharing_readings
 
 SHIPPED = Path(__file__).parent / "models"
 
@@ -58,7 +59,8 @@ class Labeller:
         """For each page, facet to prediction."""
         if not pages:
             return []
-        columns = [predictions(self.model(facet).classifier, pages) for facet in self.facets]
+        with sharing_readings():
+            columns = [predictions(self.model(facet).classifier, pages) for facet in self.facets]
         return [dict(zip(self.facets, row, strict=True)) for row in zip(*columns, strict=True)]
 
 

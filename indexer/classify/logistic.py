@@ -1,7 +1,7 @@
 """Multinomial logistic regression by conjugate gradients.
 
 scikit-learn's solver wants one matrix and has no offsets. This one takes sparse and dense columns
-side by side, can correct another model's scores, and needs some 30 passes over the data.
+side by side, can correct another model's scores, and needs two dozen passes over the data.
 """
 
 from dataclasses import dataclass
@@ -12,8 +12,9 @@ import numpy as np
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-_ITERATIONS = 30
-_SMALL_GRADIENT = 1e-3  # squared, and beside the first
+_ITERATIONS = 24
+_ITERATIONS_FROM_A_START = 14
+_SMALL_GRADIENT = 1e-3  # beside the first
 
 
 def softmax(scores: np.ndarray) -> np.ndarray:
@@ -46,16 +47,25 @@ class Design:
 
 
 def fit_logistic(
-    design: Design, targets: np.ndarray, offsets: np.ndarray | None = None
+    design: Design,
+    targets: np.ndarray,
+    offsets: np.ndarray | None = None,
+    start: np.ndarray | None = None,
 ) -> np.ndarray:
-    """Weights for the unscaled columns. A row of `targets` has its weight in its class's column."""
+    """Weights for the unscaled columns. A row of `targets` has its weight in its class's column.
+
+    `start` is the answer to a similar problem.
+    """
     targets = targets.astype(np.float32)
     mass = targets.sum(axis=1, keepdims=True)
     scores = np.zeros_like(targets) if offsets is None else offsets.astype(np.float32)
     weights = np.zeros((len(design.scale), targets.shape[1]), np.float32)
+    if start is not None:
+        weights = start / design.scale[:, None]
+        scores += design.scores(weights)
     direction, previous = np.zeros_like(weights), np.zeros_like(weights)
     sizes: list[float] = []
-    for _ in range(_ITERATIONS):
+    for _ in range(_ITERATIONS if start is None else _ITERATIONS_FROM_A_START):
         gradient = design.gradient(mass * softmax(scores) - targets) + weights
         size = float(np.vdot(gradient, gradient))
         if size < 1e-12 or (sizes and size < _SMALL_GRADIENT**2 * sizes[0]):

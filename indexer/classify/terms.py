@@ -8,33 +8,40 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import accumulate, pairwise
 from urllib.parse import unquote
 
 import numpy as np
 
 from ..core.page import MAIN, MENUS, SIDE, TITLE, Page
 
-# Zone to the characters of it that are read. The order is part of the model format.
+# Zone to the characters of it that are read. The order is part of the model format, and the
+# zones from the first to MAIN are the page's own words.
 _WORD_ZONES = {
-    TITLE: 300,
-    "lead": 250,
     "headings": 500,
     "meta": 500,
     "breadcrumbs": 200,
     "url": 300,
-    MAIN: 6000,
-    SIDE: 2000,
-    MENUS: 1500,
-    "controls": 400,
     "alts": 400,
+    SIDE: 1500,
+    TITLE: 300,
+    MAIN: 6000,
+    "lead": 250,
+    "controls": 400,
+    MENUS: 1500,
     "names": 2500,
     "markup": 1000,
-    "shape": 300,
+    "url_shape": 300,
+    "line_starts": 700,
 }
-ZONES = (*_WORD_ZONES, "title_grams", "url_grams")
+ZONES = (*_WORD_ZONES, "title_letters", "url_letters", "pairs", "anywhere")
 HASH_BITS = 27
 HASH_MASK = (1 << HASH_BITS) - 1
 
+_TITLE, _MAIN = ZONES.index(TITLE), ZONES.index(MAIN)
+_ZONE_BITS = np.arange(len(ZONES), dtype=np.uint32) << HASH_BITS
+_PAIRED_WORDS = 250
+_LINES = 100
 _GRAM_TEXT = 120
 _TITLE_GRAMS = (1, 2, 3)
 _URL_GRAMS = (3, 4, 5)
@@ -43,7 +50,7 @@ _BASE = 0x01000193
 _MIX = 0x9E3779B1
 _SPACE = 32
 _WEB_URL = re.compile(r"(?!file:)[a-z][a-z0-9+.-]*://([^/?#]*)([^#]*)", re.IGNORECASE)
-_DIGITS_AS_ZERO = str.maketrans("123456789", "000000000")
+_DIGIT = re.compile("[1-9]")
 _LETTERS = re.compile(r"[^\W\d_]+")
 
 
@@ -58,30 +65,26 @@ class Spans:
 
 
 def term_spans(page: Page) -> Spans:
-    host, path = _address(page.url)
-    derived = {"lead": page.words.get(MAIN, ""), "shape": _shape(host, path)}
-    texts = [
-        _cut(derived.get(zone) or page.words.get(zone, ""), size)
-        for zone, size in _WORD_ZONES.items()
-    ]
-    texts += [
-        page.title[:_GRAM_TEXT].lower().translate(_DIGITS_AS_ZERO)[:_GRAM_TEXT],
-        f"{path}$"[:_GRAM_TEXT] if host else "",
-    ]
+    texts = _zone_texts(page)
     text = f" {' '.join(texts)} "
-    offsets = np.cumsum([1, *(len(part) + 1 for part in texts)]).tolist()
+    offsets = list(accumulate([len(part) + 1 for part in texts], initial=1))
     points = _code_points(text)
-    words = _word_bounds(points[: offsets[-3]])
-    starts, ends = [words[0]], [words[1]]
-    for offset, part, sizes in zip(
-        offsets[-3:-1], texts[-2:], (_TITLE_GRAMS, _URL_GRAMS), strict=True
-    ):
-        gram_starts, gram_ends = _gram_bounds(len(part), sizes)
-        starts.append(gram_starts + offset)
-        ends.append(gram_ends + offset)
-    first, last = np.concatenate(starts), np.concatenate(ends)
-    zones = np.searchsorted(offsets[1:], first, side="right").astype(np.uint32)
-    return Spans(text, first, last, zones << HASH_BITS | _hashes(points, first, last))
+    starts, ends = _word_bounds(points[: offsets[-3]])
+    firsts = starts.searchsorted(offsets[:-2]).tolist()  # each zone's first word
+    own = firsts[_MAIN + 1]
+    paired = slice(firsts[_TITLE], min(own, firsts[_TITLE] + _PAIRED_WORDS))
+    title_grams = _gram_bounds(len(texts[-2]), _TITLE_GRAMS) + offsets[-3]
+    url_grams = _gram_bounds(len(texts[-1]), _URL_GRAMS) + offsets[-2]
+    others = [
+        title_grams,
+        url_grams,
+        (starts[paired][:-1], ends[paired][1:]),
+        (starts[:own], ends[:own]),
+    ]
+    sizes = [*(b - a for a, b in pairwise(firsts)), *(len(other[0]) for other in others)]
+    starts = np.concatenate([starts, *(other[0] for other in others)])
+    ends = np.concatenate([ends, *(other[1] for other in others)])
+    return Spans(text, starts, ends, _ZONE_BITS.repeat(sizes) | _hashes(points, starts, ends))
 
 
 def count_terms(page: Page) -> tuple[np.ndarray, np.ndarray]:
@@ -97,11 +100,11 @@ def find_keys(known: np.ndarray, keys: np.ndarray) -> tuple[np.ndarray, np.ndarr
     return rows, known.take(rows) == keys
 
 
-def term_names(page: Page) -> dict[int, str]:
-    """Key to a description for people, such as `title: faq`."""
+def term_texts(page: Page) -> dict[int, str]:
+    """What each of the page's keys stands for."""
     spans = term_spans(page)
     bounds = zip(spans.keys.tolist(), spans.starts.tolist(), spans.ends.tolist(), strict=True)
-    return {key: f"{ZONES[key >> HASH_BITS]}: {spans.text[a:b]}" for key, a, b in bounds}
+    return {key: spans.text[start:end] for key, start, end in bounds}
 
 
 def word_hashes(words: Sequence[str]) -> np.ndarray:
@@ -114,12 +117,35 @@ def word_hashes(words: Sequence[str]) -> np.ndarray:
     return np.concatenate(hashes)
 
 
+def _zone_texts(page: Page) -> list[str]:
+    """Of each zone of words, then the two texts that are read letter by letter."""
+    host, path = _address(page.url)
+    words = {
+        **page.words,
+        "lead": page.words.get(MAIN, ""),
+        "url_shape": _shape(host, path),
+        "line_starts": _line_starts(f"{page.main_text[:8000]}\n{page.side_text[:2000]}"),
+    }
+    return [
+        *(_cut(words.get(zone, ""), size) for zone, size in _WORD_ZONES.items()),
+        _DIGIT.sub("0", page.title[:_GRAM_TEXT].lower()[:_GRAM_TEXT]),
+        f"{path}$"[:_GRAM_TEXT] if host else "",
+    ]
+
+
+def _line_starts(text: str) -> str:
+    """How lines begin tells a form, a law or a thread in any subject: `Q:_Wha`, `第三`, `00:00_`."""
+    lines = text.split("\n", _LINES)[:_LINES]
+    starts = "\n".join([line[:6] if line < "\u3000" else line[:2] for line in lines])
+    return _DIGIT.sub("0", starts).replace(" ", "_").replace("\n", " ")
+
+
 def _address(url: str) -> tuple[str, str]:
     """Host, and path with query. A file's path or a record's id says nothing of the page."""
     parts = _WEB_URL.match(url[:500])
     if not parts:
         return "", ""
-    return parts[1].lower(), unquote(parts[2] or "/").lower().translate(_DIGITS_AS_ZERO)
+    return parts[1].lower(), _DIGIT.sub("0", unquote(parts[2] or "/").lower())
 
 
 def _shape(host: str, path: str) -> str:
@@ -149,10 +175,10 @@ def _word_bounds(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 @cache
-def _gram_bounds(length: int, sizes: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:
+def _gram_bounds(length: int, sizes: tuple[int, ...]) -> np.ndarray:
     starts = [np.arange(max(0, length - size + 1)) for size in sizes]
     ends = [first + size for first, size in zip(starts, sizes, strict=True)]
-    return np.concatenate(starts), np.concatenate(ends)
+    return np.array([np.concatenate(starts), np.concatenate(ends)])
 
 
 def _hashes(points: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:

@@ -1,0 +1,104 @@
+"""What every model of the default method sees in a page, worked out once for all facets."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..core.page import MAIN, MENUS, SIDE, TITLE, Page
+from .terms import HASH_BITS, HASH_MASK, ZONES, count_terms, find_keys
+from .word_table import word_table
+
+# The words of these zones, with these weights, are pooled into a mean vector and topic leanings,
+VECTOR_POOLS = {
+    "head": {TITLE: 2, "lead": 0.5, "headings": 0.5, "meta": 1, "breadcrumbs": 1, "url": 1},
+    "main": {MAIN: 1},
+    "rest": {SIDE: 1, MENUS: 1, "alts": 1},
+}
+# and those of these into counts of cue words.
+CUE_POOLS = {
+    "title": {TITLE: 1},
+    "URL or breadcrumbs": {"url": 1, "breadcrumbs": 1},
+    "headings or opening": {"headings": 1, "lead": 1, "meta": 1, "controls": 1},
+    "main text": {MAIN: 1},
+    "side text": {SIDE: 1},
+    "class names": {"names": 1},
+}
+
+_POOLS = np.array(
+    [[pool.get(zone, 0) for zone in ZONES] for pool in (VECTOR_POOLS | CUE_POOLS).values()],
+    np.float32,
+)
+_FIRST_UNPOOLED = np.uint32((np.flatnonzero(_POOLS.any(axis=0))[-1] + 1) << HASH_BITS)
+_shared: ContextVar[dict[int, tuple[Page, "Reading"]] | None] = ContextVar("readings", default=None)
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    keys: np.ndarray  # of the terms, sorted
+    counts: np.ndarray  # 1 + log(count) of each
+    meaning: np.ndarray  # as `meaning_blocks` lays it out
+
+
+@contextmanager
+def sharing_readings() -> Iterator[None]:
+    """Inside, a page is read once, however many models ask and whatever wraps them."""
+    token = _shared.set({})
+    try:
+        yield
+    finally:
+        _shared.reset(token)
+
+
+def read(page: Page) -> Reading:
+    shared = _shared.get()
+    if shared and id(page) in shared:
+        return shared[id(page)][1]
+    keys, counts = count_terms(page)
+    reading = Reading(keys, counts, _meaning(keys, counts))
+    if shared is not None:
+        shared[id(page)] = page, reading  # holding the page keeps its id from being used again
+    return reading
+
+
+def meaning_blocks() -> dict[str, int]:
+    """The name and size of each stretch of `Reading.meaning`."""
+    table = word_table()
+    return {
+        **{f"vector:{pool}": table.vectors.shape[1] for pool in VECTOR_POOLS},
+        **{f"topics:{pool}": len(table.topic_names) for pool in VECTOR_POOLS},
+        **{f"cues:{pool}": len(table.cue_names) for pool in CUE_POOLS},
+    }
+
+
+def pooled_words(keys: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The keys that the word table knows, their rows there, and their weight in each pool."""
+    keys = keys[: keys.searchsorted(_FIRST_UNPOOLED)]
+    rows, found = find_keys(word_table().hashes, keys & HASH_MASK)
+    known = np.flatnonzero(found)
+    keys = keys.take(known)
+    return keys, rows.take(known), _POOLS.take(keys >> HASH_BITS, axis=1) * counts.take(known)
+
+
+def _meaning(keys: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    table = word_table()
+    _, rows, weights = pooled_words(keys, counts)
+    weights[: len(VECTOR_POOLS)] *= table.idf.take(rows)
+    weights = _unit(weights)
+    by_idf, plain = weights[: len(VECTOR_POOLS)], weights[len(VECTOR_POOLS) :]
+    vectors = (by_idf * table.lengths.take(rows)) @ _floats(table.vectors, rows)
+    topics = by_idf @ _floats(table.topics, rows) / 255
+    cues = np.unpackbits(table.cues.take(rows, axis=0), axis=1, count=len(table.cue_names))
+    # Square roots, because the first cue word says more than the fifth.
+    parts = _unit(vectors), np.sqrt(topics), np.sqrt(plain @ cues.astype(np.float32))
+    return np.concatenate(parts, axis=None)
+
+
+def _floats(array: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    return array.take(rows, axis=0).astype(np.float32)
+
+
+def _unit(rows: np.ndarray) -> np.ndarray:
+    return rows / np.sqrt(np.vecdot(rows, rows) + 1e-9)[:, None]

@@ -1,0 +1,105 @@
+"""Labelled pages and their poorer copies, as matrices, with the weight and fold of each."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ..core.page import Page
+from ..core.urls import host_of, site_of
+from ..text.analyzer import Analyzer
+from .copies import poorer_copies
+from .encoding import Numbers, Vocabulary, kind_of
+from .reading import Reading, read
+
+FOLDS = 5
+_FEWEST_SITES = 10
+_PAGES_OF_A_SITE = 40  # beyond these, a site's pages say less and less that is new
+_COPY_WEIGHT = 0.5
+_BALANCE = 0.3  # 0 leaves rare classes rare; 1 gives all classes the same weight
+
+
+@dataclass(frozen=True, slots=True)
+class TrainingSet:
+    """The pages come first, then their copies."""
+
+    classes: tuple[str, ...]
+    vocabulary: Vocabulary
+    numbers: Numbers
+    terms: csr_array
+    dense: np.ndarray
+    labels: np.ndarray  # places in `classes`
+    kinds: np.ndarray
+    is_copy: np.ndarray
+    folds: np.ndarray  # a site's pages, and a page's copies, share one
+    weights: np.ndarray  # for scoring: no site counts for more than _PAGES_OF_A_SITE
+
+    def targets(self) -> np.ndarray:
+        """For training, where large sites count somewhat more, and so do rare classes."""
+        sizes = np.bincount(self.labels, self.weights)
+        weights = np.sqrt(self.weights) * ((sizes.mean() / sizes) ** _BALANCE)[self.labels]
+        weights = weights * np.where(self.is_copy, _COPY_WEIGHT, 1)
+        return (np.eye(len(self.classes))[self.labels] * weights[:, None]).astype(np.float32)
+
+
+def training_set(
+    pages: Sequence[Page], labels: Sequence[str], most_terms: int, with_copies: bool
+) -> TrainingSet:
+    classes = tuple(sorted(set(labels)))
+    numbered = np.array(list(map(classes.index, labels)))
+    groups = _groups(pages, numbered)
+    rows, originals = list(pages), list(range(len(pages)))
+    analyzer = Analyzer()
+    for number, page in enumerate(pages if with_copies else ()):
+        copies = poorer_copies(page, number, analyzer)
+        rows += copies
+        originals += [number] * len(copies)
+    readings = [read(page) for page in rows]
+    vocabulary = Vocabulary.learn(readings[: len(pages)], groups, most_terms)
+    numbers = Numbers.learn(rows)
+    return TrainingSet(
+        classes,
+        vocabulary,
+        numbers,
+        terms=_term_matrix(vocabulary, readings),
+        dense=np.hstack([[one.meaning for one in readings], [numbers.of(page) for page in rows]]),
+        labels=numbered[originals],
+        kinds=np.array([kind_of(page) for page in rows]),
+        is_copy=np.arange(len(rows)) >= len(pages),
+        folds=_folds(groups, numbered)[originals],
+        weights=np.minimum(1, _PAGES_OF_A_SITE / np.bincount(groups)[groups])[originals],
+    )
+
+
+def _groups(pages: Sequence[Page], labels: np.ndarray) -> np.ndarray:
+    """Each page's site, as a number.
+
+    Where there are few sites, or labels go by site, the model is evidently meant for these very
+    sites and may use their habits. Then each page stands alone.
+    """
+    sites = [site_of(host_of(page.url)) or f"/{number}" for number, page in enumerate(pages)]
+    spread = Counter(label for _, label in set(zip(sites, labels.tolist(), strict=True)))
+    by_site = len(set(sites)) >= _FEWEST_SITES and np.median(list(spread.values())) >= FOLDS
+    return np.unique(sites, return_inverse=True)[1] if by_site else np.arange(len(pages))
+
+
+def _folds(groups: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Largest group first, each to the fold that has least of its labels."""
+    counts = np.zeros((groups.max() + 1, labels.max() + 1))
+    np.add.at(counts, (groups, labels), 1)
+    shares = counts / counts.sum(axis=0)
+    ties = np.random.default_rng(0).random(len(counts))
+    filled, folds = np.zeros((FOLDS, counts.shape[1])), np.zeros(len(counts), int)
+    for group in np.argsort(-counts.sum(axis=1) - ties):
+        folds[group] = np.argmin(filled @ (shares[group] + 1e-9))
+        filled[folds[group]] += shares[group]
+    return folds[groups]
+
+
+def _term_matrix(vocabulary: Vocabulary, readings: Sequence[Reading]) -> csr_array:
+    columns, values = zip(*map(vocabulary.weigh, readings), strict=True)
+    starts = np.cumsum([0, *map(len, columns)], dtype=np.int32)
+    parts = np.concatenate(values), np.concatenate(columns, dtype=np.int32), starts
+    return csr_array(parts, (len(readings), len(vocabulary.keys)))

@@ -1,0 +1,26 @@
+"""Train the shipped genre and topic models on corpus/train. This is `make models`."""
+
+from benchmarks.data import data_file
+from genrefacet.indexer.classify.examples import read_examples
+from genrefacet.indexer.classify.labeller import shipped_path
+from genrefacet.indexer.classify.model_file import write_model
+from genrefacet.indexer.classify.training import Trainer
+from genrefacet.indexer.core.schemes import GENRE, TOPIC
+
+# Larger and slower than a user's training run: every site is held out, three times over.
+PARAMETERS = {"terms": 140_000, "hidden": 192, "rounds": 3, "held_out": 1_000_000}
+
+
+def main() -> None:
+    archives = sorted(map(str, data_file("corpus").glob("train-*.warc.zst")))
+    examples = read_examples(data_file("corpus/train.tsv"), archives)
+    for facet in (GENRE, TOPIC):
+        sample = examples.of(facet)
+        model = Trainer(changed=PARAMETERS).train(facet, sample)
+        write_model(model, shipped_path(facet))
+        print(f"{facet}: {len(sample):,} pages, {len(model.content) / 1e6:.1f} MB", flush=True)
+    print("Now run `python -m benchmarks.labels`, and put its figures in docs/models.md.")
+
+
+if __name__ == "__main__":
+    main()
