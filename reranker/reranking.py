@@ -34,7 +34,7 @@ RANK_HALF_LIFE = 20  # without scores, the hit so far down counts as half as goo
 _DEFAULTS = SearchOptions()
 _COMPARED_CHARACTERS = 400
 _DAY = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII).match
-_UNKNOWN = {GENRE: Label("other", 0.0), TOPIC: Label("general", 0.0)}
+UNKNOWN_LABELS = {GENRE: Label("other", 0.0), TOPIC: Label("general", 0.0)}
 
 Labels = Mapping[str, Label]
 
@@ -158,7 +158,7 @@ def _predict(
         if page and page.has_html:  # its title and snippet can now come from the page
             hit.values.update(title=hit.string("title") or page.title, text=page.main_text)
     predictions = iter((labeller or Labeller()).predict([page for page in pages if page]))
-    return [winning_labels(next(predictions)) if page else _UNKNOWN for page in pages]
+    return [winning_labels(next(predictions)) if page else UNKNOWN_LABELS for page in pages]
 
 
 def _candidates(
@@ -166,7 +166,8 @@ def _candidates(
 ) -> list[Candidate]:
     """Those that pass the filters. An id is a place in `hits`, whose own ids may be missing."""
     candidates = []
-    for at, (hit, own, score) in enumerate(zip(hits, labels, _strengths(hits), strict=True)):
+    scores = strengths([hit.score for hit in hits])
+    for at, (hit, own, score) in enumerate(zip(hits, labels, scores, strict=True)):
         genre, group, day = own[GENRE], own.get(options.group_by), _DAY(hit.string("published"))
         candidates.append(
             Candidate(
@@ -188,12 +189,12 @@ def _candidates(
     return candidates
 
 
-def _strengths(hits: Sequence[ForeignHit]) -> list[float]:
+def strengths(given: Sequence[float | None]) -> list[float]:
     """The engine's scores, unless some are missing or not positive: then only its order tells."""
-    scores = [score for hit in hits if (score := hit.score) is not None and score > 0]
-    if len(scores) == len(hits):
+    scores = [score for score in given if score is not None and score > 0]
+    if len(scores) == len(given):
         return scores
-    return [RANK_HALF_LIFE / (RANK_HALF_LIFE + rank) for rank in range(len(hits))]
+    return [RANK_HALF_LIFE / (RANK_HALF_LIFE + rank) for rank in range(len(given))]
 
 
 def _signature(hit: ForeignHit) -> int:

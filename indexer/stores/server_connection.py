@@ -54,7 +54,7 @@ class Connection:
         self._headers = {"Accept": "application/json", "User-Agent": "genrefacet"}
         if address.authorization:
             self._headers["Authorization"] = address.authorization
-        trust = _trust(location.ca_cert) if address.server.startswith("https") else None
+        trust = trust_in(location.ca_cert) if address.server.startswith("https") else None
         self._pool = urllib3.PoolManager(maxsize=_KEPT_CONNECTIONS, ssl_context=trust)
         self._reached = False
 
@@ -168,7 +168,7 @@ class Connection:
         self._pool.clear()
 
 
-def _trust(ca_cert: str | None) -> ssl.SSLContext:
+def trust_in(ca_cert: str | None) -> ssl.SSLContext:
     try:
         context = ssl.create_default_context(cafile=ca_cert)
     except OSError as error:

@@ -2,6 +2,7 @@
 
 import errno
 import socket
+from typing import Any
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -41,17 +42,17 @@ def address_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def server_for(app: ASGIApp) -> uvicorn.Server:
-    """Start it with `run([listener])`. It logs no requests, since queries are private."""
+def server_for(app: ASGIApp, http: Any = "h11", **settings: Any) -> uvicorn.Server:    """Start it with `run([listener])`. It logs no requests, since queries are private."""
     return uvicorn.Server(
         uvicorn.Config(
             app,
-            http="h11",
+            http=http,
             h11_max_incomplete_event_size=_LONGEST_HEAD,
             timeout_keep_alive=_IDLE_SECONDS,
             log_level="warning",
             access_log=False,
             server_header=False,
             timeout_graceful_shutdown=_SECONDS_TO_FINISH_REQUESTS,
+            **settings,
         )
     )
