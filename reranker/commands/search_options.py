@@ -24,7 +24,7 @@ MaxQueryCharacters = Annotated[int, _option("The longest query.", "N", min=1)]
 
 def _search_options(
     view: Annotated[
-        str, _option("groups, blend (one list of mixed genres) or flat (by relevance).", "VIEW")
+        str, _option("groups, blend (one list of mixed genres) or flat (by relevance).", "NAME")
     ] = "groups",
     size: Annotated[int | None, _option("Hits a group, or hits a page.", "N")] = None,
     page: Annotated[int, _option("Which page of results.", "N")] = 1,
