@@ -42,7 +42,8 @@ def address_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def server_for(app: ASGIApp, http: Any = "h11", **settings: Any) -> uvicorn.Server:    """Start it with `run([listener])`. It logs no requests, since queries are private."""
+def server_for(app: ASGIApp, http: Any = "h11", **settings: Any) -> uvicorn.Server:
+    """Start it with `run([listener])`. It logs no requests, since queries are private."""
     return uvicorn.Server(
         uvicorn.Config(
             app,
