@@ -28,7 +28,8 @@ class Admin:
         self.location = location
 
     def run(self, *arguments, stdin="", status=0):
-        given = [*map(str, arguments), "--index", self.location.index]
+        at = ("--index", self.location.index) if self.location else ()
+        given = [*map(str, arguments), *at]
         with patch("typer.testing._get_command", _command):
             result = CliRunner().invoke(_app, given, input=stdin, catch_exceptions=False)
         assert result.exit_code == status, result.output
