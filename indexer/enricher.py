@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 
 from .classify.labeller import Labeller
 from .core.document import Capture, Card, Document
-from .core.errors import GenrefacetError, UnusablePageError
+from .core.errors import GenrefacetError
 from .core.labels import Prediction, winning_labels
 from .core.page import Page
 from .core.records import Failed, RawPage, Record, Revisit, Skipped
 from .core.urls import page_id
-from .page.parsing import parse_page
+from .page.parsing import parse_pages
 from .text.analyzer import Analyzer
 from .workers import ordered_map
 
@@ -39,19 +39,15 @@ class Enricher:
             return [Failed(raws[0].url, reason, raws[0].origin)]
 
     def _enrich(self, raws: Sequence[RawPage]) -> list[Outcome]:
-        parsed = [self._parse(raw) for raw in raws]
+        parsed = parse_pages(raws, self.analyzer)
         pages = [page for page in parsed if isinstance(page, Page)]
         predictions = iter(self.labeller.predict(pages) if pages else ())
         return [
-            _document(raw, page, next(predictions)) if isinstance(page, Page) else page
+            _document(raw, page, next(predictions))
+            if isinstance(page, Page)
+            else Skipped(raw.url, str(page), raw.origin)
             for raw, page in zip(raws, parsed, strict=True)
         ]
-
-    def _parse(self, raw: RawPage) -> Page | Skipped:
-        try:
-            return parse_page(raw, self.analyzer)
-        except UnusablePageError as unusable:
-            return Skipped(raw.url, str(unusable), raw.origin)
 
 
 def classify_records(

@@ -24,6 +24,7 @@ class Content:
     main_text: str
     side_text: str
     menu_text: str
+    own_text: str  # title, main text and side text
     own_objects: list[Element]  # those outside the menus
     own_links: list[str]
 
@@ -47,8 +48,9 @@ def gather(
         main_text,
         side_text,
         menu_text,
-        own_objects=[element for element in layout.objects if is_own[element[-1]]],
-        own_links=[href for line, href in layout.links if is_own[line]],
+        f"{metadata.title}\n{main_text}\n{side_text}",
+        own_objects=[element for element in layout.objects if is_own[element[2]]],
+        own_links=list(compress(layout.hrefs, map(is_own.__getitem__, layout.href_lines))),
     )
 
 

@@ -113,5 +113,6 @@ def _trail(content: Content) -> str:
             if len(steps) > 2 or _TRAIL_LABEL.search(text) or (len(steps) > 1 and line in run):
                 return text
         if line in run:
-            return "\n".join([anchor for at, anchor in layout.link_texts if at == line])
+            anchors = zip(layout.anchor_lines, layout.anchors, strict=True)
+            return "\n".join([anchor for at, anchor in anchors if at == line])
     return ""

@@ -82,7 +82,7 @@ def _url_features(url: str) -> dict[str, float]:
 
 
 def _tag_features(content: Content) -> dict[str, float]:
-    lines, links = content.lines, len(content.layout.links)
+    lines, links = content.lines, len(content.layout.hrefs)
     tags, count = max(1, len(content.layout.tags)), content.tag_counts.get
     return {
         **{name: sum([count(t, 0) for t in group]) / tags for name, group in _TAG_GROUPS.items()},

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from sys import intern
 from typing import Any
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from .hints import TAG_HINTS
 
@@ -14,20 +15,25 @@ Attributes = Mapping[str, str | None]
 Element = tuple[str, Attributes, int]
 
 _BOX, _BREAK, _INLINE, _LINK, _OBJECT, _UNSEEN = range(6)
-_KINDS = {
-    tag: kind
+_SAMPLE: Any = LexborHTMLParser("<body>text<!-- comment -->")
+_TEXT_ID, _COMMENT_ID = _SAMPLE.body.first_child.tag_id, _SAMPLE.body.last_child.tag_id
+# By lexbor's number for the tag, since asking a node for its name makes a new string each time.
+_KINDS = {_COMMENT_ID: (_UNSEEN, "")} | {
+    _SAMPLE.create_node(tag).tag_id: (kind, intern(tag))
     for kind, tags in {
         _BOX: """address article aside blockquote body button caption center dd details dialog dir
             div dl dt fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup legend
             li main marquee menu nav ol p pre section summary table td th tr ul xmp""",
+        _INLINE: "html time",
         _LINK: "a",
         _BREAK: "br hr",
         _OBJECT: "area audio canvas embed frame iframe img input select textarea video",
-        _UNSEEN: """-comment base datalist link meta noembed noframes noscript rp rt script style
+        _UNSEEN: """base datalist link meta noembed noframes noscript rp rt script style
             svg template title""",
     }.items()
     for tag in tags.split()
 }
+_OTHER = (_INLINE, "")
 _RARER_ATTRIBUTES = frozenset(("id", "role", "style", "hidden", "itemprop", "itemtype", "datetime"))
 _HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.I).search
 # Shorter text in <noscript> is a plea to turn scripts on; longer is the page, served to crawlers.
@@ -42,10 +48,12 @@ class Layout:
     line_tags: list[str] = field(default_factory=list)  # of the innermost box
     # First line, line after the last, tag and names of boxes with text; children first.
     boxes: list[tuple[int, int, str, str]] = field(default_factory=list)
-    link_texts: list[tuple[int, str]] = field(default_factory=list)  # line and text
-    links: list[tuple[int, str]] = field(default_factory=list)  # line and href
+    anchors: list[str] = field(default_factory=list)  # pieces of text inside links
+    anchor_lines: list[int] = field(default_factory=list)
+    hrefs: list[str] = field(default_factory=list)
+    href_lines: list[int] = field(default_factory=list)
     objects: list[Element] = field(default_factory=list)
-    tags: list[str] = field(default_factory=list)
+    tags: list[str] = field(default_factory=list)  # empty for those of no particular kind
     names: list[str] = field(default_factory=list)  # classes, id and role of each element
     properties: list[tuple[int, Attributes]] = field(default_factory=list)  # microdata, by line
     unseen: list[tuple[str, LexborNode]] = field(default_factory=list)  # the head and its like
@@ -55,7 +63,8 @@ def lay_out(root: LexborNode) -> Layout:  # noqa: C901
     """One long loop on purpose: a call for each node would cost as much as the parse itself."""
     layout = Layout()
     lines, line_tags, boxes = layout.lines, layout.line_tags, layout.boxes
-    tags, all_names, link_texts = layout.tags, layout.names, layout.link_texts
+    tags, all_names, kind_of = layout.tags, layout.names, _KINDS.get
+    anchors, anchor_lines = layout.anchors, layout.anchor_lines
     parents: list[tuple[Any, int, int, str, str]] = []
     pending = ""  # the text of the line so far
     line = open_links = shown_noscripts = 0
@@ -64,11 +73,12 @@ def lay_out(root: LexborNode) -> Layout:  # noqa: C901
     while True:
         while node is None:  # an element ends
             if not parents:
+                layout.lines = list(map(" ".join, map(str.split, lines)))
                 return layout
             node, kind, start, outer_tag, names = parents.pop()
             if kind == _BOX:
                 if pending:
-                    lines.append(" ".join(pending.split()))
+                    lines.append(pending)
                     line_tags.append(box_tag)
                     pending, line, inline_end = "", line + 1, -1
                 if line > start and (names or line > start + 1 or box_tag in TAG_HINTS):
@@ -80,18 +90,19 @@ def lay_out(root: LexborNode) -> Layout:  # noqa: C901
             elif names:
                 inline_end = len(pending)
 
-        if node.is_text_node:
+        tag_id = node.tag_id
+        if tag_id == _TEXT_ID:
             text = node.text_content
             if pending or text.strip():
                 pending += text
                 if open_links:
-                    link_texts.append((line, text))
+                    anchors.append(text)
+                    anchor_lines.append(line)
             node = node.next
             continue
 
-        tag = node.tag
+        kind, tag = kind_of(tag_id, _OTHER)
         tags.append(tag)
-        kind = _KINDS.get(tag, _INLINE)
         if kind == _UNSEEN:
             # Nested ones are not measured again, which would take quadratic time.
             if tag != "noscript" or (shown_noscripts < 5 and not _holds_content(node)):
@@ -116,7 +127,7 @@ def lay_out(root: LexborNode) -> Layout:  # noqa: C901
 
         if kind <= _BREAK:
             if pending:
-                lines.append(" ".join(pending.split()))
+                lines.append(pending)
                 line_tags.append(box_tag)
                 pending, line, inline_end = "", line + 1, -1
             if kind == _BOX:
@@ -131,7 +142,8 @@ def lay_out(root: LexborNode) -> Layout:  # noqa: C901
             node = node.next
         else:
             if kind == _LINK and "href" in attributes:
-                layout.links.append((line, attributes["href"] or ""))
+                layout.hrefs.append(attributes["href"] or "")
+                layout.href_lines.append(line)
                 open_links += 1
             else:
                 kind = _INLINE

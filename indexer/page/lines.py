@@ -40,7 +40,7 @@ def measure_lines(layout: Layout) -> Lines:
     offsets = np.concatenate(([0], ends + 1))
     size = ends - offsets[:-1]
     link_size = [0] * len(size)
-    for line, anchor in layout.link_texts:
+    for line, anchor in zip(layout.anchor_lines, layout.anchors, strict=True):
         link_size[line] += len(anchor.strip().encode()) + 1
     hints = _line_hints(layout, offsets.tolist())
     starts, linked = offsets[:-1], np.minimum(link_size, size)

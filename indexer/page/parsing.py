@@ -1,7 +1,10 @@
 """A raw page to a Page: decoded, parsed once, split into regions, analysed and measured."""
 
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass
+from itertools import repeat
 
 from ..core.errors import UnusablePageError
 from ..core.page import MAIN, MENUS, SIDE, TITLE, Page
@@ -15,7 +18,7 @@ from .excerpts import find_breadcrumbs, find_pictures, find_questions, picture_u
 from .features import page_features
 from .keywords import find_keywords
 from .language import detect_language
-from .layout import lay_out, lay_out_text
+from .layout import Layout, lay_out, lay_out_text
 from .lines import measure_lines
 from .metadata import Metadata, read_metadata
 from .regions import all_main, find_regions
@@ -31,16 +34,42 @@ _CLEARLY_UTF8 = 16  # continuation bytes; fewer may be another encoding that is 
 _COUNTED = 5000  # characters of words that keywords and vocabulary ratios are drawn from
 
 
+@dataclass(frozen=True, slots=True)
+class _Parsed:
+    raw: RawPage
+    html: str | None
+    html_size: int
+    layout: Layout
+    metadata: Metadata
+
+
 def parse_page(raw: RawPage, analyzer: Analyzer) -> Page:
     """Raises UnusablePageError, with the reason, for a record that has neither text nor title."""
+    return _describe([_parse(raw)], analyzer)[0]
+
+
+def parse_pages(raws: Sequence[RawPage], analyzer: Analyzer) -> list[Page | UnusablePageError]:
+    """What `parse_page` gives or raises for each, at a tenth less cost."""
+    outcomes: list[_Parsed | UnusablePageError] = []
+    for raw in raws:
+        try:
+            outcomes.append(_parse(raw))
+        except UnusablePageError as unusable:
+            outcomes.append(unusable.with_traceback(None))  # its frames hold the whole batch
+    pages = iter(_describe([one for one in outcomes if isinstance(one, _Parsed)], analyzer))
+    return [next(pages) if isinstance(one, _Parsed) else one for one in outcomes]
+
+
+def _parse(raw: RawPage) -> _Parsed:
     html, encoded = _decoded(raw)
-    content = _from_html(raw, encoded) if encoded else None
-    if content is None or (raw.text and not content.layout.lines):
-        content, html = _from_text(raw), None
-    if not content.layout.lines and not content.metadata.title:
-        empty = not (html or "").strip()
+    parsed = _Parsed(raw, html, len(encoded), *_read_html(raw, encoded)) if encoded else None
+    if parsed is None or (raw.text and not parsed.layout.lines):
+        parsed = _Parsed(raw, None, 0, lay_out_text(_valid(raw.text)), Metadata())
+    parsed.metadata.title = parsed.metadata.title or " ".join(_valid(raw.title).split())
+    if not parsed.layout.lines and not parsed.metadata.title:
+        empty = not (parsed.html or "").strip()
         raise UnusablePageError("the page is empty" if empty else "no visible text and no title")
-    return _describe(raw, html, content, analyzer)
+    return parsed
 
 
 def _decoded(raw: RawPage) -> tuple[str | None, bytes]:
@@ -53,13 +82,13 @@ def _decoded(raw: RawPage) -> tuple[str | None, bytes]:
     with suppress(UnicodeDecodeError):
         html = body.decode()
         # Most pages are plainly UTF-8 already, and encoding them again is a sixth of a parse.
-        if len(body) - len(html) > _CLEARLY_UTF8 and "\0" not in html and html[0] != "\ufeff":
+        if len(body) - len(html) > _CLEARLY_UTF8 and b"\0" not in body and html[0] != "\ufeff":
             return html, body
     html = decode_html(body, raw.content_type)
     return html, html.encode(errors="replace")
 
 
-def _from_html(raw: RawPage, encoded: bytes) -> Content:
+def _read_html(raw: RawPage, encoded: bytes) -> tuple[Layout, Metadata]:
     root = parse_html(encoded)
     layout = lay_out(root)
     is_suspect = not layout.lines or "xhtml" in raw.content_type
@@ -67,17 +96,8 @@ def _from_html(raw: RawPage, encoded: bytes) -> Content:
         root = parse_html(closed)
         layout = lay_out(root)
     metadata = read_metadata(layout, root.attributes.get("lang") or "")
-    metadata.title = metadata.title or " ".join(_valid(raw.title).split())
-    lines = measure_lines(layout)
-    regions = find_regions(layout, lines, metadata.title)
-    return gather(_valid(raw.url), len(encoded), layout, lines, regions, metadata)
-
-
-def _from_text(raw: RawPage) -> Content:
-    layout = lay_out_text(_valid(raw.text))
-    lines = measure_lines(layout)
-    metadata = Metadata(title=" ".join(_valid(raw.title).split()))
-    return gather(_valid(raw.url), 0, layout, lines, all_main(lines), metadata)
+    layout.unseen.clear()  # frees the tree, whose memory the next page then takes
+    return layout, metadata
 
 
 def _valid(text: str) -> str:
@@ -85,39 +105,78 @@ def _valid(text: str) -> str:
     return text.encode(errors="replace").decode().replace("\0", "")
 
 
-def _describe(raw: RawPage, html: str | None, content: Content, analyzer: Analyzer) -> Page:
-    layout, metadata = content.layout, content.metadata
-    words = {
-        TITLE: analyzer.joined(metadata.title),
+def _describe(batch: list[_Parsed], analyzer: Analyzer) -> list[Page]:
+    """Each stage runs over all pages in turn, so its code and tables stay in the CPU's cache."""
+    contents = _contents(batch)
+    words = [_searched_words(content, analyzer) for content in contents]
+    counts = list(map(_own_word_counts, words))
+    keywords = [
+        find_keywords(counted, zones[TITLE], content.own_text, analyzer)
+        for content, zones, counted in zip(contents, words, counts, strict=True)
+    ]
+    breadcrumbs = list(map(find_breadcrumbs, contents))
+    zones = list(map(classifier_zones, contents, breadcrumbs, repeat(analyzer)))
+    pictures = list(map(find_pictures, contents))
+    questions = list(map(find_questions, contents))
+    features = list(map(page_features, contents, counts))
+    signals = list(map(page_signals, contents, counts, pictures, questions))
+    languages = [detect_language(one.own_text, one.metadata.lang) for one in contents]
+    signatures = [signature(one.metadata.title, one.main_text, one.side_text) for one in contents]
+    published = list(map(_published, batch, contents))
+    bases = [resolve(one.url, one.metadata.base) if one.metadata.base else "" for one in contents]
+    return [
+        Page(
+            url=parsed.raw.url,
+            title=content.metadata.title,
+            text=content.lines.text,
+            main_text=content.main_text,
+            side_text=content.side_text,
+            description=content.metadata.description,
+            lang=languages[at],
+            published=published[at],
+            keywords=keywords[at],
+            words=words[at] | zones[at],
+            features=features[at],
+            signals=signals[at],
+            signature=signatures[at],
+            images=picture_urls(content, pictures[at], bases[at] or content.url),
+            questions=tuple(questions[at]),
+            links=tuple(dict.fromkeys(filter(None, content.layout.hrefs))),
+            base_url=bases[at],
+            breadcrumbs=breadcrumbs[at],
+            has_html=parsed.html is not None,
+            html=parsed.html,
+        )
+        for at, (parsed, content) in enumerate(zip(batch, contents, strict=True))
+    ]
+
+
+def _contents(batch: list[_Parsed]) -> list[Content]:
+    lines = [measure_lines(one.layout) for one in batch]
+    regions = [
+        find_regions(one.layout, measured, one.metadata.title) if one.html else all_main(measured)
+        for one, measured in zip(batch, lines, strict=True)
+    ]
+    return [
+        gather(_valid(one.raw.url), one.html_size, one.layout, measured, split, one.metadata)
+        for one, measured, split in zip(batch, lines, regions, strict=True)
+    ]
+
+
+def _searched_words(content: Content, analyzer: Analyzer) -> dict[str, str]:
+    return {
+        TITLE: analyzer.joined(content.metadata.title),
         MAIN: analyzer.joined(content.main_text),
         SIDE: analyzer.joined(content.side_text),
         MENUS: analyzer.joined(content.menu_text),
     }
-    own_text = f"{metadata.title}\n{content.main_text}\n{content.side_text}"
-    counts = Counter(f"{words[MAIN][:_COUNTED]} {words[SIDE][: _COUNTED // 4]}".split())
-    base_url = resolve(content.url, metadata.base) if metadata.base else ""
-    pictures, questions = find_pictures(content), find_questions(content)
-    breadcrumbs = find_breadcrumbs(content)
-    return Page(
-        url=raw.url,
-        title=metadata.title,
-        text=content.lines.text,
-        main_text=content.main_text,
-        side_text=content.side_text,
-        description=metadata.description,
-        lang=detect_language(own_text, metadata.lang),
-        published=date_in_fields(raw.extra)
-        or find_published(content.url, metadata, layout, content.regions),
-        keywords=find_keywords(counts, words[TITLE], own_text, analyzer),
-        words=words | classifier_zones(content, breadcrumbs, analyzer),
-        features=page_features(content, counts),
-        signals=page_signals(content, counts, pictures, questions),
-        signature=signature(metadata.title, content.main_text, content.side_text),
-        images=picture_urls(content, pictures, base_url or content.url),
-        questions=tuple(questions),
-        links=tuple(dict.fromkeys([href for _, href in layout.links if href])),
-        base_url=base_url,
-        breadcrumbs=breadcrumbs,
-        has_html=html is not None,
-        html=html,
+
+
+def _own_word_counts(words: dict[str, str]) -> Counter[str]:
+    return Counter(f"{words[MAIN][:_COUNTED]} {words[SIDE][: _COUNTED // 4]}".split())
+
+
+def _published(parsed: _Parsed, content: Content) -> str | None:
+    return date_in_fields(parsed.raw.extra) or find_published(
+        content.url, content.metadata, content.layout, content.regions
     )

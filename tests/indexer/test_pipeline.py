@@ -31,13 +31,13 @@ def store(location):
 @pytest.fixture
 def parsed(monkeypatch):
     """The URL of each page that this process parses."""
-    urls, parse_page = [], enricher_module.parse_page
+    urls, parse_pages = [], enricher_module.parse_pages
 
-    def noting(raw, analyzer):
-        urls.append(raw.url)
-        return parse_page(raw, analyzer)
+    def noting(raws, analyzer):
+        urls.extend(raw.url for raw in raws)
+        return parse_pages(raws, analyzer)
 
-    monkeypatch.setattr(enricher_module, "parse_page", noting)
+    monkeypatch.setattr(enricher_module, "parse_pages", noting)
     return urls
 
 
@@ -132,11 +132,11 @@ def test_a_worker_that_dies_fails_that_page_alone(store):
 
 
 def test_a_fault_in_the_parser_fails_that_page_alone(store, monkeypatch):
-    parse_page = enricher_module.parse_page
+    parse_pages = enricher_module.parse_pages
     monkeypatch.setattr(
         enricher_module,
-        "parse_page",
-        lambda raw, analyzer: 1 / 0 if raw.url == URL else parse_page(raw, analyzer),
+        "parse_pages",
+        lambda raws, analyzer: 1 / 0 if raws[0].url == URL else parse_pages(raws, analyzer),
     )
     assert index(store, [page("bad"), page("good", url=f"{URL}2")]) == (1, 0, 0, 1)
 

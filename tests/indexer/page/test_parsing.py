@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from genrefacet.indexer.core.errors import UnusablePageError
 from genrefacet.indexer.core.records import RawPage
 from genrefacet.indexer.page.feature_names import FEATURE_NAMES
-from genrefacet.indexer.page.parsing import parse_page
+from genrefacet.indexer.page.parsing import parse_page, parse_pages
 from genrefacet.indexer.text.analyzer import Analyzer
 from support.pages import ANALYZER, parse, searched
 
@@ -133,3 +133,16 @@ def test_any_input_gives_a_sound_page_or_a_reasoned_refusal(html, url):
     assert 0 <= page.signature < 2**64
     assert "\0" not in (page.title + page.text).encode().decode()
     assert pickle.loads(pickle.dumps(page)) == page
+
+
+def test_a_batch_gives_each_page_what_it_gets_alone():
+    raws = [
+        RawPage("http://a.example/", "<nav><a href=/>Home</a></nav><p>Bird flu, 2024-05-01.</p>"),
+        RawPage("http://b.example/", "<script>only()</script>"),
+        RawPage("http://c.example/", text="禽流感的症状", title="问答"),
+        RawPage("http://d.example/", "<base href=/x/><title>Tea</title><img src=cup.jpg>"),
+    ]
+    first, unusable, *rest = parse_pages(raws, ANALYZER)
+    assert [first, *rest] == [parse_page(raws[at], ANALYZER) for at in (0, 2, 3)]
+    assert isinstance(unusable, UnusablePageError)
+    assert str(unusable) == "no visible text and no title"
