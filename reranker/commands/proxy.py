@@ -1,5 +1,83 @@
-"""proxy."""
+"""The `proxy` command."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Annotated
 
 import typer
 
+from ...indexer.commands.options import Models
+from ...indexer.commands.output import tell
+from .search_options import CuesFile
+
 app = typer.Typer()
+
+WINDOW = 100
+
+
+@app.command()
+def proxy(
+    upstream: Annotated[
+        str, typer.Option(metavar="URL", help="The server, as http(s)://host:port.")
+    ],
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Where to listen; 0.0.0.0 lets others in.")
+    ] = "127.0.0.1",
+    port: Annotated[
+        int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any that is free.")
+    ] = 9280,
+    fields: Annotated[
+        str | None,
+        typer.Option(
+            metavar="url=A,title=B,text=C", help="Where the page is in documents without labels."
+        ),
+    ] = None,
+    view: Annotated[
+        str | None,
+        typer.Option(
+            "--view", metavar="VIEW", help="Rerank every search so: groups, blend or flat."
+        ),
+    ] = None,
+    window: Annotated[
+        int, typer.Option(metavar="N", min=1, max=1000, help="How many top hits are reranked.")
+    ] = WINDOW,
+    models: Models = None,
+    cues: CuesFile = None,
+    ca_cert: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", envvar="GENREFACET_CA_CERT", help="A private CA, as PEM."),
+    ] = None,
+) -> None:
+    """Stand in front of Elasticsearch or OpenSearch, and group its results by genre.
+
+    A search with "ext": {"genrefacet": {"view": "groups"}} comes back reranked, with groups and
+    counts added. Every other request passes through.
+
+    Examples:
+        genrefacet proxy --upstream http://127.0.0.1:9200
+        genrefacet proxy --upstream http://127.0.0.1:9200 --view blend
+        genrefacet proxy --upstream https://search.example:9200 --fields title=headline,text=body
+    """
+    from ...indexer.classify.labeller import Labeller
+    from ...indexer.classify.model_file import read_model
+    from ...indexer.enrich.fields import read_fields
+    from ..options import build_options
+    from ..proxy.app import Proxy
+    from ..proxy.serving import proxy_server
+    from ..proxy.settings import Settings
+    from ..proxy.upstream import Upstream
+    from ..server.listening import address_of, listen
+
+    server = Upstream(upstream, ca_cert)
+    settings = Settings(
+        window,
+        replace(build_options({"view": view}), cues=cues),
+        always=view is not None,
+        fields=read_fields(fields) if fields else None,
+        labeller=Labeller([read_model(path) for path in models or ()]),
+    )
+    with listen(host, port) as listener:
+        running = proxy_server(Proxy(server, settings))
+        tell(f"Standing in front of {server.url} at {address_of(listener)}/ (Ctrl-C stops).")
+        with suppress(KeyboardInterrupt):
+            running.run([listener])

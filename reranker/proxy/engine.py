@@ -1,0 +1,143 @@
+"""Variations of one caller's search, sent with that caller's credentials."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from typing import Any
+
+from ...indexer.enrich.queries import STAMPED, Clause
+from ...indexer.enrich.stamp import KEY
+from .found import Found, Members, all_of, among, hits_in
+from .parameters import as_list
+from .wishes import FETCH_KEYS, Wish
+
+Ask = Callable[[Mapping[str, Any]], Awaitable[Members]]
+
+_FIRST_REQUEST_ONLY = ("aggs", "aggregations", "suggest", "profile", "track_total_hits")
+_AT_ONCE = 8  # requests of one search
+
+
+class Engine:
+    def __init__(self, ask: Ask, wish: Wish) -> None:
+        self._ask, self._wish = ask, wish
+        self._turns = asyncio.Semaphore(_AT_ONCE)
+        self._search = {k: v for k, v in wish.body.items() if k not in _FIRST_REQUEST_ONLY}
+        self._source = _with_stamp(wish.body)
+        # For hits that are not whole yet, the request that found them.
+        self._origins: dict[Found, dict[str, Any]] = {}
+
+    async def ask(self, body: Mapping[str, Any]) -> Members:
+        async with self._turns:
+            return await self._ask(body)
+
+    def narrowed(self, clause: Clause | None) -> Clause | None:
+        return all_of(self._wish.body.get("post_filter"), clause)
+
+    def fetching(self, *, whole: bool) -> dict[str, Any]:
+        """The keys that fetch a hit's labels, and if `whole` what the caller wants of it too."""
+        if not self._can_be(whole):
+            return {"_source": [KEY]}
+        own = {key: value for key, value in self._wish.body.items() if key in FETCH_KEYS}
+        return own if self._source is True else own | {"_source": self._source[0]}
+
+    def request(self, clause: Clause | None, size: int, *, whole: bool) -> dict[str, Any]:
+        """A search for the best matches that also pass `clause`, with their labels."""
+        body = {k: v for k, v in self._page(clause, 0, size).items() if k not in FETCH_KEYS}
+        return body | self.fetching(whole=whole)
+
+    def read(self, hits: Sequence[Members], origin: dict[str, Any], *, whole: bool) -> list[Found]:
+        whole = self._can_be(whole)
+        found = [Found.of(hit, whole=whole) for hit in hits]
+        if not whole:
+            self._origins.update(dict.fromkeys(found, origin))
+        elif self._source is not True:
+            for one in found:
+                self._give_back(one, wanted=self._source[1])
+        return found
+
+    async def top(
+        self, clause: Clause | None, size: int, *, start: int = 0, whole: bool = False
+    ) -> list[Found]:
+        body = self.request(clause, size, whole=whole) | ({"from": start} if start else {})
+        return self.read(hits_in(await self.ask(body)), body, whole=whole)
+
+    async def complete(self, found: Sequence[Found]) -> None:
+        """Make hits whole, but for any that was deleted meanwhile."""
+        lacking = [one for one in dict.fromkeys(found) if not one.whole]
+        if not lacking:
+            return
+        bodies = [self._by_ids(lacking)] if self._wish.plain else self._again(lacking)
+        answers = await asyncio.gather(*map(self.ask, bodies))
+        hits = (Found.of(hit, whole=True) for answer in answers for hit in hits_in(answer))
+        fetched = {one.key: one for one in hits}
+        for one in lacking:
+            if one.key in fetched:
+                one.complete(fetched[one.key])
+
+    async def documents(self, clause: Clause, size: int, source: Any) -> list[Found]:
+        """Documents of the same indexes, whatever the caller's query."""
+        body = {"query": clause, "size": size, "_source": source, "track_total_hits": False}
+        if "pit" in self._search:
+            body["pit"] = self._search["pit"]
+        return [Found.of(hit, whole=False) for hit in hits_in(await self.ask(body))]
+
+    async def any_labelled(self, facet: str | None = None) -> Found | None:
+        clause = {"exists": {"field": f"{KEY}.{facet}_source"}} if facet else STAMPED
+        return next(iter(await self.documents(clause, 1, [KEY])), None)
+
+    def _page(self, clause: Clause | None, start: int, size: int) -> dict[str, Any]:
+        body = self._search | {"size": size} | ({"from": start} if start else {})
+        if (narrowed := self.narrowed(clause)) is not None:
+            body["post_filter"] = narrowed
+        return body
+
+    def _by_ids(self, found: Sequence[Found]) -> dict[str, Any]:
+        """The query stays, for highlights and named clauses, but runs on these documents alone."""
+        query = {"must": self._search.get("query", {"match_all": {}}), "filter": among(found)}
+        # One id can stand for several documents, under different routings.
+        return self._page(None, 0, 2 * len(found)) | {"query": {"bool": query}}
+
+    def _again(self, found: Sequence[Found]) -> list[dict[str, Any]]:
+        """Choosing by id would change what rescore, knn, collapse and their like give."""
+        origins = {id(origin): origin for origin in map(self._origins.__getitem__, found)}
+        own = {key: value for key, value in self._search.items() if key in FETCH_KEYS}
+        return [
+            {key: value for key, value in origin.items() if key != "_source"} | own
+            for origin in origins.values()
+        ]
+
+    def _can_be(self, whole: bool) -> bool:
+        return self._source is not None and (whole or not self._wish.plain)
+
+    def _give_back(self, one: Found, *, wanted: bool) -> None:
+        one.source.pop(KEY, None)
+        if wanted:
+            one.hit["_source"] = one.source
+        else:
+            one.hit.pop("_source", None)
+
+
+def _with_stamp(body: Mapping[str, Any]) -> Any:
+    """How one request can fetch both the labels and the caller's `_source`.
+
+    True if that holds them anyway; else a wider filter and whether any `_source` was wanted; or
+    None if the two cannot be told apart afterwards.
+    """
+    source = body.get("_source", True)
+    if "stored_fields" in body:
+        return None
+    if isinstance(source, bool):
+        return source or ([KEY], False)
+    if not isinstance(source, dict):
+        source = {"includes": source}
+    includes, excludes = as_list(source.get("includes")), as_list(source.get("excludes"))
+    if source.keys() - {"includes", "excludes"} or any(map(_may_match, (*includes, *excludes))):
+        return None
+    return not includes or ({"includes": [*includes, KEY], "excludes": excludes}, True)
+
+
+def _may_match(pattern: Any) -> bool:
+    """Whether a `_source` pattern can reach our key."""
+    start, star, _ = str(pattern).partition("*")
+    return (
+        start.startswith(KEY) or bool(star and KEY.startswith(start)) or start in ("true", "false")
+    )

@@ -1,0 +1,93 @@
+"""The upstream's answers, taken apart no further than is needed.
+
+What belongs to the caller stays raw bytes, so it is neither rounded nor slow to write back.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+import msgspec
+from msgspec import Raw
+
+from ...indexer.enrich.hits import Hit
+from ...indexer.enrich.queries import Clause
+from ...indexer.enrich.stamp import KEY, Stamp, read_stamp
+
+Members = dict[str, Any]  # of a JSON object; each is Raw until we replace it
+Key = tuple[str, str, str | None]  # index, id and routing
+
+members = msgspec.json.Decoder(dict[str, Raw]).decode
+each_members = msgspec.json.Decoder(list[dict[str, Raw]]).decode
+decode = msgspec.json.Decoder().decode
+encode = msgspec.json.Encoder().encode
+
+EMPTY = Raw(b"{}")
+_NULL = Raw(b"null")
+
+
+@dataclass(slots=True, eq=False)
+class Found:
+    key: Key
+    score: float | None
+    hit: Members
+    source: Members
+    stamp: Stamp | None
+    whole: bool  # `hit` is just what the caller asked for
+
+    @classmethod
+    def of(cls, hit: Members, *, whole: bool) -> "Found":
+        key = (decode(hit["_index"]), decode(hit["_id"]), decode(hit.get("_routing", _NULL)))
+        source = members(hit.get("_source", EMPTY))
+        stamp = read_stamp(Hit(*key, 0, 0, {KEY: decode(source.get(KEY, _NULL))}))
+        return cls(key, decode(hit.get("_score", _NULL)), hit, source, stamp, whole)
+
+    def document(self) -> Hit:
+        source = {name: decode(value) for name, value in self.source.items() if name != KEY}
+        return Hit(*self.key, 0, 0, source)
+
+    def label(self, facet: str) -> str:
+        label = self.stamp and self.stamp.card.labels.get(facet)
+        return label.value if label else ""
+
+    def complete(self, fetched: "Found") -> None:
+        """Take what the caller asked for from a later request, whose scores may differ."""
+        self.hit = fetched.hit | {"_score": self.score}
+        self.source, self.whole = fetched.source, True
+
+
+def hits_in(holder: Mapping[str, Raw]) -> list[Members]:
+    """Of a search's answer, or of a top_hits aggregation."""
+    return each_members(members(holder["hits"])["hits"])
+
+
+def untyped(holder: Members) -> Members:
+    """Aggregations by name, whether or not `typed_keys` put their types in front."""
+    return {name.rpartition("#")[2]: value for name, value in holder.items()}
+
+
+def among(found: Iterable[Found]) -> Clause:
+    """These very documents: two indexes may use one id."""
+    by_index = groupby(sorted(one.key[:2] for one in found), key=lambda key: key[0])
+    return any_of(
+        [
+            {"bool": {"filter": [{"term": {"_index": index}}, {"ids": {"values": ids}}]}}
+            for index, keys in by_index
+            if (ids := [key[1] for key in keys])
+        ]
+    )
+
+
+def any_of(clauses: Sequence[Clause]) -> Clause:
+    either = {"bool": {"should": clauses, "minimum_should_match": 1}}
+    return either if clauses else {"match_none": {}}
+
+
+def all_of(*clauses: Clause | None) -> Clause | None:
+    given = [clause for clause in clauses if clause is not None]
+    return {"bool": {"filter": given}} if len(given) > 1 else given[0] if given else None
+
+
+def none_of(*clauses: Clause) -> Clause:
+    return {"bool": {"must_not": clauses}}

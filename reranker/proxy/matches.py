@@ -1,0 +1,133 @@
+"""A search's matches once they all have labels, or the window of them does."""
+
+from collections import Counter
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+
+from ...indexer.core.document import Capture, Card
+from ...indexer.core.errors import InputError
+from ...indexer.core.records import RawPage
+from ...indexer.core.schemes import GENRE, TOPIC
+from ...indexer.core.urls import host_of, page_id, site_of
+from ...indexer.enrich.queries import Clause
+from ...indexer.enrich.stamp import Stamp
+from ..options import SearchOptions
+from ..reranking import UNKNOWN_LABELS, rerank
+from .engine import Engine
+from .found import Found, Members, among, any_of
+from .pages import fields_of, page_in
+from .settings import Settings
+from .survey import SITE, UNSTAMPED, Survey, in_play, survey
+from .wishes import CannotRerankError, Wish
+
+Label = Callable[[Sequence[RawPage]], Awaitable[list[Stamp | None]]]
+
+
+@dataclass(frozen=True, slots=True)
+class Matches:
+    answer: Members  # the upstream's, for all that is not ours to change
+    window: Sequence[Found]  # the hits that lead the list, in the upstream's order
+    others: Sequence[Found]  # labelled on the spot, and outside the window
+    facets: dict[str, Counter[str]]
+    all_counted: bool  # otherwise the counts are the window's
+    passing: Clause | None  # the options' filters, with the hits that passed them on the spot
+    listed: int  # how many hits the list holds
+    all_judged: bool  # no match is left that might pass the filters if it had labels
+
+    @property
+    def total(self) -> int:
+        return self.facets[GENRE].total()
+
+
+class Gatherer:
+    def __init__(self, engine: Engine, wish: Wish, settings: Settings, label: Label) -> None:
+        self._engine, self._wish, self._settings, self._label = engine, wish, settings, label
+        self.fields = settings.fields
+        self._read_any = False
+
+    async def gather(self) -> Matches:
+        seen = await survey(self._engine, self._wish, self._settings.window)
+        await self._check_facets(seen)
+        unlabelled = seen.total - seen.labelled
+        # A live index always has some new documents. While they are few, all of them are labelled.
+        all_counted = not unlabelled or (
+            seen.labelled > 0
+            and unlabelled <= self._settings.window
+            and not self._wish.body.keys() & {"collapse", "search_after"}
+        )
+        window, others = await self._hits(seen, unlabelled, all_counted)
+        new = [one for one in (*window, *others) if not one.stamp]
+        if new and seen.labelled and not self.fields:
+            self.fields = fields_of(await self._engine.any_labelled(), None)
+        await self.label(new)
+        if new and not (seen.labelled or self._read_any):
+            raise CannotRerankError("found no title or text in the hits; name them with --fields")
+        passed = self._passing(new)
+        failed = set(new) - set(passed)
+        window, others = ([one for one in some if one not in failed] for some in (window, others))
+        listed = seen.labelled + len(passed) if self._wish.passing else seen.total
+        facets = seen.facets if all_counted else {facet: Counter() for facet in seen.facets}
+        if unlabelled:
+            _count(passed if all_counted else window, facets)
+        passing = self._wish.passing and any_of([self._wish.passing, among(passed)])
+        judged = len(new) >= unlabelled
+        return Matches(seen.answer, window, others, facets, all_counted, passing, listed, judged)
+
+    async def _hits(
+        self, seen: Survey, unlabelled: int, all_counted: bool
+    ) -> tuple[list[Found], list[Found]]:
+        size = self._settings.window
+        if not all_counted and seen.sampled:
+            return await self._engine.top(in_play(self._wish), size), []
+        if not (all_counted and unlabelled):
+            return seen.window, []
+        known = {one.key for one in seen.window}
+        found = await self._engine.top(UNSTAMPED, size)
+        return seen.window, [one for one in found if one.key not in known]
+
+    async def label(self, found: Sequence[Found]) -> None:
+        """Give labels to those that have none."""
+        if not (found := [one for one in found if not one.stamp]):
+            return
+        source = list(self.fields.paths.values()) if self.fields else True
+        fetched = await self._engine.documents(among(found), 2 * len(found), source)
+        documents = {one.key: one for one in fetched}
+        pages = [page_in(documents.get(one.key, one).document(), self.fields) for one in found]
+        for one, page, stamp in zip(found, pages, await self._label(pages), strict=True):
+            self._read_any |= stamp is not None
+            one.stamp = stamp or _unknown(page.url)
+
+    def _passing(self, found: Sequence[Found]) -> list[Found]:
+        if not (self._wish.passing and found):
+            return list(found)
+        rows = [
+            {**one.stamp.to_json(), "id": str(at), "url": one.stamp.card.url}
+            for at, one in enumerate(found)
+            if one.stamp
+        ]
+        options = SearchOptions(view="flat", collapse=False, filters=self._wish.options.filters)
+        return [found[int(hit.id)] for hit in rerank("", rows, options).hits]
+
+    async def _check_facets(self, seen: Survey) -> None:
+        """A misspelt facet would otherwise look like a search that found nothing."""
+        options = self._wish.options
+        for facet in sorted({options.group_by, *options.filters.labels} - {GENRE, TOPIC}):
+            known = seen.facets[facet] or facet in self._settings.labeller.facets
+            if not (known or await self._engine.any_labelled(facet)):
+                raise InputError(
+                    f"No document has the facet '{facet}'. Use genre, topic, or the facet of a "
+                    "model that was given to enrich."
+                )
+
+
+def _unknown(url: str) -> Stamp:
+    return Stamp(Card(page_id(url), url, {}, UNKNOWN_LABELS, Capture()), "und", None, 0, "", "")
+
+
+def _count(found: Sequence[Found], facets: dict[str, Counter[str]]) -> None:
+    for one in found:
+        assert one.stamp
+        beside = {"lang": one.stamp.lang, SITE: site_of(host_of(one.stamp.card.url))}
+        for facet, counts in facets.items():
+            if value := beside.get(facet) or one.label(facet):
+                counts[value] += 1

@@ -1,0 +1,82 @@
+"""A hit as it stands under the `genrefacet` key: the fields of a result, then the upstream's own.
+
+Its title and snippet are made of what the caller fetched, so a restricted `_source` holds here too.
+"""
+
+import re
+from collections.abc import Sequence
+from html import unescape
+from typing import Any
+
+from ...indexer.enrich.fields import Fields
+from ...indexer.enrich.stamp import KEY
+from ..explaining import explain
+from ..foreign_hits import ForeignHit
+from ..ordering import Slot
+from ..reranking import RerankedHit
+from ..snippets import quick_snippet
+from .found import Found, Members, decode, members
+from .pages import fields_of, page_in
+from .wishes import Wish
+
+_LONG_ROLES = ("text", "html")
+_MARKUP = re.compile(r"<(head|script|style)\b.*?(?:</\1>|\Z)|<[^<>]*>?", re.DOTALL | re.IGNORECASE)
+_MOST_HTML = 50_000
+_SNIPPET_WORDS = 3
+
+
+class Presenter:
+    def __init__(self, wish: Wish, fields: Fields | None) -> None:
+        self._wish, self._fields = wish, fields
+        selection = wish.reading.selection
+        words = [term.words[0] for term in (*selection.required, *selection.terms)]
+        self._words = sorted(words, key=len, reverse=True)[:_SNIPPET_WORDS]
+
+    def __call__(self, found: Found, slot: Slot | None) -> dict[str, Any]:
+        stamp, fields = found.stamp, fields_of(found, self._fields)
+        assert stamp
+        page = page_in(found.document(), fields)
+        marked = ""
+        if "highlight" in found.hit:
+            given = {"highlight": decode(found.hit["highlight"])}
+            marked = ForeignHit(given, {}, {"title": page.title}).snippet
+        return RerankedHit(
+            id=found.key[1],
+            url=page.url if page.url != found.key[1] else "",
+            title=page.title,
+            snippet=marked or quick_snippet(page.text or _text_of(page.html), self._words),
+            score=found.score or 0.0,
+            labels=stamp.card.labels,
+            duplicates=slot.duplicates if slot else 0,
+            explanation=self._explanation(slot),
+            extra=_slimmed(found, fields),
+        ).to_json()
+
+    def _explanation(self, slot: Slot | None) -> tuple[str, ...]:
+        if slot and not self._wish.fixed_order:
+            return explain(slot, self._wish.reading, self._wish.options)
+        return ("in the server's order",) if self._wish.options.explain else ()
+
+
+def _text_of(html: str | bytes | None) -> str:
+    """Good enough for a snippet, and quick enough to run between two requests."""
+    if not isinstance(html, str):
+        return ""
+    return unescape(" ".join(_MARKUP.sub(" ", html[:_MOST_HTML]).split()))
+
+
+def _slimmed(found: Found, fields: Fields | None) -> Members:
+    """Without the labels and the page's body, for which the snippet stands."""
+    if "_source" not in found.hit:
+        return found.hit
+    paths = [fields.paths[role] for role in _LONG_ROLES if role in fields.paths] if fields else []
+    return found.hit | {"_source": _without(found.source, [KEY, *paths])}
+
+
+def _without(source: Members, paths: Sequence[str]) -> Members:
+    kept = {name: value for name, value in source.items() if name not in paths}
+    for name in {path.partition(".")[0] for path in paths if "." in path} & kept.keys():
+        if memoryview(kept[name])[:1] == b"{":
+            below = [path[len(name) + 1 :] for path in paths if path.startswith(f"{name}.")]
+            kept[name] = _without(members(kept[name]), below)
+    return kept

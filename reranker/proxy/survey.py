@@ -1,0 +1,117 @@
+"""The first request: the caller's own search, with our counts and the hits that we will order."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+from ...indexer.core.schemes import GENRE, TOPIC
+from ...indexer.enrich.queries import STAMPED, Clause
+from ...indexer.enrich.stamp import KEY
+from .engine import Engine
+from .found import Found, Members, any_of, decode, hits_in, members, none_of, untyped
+from .wishes import Wish
+
+SITE = "site"
+MOST_SITES = 20
+UNSTAMPED = none_of(STAMPED)
+
+_OURS = "genrefacet-survey"
+_BEST = "_best"  # no facet's name starts with an underscore
+_MOST_VALUES = 1000
+_MOST_TOP_HITS = 100  # the servers' default for index.max_inner_result_window
+
+
+@dataclass(slots=True)
+class Survey:
+    answer: Members  # without our aggregations
+    total: int  # the matches that pass the filters, and all that have no labels
+    facets: dict[str, Counter[str]]
+    window: list[Found]
+    sampled: bool  # the window holds the best of each group, rather than the best of all
+
+    @property
+    def labelled(self) -> int:
+        return self.facets[GENRE].total()
+
+
+def in_play(wish: Wish) -> Clause | None:
+    """A document without labels may yet pass the filters."""
+    return wish.passing and any_of([wish.passing, UNSTAMPED])
+
+
+async def survey(engine: Engine, wish: Wish, window: int) -> Survey:
+    """A plain search gets its hits from an aggregation, and asks for none of its own.
+
+    Loading stored documents is most of the cost, and so only those that are shown are loaded for
+    the groups. The server also keeps such an answer in its request cache.
+    """
+    options = wish.options
+    facets = dict.fromkeys((GENRE, TOPIC, "lang", SITE, options.group_by, *options.filters.labels))
+    inner: dict[str, Any] = {facet: _terms(facet) for facet in facets}
+    sampled = wish.plain and options.view == "groups"
+    aggregated = sampled or (wish.plain and window <= _MOST_TOP_HITS)
+    request = engine.request(in_play(wish), 0 if aggregated else window, whole=sampled)
+    if sampled:
+        inner[_BEST] = _best_of_each_group(wish, engine.fetching(whole=True))
+    elif aggregated:
+        inner[_BEST] = {"top_hits": {"size": window, **engine.fetching(whole=False)}}
+    ours = {"filter": request.get("post_filter", {"match_all": {}}), "aggs": inner}
+    name = "aggregations" if "aggregations" in wish.body else "aggs"
+    own = {k: wish.body[k] for k in ("suggest", "profile", "track_total_hits") if k in wish.body}
+    answer = await engine.ask(request | own | {name: {**wish.body.get(name, {}), _OURS: ours}})
+    counted, listed = _take_ours(answer), {"hits": answer["hits"]}
+    answer["hits"] = members(answer["hits"])
+    if not counted:  # no index matched
+        return Survey(answer, 0, {facet: Counter() for facet in facets}, [], sampled)
+    holder = untyped(members(counted[_BEST])) if aggregated else listed
+    if sampled:  # an index that lacks the field gives no sample
+        holder = members(holder[_BEST]) if _BEST in holder else {}
+    found = engine.read(hits_in(holder) if holder else [], request, whole=sampled)
+    if aggregated:
+        best = max((one.score or 0.0 for one in found), default=None) if wish.size else None
+        answer["hits"]["max_score"] = best
+    counts = {facet: _counts(counted[facet]) for facet in facets}
+    found = _first_pages(found, wish) if sampled else found
+    return Survey(answer, decode(counted["doc_count"]), counts, found, sampled)
+
+
+def _terms(facet: str) -> dict[str, Any]:
+    size = MOST_SITES if facet == SITE else _MOST_VALUES
+    return {"terms": {"field": f"{KEY}.{facet}", "size": size}}
+
+
+def _best_of_each_group(wish: Wish, fetching: dict[str, Any]) -> dict[str, Any]:
+    """One fetch for all groups: top_hits under a terms aggregation would set up one for each."""
+    sampler = {
+        "field": f"{KEY}.{wish.options.group_by}",
+        "max_docs_per_value": min(wish.options.page_size, _MOST_TOP_HITS),
+        "shard_size": _MOST_TOP_HITS,
+    }
+    best = {"top_hits": {"size": _MOST_TOP_HITS, **fetching}}
+    return {"diversified_sampler": sampler, "aggs": {_BEST: best}}
+
+
+def _first_pages(found: list[Found], wish: Wish) -> list[Found]:
+    """Each shard gives its own best of a group, and only the first of those are the best of all."""
+    seen: Counter[str] = Counter()
+    kept = []
+    for one in found:
+        seen[group := one.label(wish.options.group_by)] += 1
+        if seen[group] <= wish.options.page_size:
+            kept.append(one)
+    return kept
+
+
+def _take_ours(answer: Members) -> Members:
+    aggregations = members(answer["aggregations"]) if "aggregations" in answer else {}
+    name = next((name for name in aggregations if name.endswith(_OURS)), None)
+    ours = untyped(members(aggregations.pop(name))) if name else {}
+    if aggregations:
+        answer["aggregations"] = aggregations
+    else:
+        answer.pop("aggregations", None)
+    return ours
+
+
+def _counts(terms: Any) -> Counter[str]:
+    return Counter({bucket["key"]: bucket["doc_count"] for bucket in decode(terms)["buckets"]})

@@ -1,0 +1,120 @@
+"""What a caller's search asks of the upstream, and what it asks of us."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ...indexer.core.errors import InputError
+from ...indexer.core.query import Filters
+from ...indexer.enrich.queries import Clause, passing
+from ...indexer.enrich.stamp import KEY
+from ...indexer.text.analyzer import Analyzer
+from ..options import PAGE_SIZE, SearchOptions, build_options
+from ..reading import Reading, read_query
+from ..views import page_bounds
+from .parameters import as_list, whole_number
+from .query_text import typed_text
+from .settings import Settings
+
+# What a top_hits aggregation can fetch just as a search does.
+FETCH_KEYS = frozenset(
+    {"_source", "highlight", "fields", "docvalue_fields", "script_fields"}
+    | {"version", "seq_no_primary_term"}
+)
+_PLAIN_KEYS = FETCH_KEYS | {
+    *("query", "post_filter", "aggs", "aggregations", "suggest", "track_total_hits"),
+    *("timeout", "pit", "runtime_mappings", "stats", "track_scores"),
+}
+_NEWEST_FIRST = [
+    {f"{KEY}.published": {"order": "desc", "missing": "_last", "unmapped_type": "keyword"}},
+    "_score",
+]
+
+
+class CannotRerankError(Exception):
+    """The caller gets the upstream's own answer, with this as a warning."""
+
+
+@dataclass(frozen=True, slots=True)
+class Wish:
+    body: Mapping[str, Any]  # without our key, `from` and `size`
+    start: int
+    size: int
+    options: SearchOptions
+    shown: tuple[int, int]  # which of the list's hits, or of each group's, go under our key
+    text: str
+    reading: Reading
+    passing: Clause | None  # the options' filters
+    fixed_order: bool  # the caller sorts
+    plain: bool  # a hit's score and content do not depend on which other hits are asked for
+
+
+def split_off(body: Mapping[str, Any]) -> tuple[dict[str, Any], Any]:
+    """The body that the upstream can take, and what stood under our key, or None."""
+    ext = body.get("ext")
+    if not isinstance(ext, dict) or KEY not in ext:
+        return dict(body), None
+    rest = {key: value for key, value in body.items() if key != "ext"}
+    if others := {key: value for key, value in ext.items() if key != KEY}:
+        rest["ext"] = others
+    return rest, ext[KEY] if ext[KEY] is not None else False
+
+
+def read_wish(
+    body: Mapping[str, Any], given: Any, settings: Settings, analyzer: Analyzer, *, scroll: bool
+) -> Wish | None:
+    """None if the search is to go through as it is. Raises InputError for a bad option."""
+    fixed_order = bool(body.get("sort") or body.get("search_after"))
+    if given is None:
+        if not settings.always or scroll or fixed_order or str(body.get("size")) == "0":
+            return None
+    elif given is False:
+        return None
+    elif given is not True and not isinstance(given, dict):
+        raise InputError(f'ext.{KEY} must be an object, such as {{"view": "groups"}}, or false.')
+    given = dict(given) if isinstance(given, dict) else {}
+    typed = given.pop("query", None)
+    options = build_options(given, settings.defaults)
+    filtered = options.filters != Filters()
+    if scroll and filtered:
+        raise InputError(f"A scroll takes no filter in ext.{KEY}. Filter on {KEY}.genre instead.")
+    if scroll:
+        raise CannotRerankError("a scroll is passed on as it is")
+    if "_none_" in as_list(body.get("stored_fields")):
+        raise CannotRerankError("with stored_fields _none_ the hits have no ids")
+    start, size, shown = _pages(body, options, paged=bool({"size", "page"} & given.keys()))
+    text, reading = _reading(typed, body, options, analyzer)
+    body = {key: value for key, value in body.items() if key not in ("from", "size")}
+    if options.sort == "date" and not fixed_order:
+        body |= {"sort": _NEWEST_FIRST, "track_scores": True}
+    clause = passing(options.filters) if filtered else None
+    plain = body.keys() <= _PLAIN_KEYS and "'inner_hits'" not in repr(body.get("query"))
+    return Wish(body, start, size, options, shown, text, reading, clause, fixed_order, plain)
+
+
+def _pages(
+    body: Mapping[str, Any], options: SearchOptions, *, paged: bool
+) -> tuple[int, int, tuple[int, int]]:
+    """In a list, `from` and `size` and the options `page` and `size` stand in for each other."""
+    start, size = whole_number(body, "from", 0), whole_number(body, "size", PAGE_SIZE)
+    if options.view == "groups":
+        return start, size, page_bounds(options)
+    if not paged:
+        return start, size, (start, start + size)
+    first, end = page_bounds(replace(options, size=options.size or size))
+    if "from" not in body and "size" not in body:
+        start, size = first, end - first
+    return start, size, (first, end)
+
+
+def _reading(
+    typed: Any, body: Mapping[str, Any], options: SearchOptions, analyzer: Analyzer
+) -> tuple[str, Reading]:
+    if typed is not None and not isinstance(typed, str):
+        raise InputError(f"query cannot be {typed!r:.60}. Give the words that were typed.")
+    text = typed_text([body.get("query"), body.get("retriever")]) if typed is None else typed
+    text = text.encode(errors="replace").decode()
+    try:
+        return text, read_query(text, analyzer, options)
+    except InputError:  # it is in their query language, and need not be valid in ours
+        return text, read_query("", analyzer, options)
