@@ -1,5 +1,194 @@
 """cluster."""
 
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
+from ..clustering.options import SECTION, ClusterOptions, Method, Signal
+from ..core.errors import InputError
+from ..core.query import Filters, Selection
+from ..sources.options import ReadOptions
+from ..stores.location import Location
+from .options import Json, Workers, option_group, with_location
+from .output import counted, print_json, progress, tell
+from .output_file import check_writable, replace_file
+from .read_options import with_read_options
+from .run_report import run_report
+
+if TYPE_CHECKING:
+    from ..clustering.sections import SiteMap
+    from ..clustering.site_pages import SitePage
+    from ..core.document import Document
+    from ..core.tally import Tally
+    from ..stores.protocol import Store
+
 app = typer.Typer()
+
+
+def _options(
+    method: Annotated[
+        Method, typer.Option(help="paper is Dykhanov and Guk's; links and text are its halves.")
+    ] = Method.DEFAULT,
+    resolution: Annotated[
+        float, typer.Option(help="Under 1 gives coarser sections and over 1 finer: try 0.5 or 2.")
+    ] = 1.0,
+    ignore: Annotated[
+        list[Signal] | None, typer.Option(help="Do without this signal. Repeat for both.")
+    ] = None,
+) -> ClusterOptions:
+    return ClusterOptions(method, resolution, frozenset(ignore or ()))
+
+
+@app.command()
+@with_location
+@with_read_options
+@option_group("options", _options)
+def cluster(
+    location: Location,
+    reading: ReadOptions,
+    options: ClusterOptions,
+    paths: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[PATH]...", help="Crawl files or folders; - is standard input."),
+    ] = None,
+    site: Annotated[
+        list[str] | None,
+        typer.Option(metavar="HOST", help="A host or its end. With no PATH, its indexed pages."),
+    ] = None,
+    report: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a site map, as one HTML page.")
+    ] = None,
+    save: Annotated[
+        bool, typer.Option("--save", help="Store each page's section in the index, as a facet.")
+    ] = False,
+    truth: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Score against known sections: columns url, section."),
+    ] = None,
+    workers: Workers = None,
+    json: Json = False,
+) -> None:
+    """Find the sections of a site, from its breadcrumbs, paths, links, templates and text.
+
+    A crawl of several sites is clustered host by host.
+
+    Examples:
+        genrefacet cluster crawl.warc.gz --report site-map.html
+        genrefacet cluster --site example.org --save
+        genrefacet relabel set --filter section=News --genre news
+    """
+    from ..clustering.sections import map_sites
+    from ..clustering.site_map import render_site_maps
+    from ..clustering.truth import read_truth, scores_against
+    from ..stores.opening import open_store
+    from ..text.filters import build_filters
+    from .cluster_tables import print_scores, print_sites
+
+    filters = build_filters(site=site)
+    if not paths and not filters.sites:
+        raise InputError("Name a crawl to cluster, or an indexed site with --site example.org.")
+    if report:
+        check_writable(report, [*(paths or ()), *filter(None, [truth])])
+    known = read_truth(truth) if truth else {}
+    with ExitStack() as stack:
+        run = stack.enter_context(run_report(None))
+        store = stack.enter_context(open_store(location)) if save or not paths else None
+        if store and not paths:
+            pages = _site_pages(_indexed(store, filters))
+        else:
+            pages = _site_pages(_crawled(paths or (), reading, filters, workers, run.tally))
+        if not pages:
+            raise _nothing_found(paths, filters, run.tally)
+        if truth and known.keys().isdisjoint(page.id for page in pages):
+            raise InputError(
+                f"No URL in {truth} is among the pages, such as {pages[0].url}. Check its URLs."
+            )
+        sites = map_sites(pages, options)
+        scores = scores_against(known, sites)
+        if report:
+            replace_file(report, render_site_maps(sites).encode(errors="replace"))
+        saved = _save(store, sites) if store and save else None
+        if json:
+            clusters = [cluster for each in sites for cluster in each.clusters_json()]
+            print_json({"clusters": clusters} | {key: s.to_json() for key, s in scores.items()})
+        else:
+            print_sites(sites)
+            print_scores(scores)
+        for note in filter(None, (report and f"Wrote the site map to {report}.", saved)):
+            tell(note)
+        run.finish(_headline(sites))
+
+
+def _indexed(store: "Store", filters: Filters) -> Iterator["Document"]:
+    from ..relabel.writing import catch_up
+
+    catch_up(store)
+    yield from store.scan(Selection(filters=filters))
+
+
+def _crawled(
+    paths: Sequence[str],
+    reading: ReadOptions,
+    filters: Filters,
+    workers: int | None,
+    tally: "Tally",
+) -> Iterator["Document"]:
+    from ..core.document import Document
+    from ..core.urls import host_of
+    from ..enricher import Enricher, classify_records
+    from ..sources.reading import read_paths
+    from ..text.filters import is_on_site
+
+    def is_wanted(url: str) -> bool:
+        return not (url and filters.sites) or any(
+            is_on_site(host_of(url), s) for s in filters.sites
+        )
+
+    records = (record for record in read_paths(paths, reading) if is_wanted(record.url))
+    for outcome in classify_records(records, Enricher(), workers=workers):
+        if isinstance(outcome, Document):
+            yield outcome
+        else:
+            tally.leave_out(outcome)
+
+
+def _site_pages(documents: Iterable["Document"]) -> list["SitePage"]:
+    from ..clustering.site_pages import latest_pages
+
+    with progress("Reading") as shown:
+        return latest_pages(documents, shown)
+
+
+def _nothing_found(paths: Sequence[str] | None, filters: Filters, tally: "Tally") -> InputError:
+    pages = f"no page of {', '.join(filters.sites)}" if filters.sites else "no page"
+    if not paths:
+        return InputError(f"The index has {pages}. 'genrefacet stats' lists its sites.")
+    reasons = [f" ({reason})" for reason, _ in tally.skip_reasons.most_common(1)]
+    return InputError(
+        f"There is {pages} to cluster in {', '.join(paths[:3])}: {tally.skipped:,} skipped"
+        f"{''.join(reasons)}, {tally.failed:,} failed. 'genrefacet classify' shows what it holds."
+    )
+
+
+def _save(store: "Store", sites: Sequence["SiteMap"]) -> str:
+    from ..relabel.editing import assign_facet
+
+    sections = [section for site in sites for section in site.sections]
+    names = {page.id: section.name for section in sections for page in section.pages}
+    outcome = assign_facet(store, SECTION, names, note=counted(len(sections), "section"))
+    note = f"Saved the facet '{SECTION}': {counted(outcome.changed, 'page')} changed"
+    if outcome.waiting:
+        note += f", {outcome.waiting:,} will have it once indexed"
+    if outcome.number and not outcome.applied:
+        note += "; the run that is writing to the index will apply it"
+    return f"{note}. Try: genrefacet search WORDS --group-by {SECTION}"
+
+
+def _headline(sites: Sequence["SiteMap"]) -> str:
+    sections = counted(sum(len(site.sections) for site in sites), "section")
+    pages = counted(sum(site.size for site in sites), "page")
+    hosts = f" of {len(sites):,} hosts" if len(sites) > 1 else ""
+    return f"Found {sections} in {pages}{hosts}."

@@ -1,0 +1,93 @@
+"""Where a site itself files each page: the steps of its address, and of its breadcrumbs."""
+
+import re
+import tomllib
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import cache
+from itertools import takewhile
+from pathlib import Path
+from urllib.parse import unquote
+
+Trail = tuple[str, ...]
+
+_ADDRESS = re.compile(r"(?:[a-z][a-z0-9+.-]*://[^/?#]*)?([^?#]*)\??([^#]*)", re.IGNORECASE)
+_EXTENSION = re.compile(r"(?:\.[a-z]{2,5}\d?)+$")
+_DATE = re.compile(r"(?:19|20)\d\d(?:[-_.年]?(?:0?[1-9]|1[0-2])(?:[-_.月]?[0-3]?\d日?)?)?[年月]?")
+_DAY_OR_MONTH = re.compile(r"\d{1,2}(?:[-_]?\d\d)?[月日]?")
+_COUNTER = re.compile(r"[-_ ]?\d+$")
+_NUMBERED_FILE = re.compile(r"([^\W\d_]{2,})[-_]?\d[\d_-]*")
+_DEEPEST = 12
+_FILLER_SHARE = 0.3
+
+
+@cache
+def _listed(name: str) -> frozenset[str]:
+    text = (Path(__file__).parent / "data" / "steps.toml").read_text(encoding="utf-8")
+    return frozenset(tomllib.loads(text)[name])
+
+
+def shared_start(trails: Sequence[Trail]) -> Trail:
+    levels = takewhile(lambda steps: len(set(steps)) == 1, zip(*trails, strict=False))
+    return tuple(steps[0] for steps in levels)
+
+
+def is_opaque(step: str) -> bool:
+    """A number or a parameter may be a category or an accident, and makes a poor name."""
+    numeric = 2 * sum(map(str.isdigit, step)) >= len(step)
+    return numeric or "=" in step or (len(step) == 1 and step.isascii())
+
+
+def address_parts(url: str) -> tuple[Trail, Trail]:
+    """The steps of the path, without dates and page numbers, and the parameters that may count."""
+    # A mirror keeps the query in the file's name: index.html%3Fpage=2.html.
+    parts = _ADDRESS.match(re.sub("%3[fF]", "?", url))
+    path, query = parts.groups() if parts else ("", "")
+    *folders, file = unquote(path).lower().split("/")
+    file = _EXTENSION.sub("", file)
+    if numbered := _NUMBERED_FILE.fullmatch(file):
+        file = numbered[1]
+    steps = [*folders, "" if file in _listed("front_files") else file]
+    return _undated(list(filter(None, steps)))[:_DEEPEST], _parameters(query)
+
+
+def _undated(steps: Sequence[str]) -> Trail:
+    kept = []
+    counting = False  # numbers that follow a year or the word "page" belong to it
+    for step in steps:
+        continues = counting and (_DAY_OR_MONTH.fullmatch(step) or step in _listed("months"))
+        counting = bool(continues or _DATE.fullmatch(step) or _is_paging(step))
+        if not counting:
+            kept.append(step)
+    return tuple(kept)
+
+
+def _is_paging(name: str) -> bool:
+    return _COUNTER.sub("", name) in _listed("paging")
+
+
+def _parameters(query: str) -> Trail:
+    pairs = (pair.partition("=") for pair in _EXTENSION.sub("", query.lower()).split("&"))
+    return tuple(
+        f"{name}={unquote(value)}"
+        for name, _, value in pairs
+        if value and name not in _listed("views") and not (_is_paging(name) and value.isdigit())
+    )
+
+
+def breadcrumb_trails(breadcrumbs: Sequence[Trail]) -> list[Trail]:
+    """Without the front page, dates, and a last step that only says "this page"."""
+    trails = [
+        _undated(trail[1:] if trail and _is_home(trail[0]) else trail) for trail in breadcrumbs
+    ]
+    parents: defaultdict[str, set[Trail]] = defaultdict(set)
+    for trail in filter(None, trails):
+        parents[trail[-1]].add(trail[:-1])
+    endings = Counter(trail[-1] for trail in trails if trail)
+    often = _FILLER_SHARE * endings.total()
+    fillers = {step for step, pages in endings.items() if pages > often and len(parents[step]) > 1}
+    return [trail[:-1] if trail and trail[-1] in fillers else trail for trail in trails]
+
+
+def _is_home(step: str) -> bool:
+    return step.casefold() in _listed("home") or step.endswith(("首页", "首頁"))
