@@ -37,7 +37,7 @@ def identify(raw: RawPage, recipe: str) -> Copy:
     digest.update(f"\0{raw.content_type}\0{raw.title}\0{raw.text}\0".encode(errors="replace"))
     if raw.extra:
         digest.update(orjson.dumps(dict(raw.extra), option=orjson.OPT_SORT_KEYS))
-    capture = Capture(digest.hexdigest(), recipe, raw.captured, raw.captured, raw.origin)
+    capture = Capture(digest.hexdigest(), recipe, raw.captured, raw.last_seen, raw.origin)
     return Copy(page_id(raw.url), raw, capture)
 
 

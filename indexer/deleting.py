@@ -1,7 +1,7 @@
 """Taking pages out of an index, for now or for good."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .core.document import Card
 from .core.query import Filters, Selection
@@ -11,6 +11,8 @@ from .relabel.reach import batches, cards_of
 from .relabel.writing import labelled_writer
 from .stores.blocklist import Blocklist, save_blocklist, stored_blocklist
 from .stores.protocol import Request, Store
+
+_END_OF_TIME = "2200-01-01T00:00:00Z"
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +29,20 @@ class Deletion:
         if not self.block:  # a takedown may come before the page does
             named_pages(store, self.pages)
         return sum(1 for _ in self.cards(store))
+
+    def never_seen(self, store: Store) -> int:
+        """The pages that --not-seen-since cannot judge, of those that pass the other filters."""
+        if not self.selection.filters.not_seen_since:
+            return 0
+        with_or_without, with_time = store.search(
+            [
+                Request(
+                    Selection(filters=replace(self.selection.filters, not_seen_since=time)), size=0
+                )
+                for time in (None, _END_OF_TIME)
+            ]
+        )
+        return with_or_without.total - with_time.total
 
     def cards(self, store: Store) -> Iterator[Card]:
         if self.pages:

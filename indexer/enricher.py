@@ -92,6 +92,6 @@ def in_batches(records: Iterable[Record]) -> Iterator[list[Record]]:
 
 
 def _document(raw: RawPage, page: Page, predictions: dict[str, Prediction]) -> Document:
-    capture = Capture(captured=raw.captured, last_seen=raw.captured, origin=raw.origin)
+    capture = Capture(captured=raw.captured, last_seen=raw.last_seen, origin=raw.origin)
     card = Card(page_id(raw.url), raw.url, predictions, winning_labels(predictions), capture)
     return Document(card, replace(page, html=None), raw.extra)

@@ -60,6 +60,11 @@ def delete(
     deletion = Deletion(pages or (), Selection(filters=filters), block)
     with open_store(location) as store:
         count = deletion.count(store)
+        if undated := deletion.never_seen(store):
+            tell(
+                f"Keeping {counted(undated, 'page')} with no last_seen time, as loose HTML files "
+                "have none. Choose such pages by name or by other filters."
+            )
         if not yes or dry_run:
             for card in islice(deletion.cards(store), _SAMPLE):
                 tell(f"  {card.url}")

@@ -25,6 +25,11 @@ class RawPage:
     captured: str | None = None  # UTC, as 2024-05-01T08:30:00Z, so that text order is time order
     extra: Mapping[str, Any] = field(default_factory=dict)  # valid JSON, returned untouched
     origin: Origin = Origin()
+    saved: str | None = None  # when its file was written, if that cannot be before the fetch
+
+    @property
+    def last_seen(self) -> str | None:
+        return self.captured or self.saved
 
 
 @dataclass(frozen=True, slots=True)

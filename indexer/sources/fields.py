@@ -76,7 +76,8 @@ def page_from(fields: dict[str, Any], source: Source, offset: int) -> Record:
         return Skipped(url, "empty body", source.at(offset))
     seen = _first(fields, roles.get("captured"))
     captured = capture_time(seen) if seen else None
-    return RawPage(url, html or None, title, text, "", captured, fields, source.at(offset))
+    origin = source.at(offset)
+    return RawPage(url, html or None, title, text, "", captured, fields, origin, source.saved)
 
 
 def _content(fields: dict[str, Any], roles: Mapping[str, list[str]]) -> tuple[str, str, str]:

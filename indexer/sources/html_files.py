@@ -46,7 +46,9 @@ def read_html(stream: Stream, source: Source) -> Iterator[Record]:
     elif b"<title>Local index - HTTrack" in head or b"available projects - HTTrack" in head:
         yield Skipped(url, "the crawler's own record, not a page", source.at(0))
     else:
-        yield RawPage(url, body, captured=captured, origin=source.at(0))
+        # wget gives a file the server's Last-Modified, which says nothing of when it was seen.
+        saved = source.saved if source.is_member else None
+        yield RawPage(url, body, captured=captured, origin=source.at(0), saved=saved)
 
 
 def _address(head: bytes, source: Source) -> tuple[str, str | None]:

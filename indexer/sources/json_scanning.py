@@ -20,6 +20,7 @@ _BETWEEN = re.compile(rb"(?:[\s,\[\]\0\x1a\x1e]++|\xef\xbb\xbf)*+")
 _BETWEEN_ITEMS = re.compile(rb"[\s,]*+")
 _REST_OF_STRING = re.compile(rb'(?:[^"\\\n]++|\\[^\n])*+')
 _FIRST_KEY = re.compile(rb'\{\s*("\w{1,30}")')
+_LINE_END = re.compile(rb"\n")
 _OPENING = re.compile(rb"\{")
 _COMMENT = re.compile(rb"#|//|```")
 _QUICK_BYTES = 2 * MEGABYTE
@@ -49,6 +50,7 @@ class Scanner:
         self._one_array = one_array
         self._in_array = one_array
         self._misses = 0
+        self._in_lines = False  # the last object had a line to itself, outside any array
         self._indent: int | None = 0  # of the next object, if it starts its line
 
     def items(self) -> Iterator[Item]:
@@ -60,7 +62,7 @@ class Scanner:
                 self._stream.skip_line()
                 self._indent = 0
             elif start:
-                yield self._item()
+                yield self._stray_line() or self._item()
             elif damage := self._stream.resume():
                 yield Item(self._stream.record_offset(), fault=damage.reason)
                 self._in_array = False
@@ -86,6 +88,18 @@ class Scanner:
                 self._indent = len(indent) + (0 if line_feed else self._indent or 0)
         return self._stream.peek(1)
 
+    def _stray_line(self) -> Item | None:
+        """In JSON Lines each line that is no object is a record, and is counted as one."""
+        if not self._in_lines or self._indent is None or self._stream.peek(1) == b"{":
+            return None
+        self._in_array = False  # a bracket before it opened a list of other things
+        offset = self._stream.record_offset()
+        if self._stream.skip_to(_LINE_END):
+            self._indent = None
+            return Item(offset, fault="not valid JSON: not an object")
+        damage = self._stream.resume()
+        return Item(offset, fault=damage.reason if damage else "not valid JSON: not an object")
+
     def _item(self) -> Item:
         offset = self._stream.record_offset()
         head = self._stream.peek(64)
@@ -93,11 +107,13 @@ class Scanner:
             if not head.startswith(b"{"):
                 raise _BrokenError("not an object")
             fields = self._whole_line() if self._indent is not None else None
+            self._in_lines = not self._in_array and (self._in_lines or fields is not None)
             if fields is None and self._in_array:
                 fields = self._up_to_sibling(head)
             return Item(offset, self._scanned() if fields is None else fields)
         except OverflowError:
-            return Item(offset, fault=past_limit(self._page_limit))
+            damage = self._stream.resume()  # as when a bomb was dropped: one record, one failure
+            return Item(offset, fault=damage.reason if damage else past_limit(self._page_limit))
         except _BrokenError as error:
             self._stream.skip(1)
             self._seek_object(head)

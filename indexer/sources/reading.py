@@ -11,6 +11,7 @@ from pathlib import Path
 from ..core.errors import InputError
 from ..core.records import Record, Skipped
 from .compression import BombGuard
+from .dates import capture_time
 from .formats import read_stream
 from .names import is_litter, printable, reason_to_pass_over
 from .options import ReadOptions
@@ -67,7 +68,16 @@ def _source(file: InputFile, path: Path, options: ReadOptions) -> Source:
         options=options,
         guard=BombGuard(options.max_page_bytes),
         named=not file.trail,
+        saved=None if file.path == STANDARD_INPUT else _written(path),
     )
+
+
+def _written(path: Path) -> str | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return capture_time(int(status.st_mtime)) if stat.S_ISREG(status.st_mode) else None
 
 
 def _checked_files(paths: Sequence[str]) -> Iterator[InputFile]:

@@ -18,10 +18,15 @@ class Source:
     named: bool = False  # the user asked for this very file, so not reading it is a failure
     unpacked: bool = False  # a compression has been taken off, whatever the name says
     depth: int = 0  # how many archives and compressions lie around it
+    saved: str | None = None  # when the outermost file was last written
 
     @property
     def limit(self) -> int:
         return self.options.max_page_bytes
+
+    @property
+    def is_member(self) -> bool:
+        return "!/" in self.uri
 
     def member(self, name: str) -> "Source":
         """The source for a file inside this archive."""

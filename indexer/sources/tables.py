@@ -204,9 +204,11 @@ class Table:
 
     def _named(self, cells: list[str]) -> dict[str, str]:
         named = dict.fromkeys(filter(None, self._names), "")
-        for name, cell in zip(self._names, cells, strict=False):
-            if name:
-                named[name] = named[name] or cell
+        for column, (name, cell) in enumerate(zip(self._names, cells, strict=False), 1):
+            if name and not named[name]:
+                named[name] = cell
+            elif name and cell and cell != named[name]:
+                named[f"{name} (column {column})"] = cell
         return named
 
 

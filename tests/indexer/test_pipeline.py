@@ -157,3 +157,9 @@ def test_a_stopped_run_resumes_to_the_same_end(tmp_path_factory, records, data):
                 index(store, run)
             ends.append(contents(store))
     assert ends[0] == ends[1]
+
+
+def test_an_undated_page_in_a_later_file_is_seen_again(store):
+    index(store, [replace(page("same"), saved=MAY)])
+    assert index(store, [replace(page("same"), saved=JUNE)], file="later") == (0, 1, 0, 0)
+    assert contents(store) == {URL: ("same", None, JUNE)}

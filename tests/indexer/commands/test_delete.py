@@ -55,3 +55,13 @@ def test_blocked_pages_and_sites_stay_away_until_unblocked(at, tmp_path):
     assert run_json("unblock", *at) == {"sites": ["a.example"], "pages": [B1]}
     assert run_json("unblock", "--site", "a.example", *at) == {"changed": 1}
     assert index(later, at)["indexed"] == 2
+
+
+def test_not_seen_since_says_how_many_pages_it_cannot_judge(location, tmp_path):
+    at = ("--index", location.index)
+    (tmp_path / "saved.html").write_text(html_page("undated"))
+    crawl(tmp_path, A1)
+    index(tmp_path, at)
+    done = run("delete", "--not-seen-since", "2024-06-01", "--yes", *at)
+    assert "Keeping 1 page " in done.stderr
+    assert "Deleted 1 page." in done.stderr

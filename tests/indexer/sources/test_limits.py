@@ -110,6 +110,14 @@ def test_a_bomb_is_not_unpacked_to_its_end(read, monkeypatch, pack, impatient):
     assert "--max-page-mb" in got.failed[0].reason
 
 
+def test_a_bomb_in_a_json_record_is_one_failure(read, monkeypatch):
+    monkeypatch.setattr(compression, "MAX_PAGE_BYTES", 2 * LIMIT)
+    monkeypatch.setattr(compression, "_PATIENCE_SECONDS", -1)
+    bomb = gzip.compress(b'{"url": "u", "text": "' + b"a" * 8 * LIMIT)
+    [failed] = read(bomb, max_page_bytes=4096).records
+    assert "bomb" in failed.reason
+
+
 def test_a_zstd_window_past_the_limit_is_refused(read):
     frame = struct.pack("<IBB", 0xFD2FB528, 0, 20 << 3) + b"\x09\0\0a"  # a window of 1 GB
     got = read(frame + zstandard.compress(ROW.encode()))

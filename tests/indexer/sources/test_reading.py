@@ -12,7 +12,7 @@ from genrefacet.indexer.page.parsing import parse_page
 from genrefacet.indexer.sources.options import parse_fields
 from genrefacet.indexer.sources.reading import input_files, read_file, read_paths
 from genrefacet.indexer.text.analyzer import Analyzer
-from support.crawls import as_bytes, html_page, response
+from support.crawls import as_bytes, html_page, response, zip_file
 from support.paths import SHARED, needs_shared
 from support.reading import Reading
 
@@ -186,3 +186,17 @@ def test_real_crawls_give_their_pages_and_phrases():
                 continue
         assert (len(texts), got.failed) == (int(row["html_pages"]), []), row["file"]
         assert row["phrase"] in texts[row["url"]], row["file"]
+
+
+def test_an_undated_record_was_last_seen_when_its_file_was_written(tmp_path):
+    inputs = {
+        "a.csv": b"url,text,crawled_at\nu,a,\nv,a,2020-01-01\n",
+        "b.zip": zip_file({"page.html": html_page("a")}),
+        "c.html": html_page("wget dates this one by the server").encode(),
+    }
+    for name, content in inputs.items():
+        (tmp_path / name).write_bytes(content)
+        os.utime(tmp_path / name, (1714552200, 1714552200))
+    written, stated = "2024-05-01T08:30:00Z", "2020-01-01T00:00:00Z"
+    times = [(page.captured, page.last_seen) for page in Reading(tmp_path).pages]
+    assert times == [(None, written), (stated, stated), (None, written), (None, None)]

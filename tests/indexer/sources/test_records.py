@@ -202,3 +202,15 @@ def test_a_row_with_too_many_cells_fails_alone(read):
 def test_the_lines_of_a_broken_cell_are_not_taken_for_rows(read):
     got = read(f'url,text\n{URLS[0]},a\n{URLS[1]},"one, two\nthree, four\n{URLS[2]},"b"\n')
     assert (got.urls, len(got.failed)) == ([URLS[0], URLS[2]], 1)
+
+
+@pytest.mark.parametrize("last", [f"{C}\n", C, ""])
+def test_each_line_that_is_no_object_is_one_failure(read, last):
+    got = read(f'{A}\n[1, 2]\n"text"\nnull\n\nnot json\n{B}\n["a"]\n{last}')
+    assert got.urls == URLS[: 2 + bool(last)]
+    assert [failed.origin.offset for failed in got.failed] == [2, 3, 4, 6, 8]
+
+
+def test_a_second_column_of_the_same_name_is_kept(read):
+    first, second = read("url,text,tag,tag\nu,a,x,y\nv,a,,y\n").pages
+    assert (first.extra, second.extra) == ({"tag": "x", "tag (column 4)": "y"}, {"tag": "y"})
