@@ -19,6 +19,7 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from .core.errors import GenrefacetError
+from .core.memory import spare_address_space
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -52,7 +53,7 @@ def ordered_map(
     if workers == 1:
         yield from (work(batch) if batch else [] for batch in batches)
         return
-    pool = _Pool(work, workers, crashed, patience)
+    pool = Pool(work, workers, crashed, patience)
     ahead: deque[Future[list[Result]]] = deque()
     try:
         for batch in batches:
@@ -121,7 +122,7 @@ class _Worker:
             process.stdin.write(message)
             process.stdin.flush()
             answer = pickle.load(process.stdout)
-        except (OSError, EOFError, pickle.UnpicklingError):
+        except (OSError, EOFError, pickle.UnpicklingError, MemoryError):
             self.reap()
             raise _WorkerDiedError from None
         finally:
@@ -131,10 +132,11 @@ class _Worker:
         return answer
 
 
-class _Pool:
+class Pool:
     """A thread for each worker feeds it and waits for it."""
 
     def __init__(self, work: Callable, size: int, crashed: Callable, patience: float) -> None:
+        spare_address_space()
         pickled_work = pickle.dumps(work, pickle.HIGHEST_PROTOCOL)
         self._workers = [_Worker(pickled_work, patience) for _ in range(size)]
         self._idle: queue.LifoQueue[_Worker] = queue.LifoQueue()  # so a small job starts only one
@@ -178,7 +180,7 @@ def _serve() -> None:
     requests = sys.stdin.buffer
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not land among the answers
-    with suppress(EOFError, pickle.UnpicklingError, BrokenPipeError):
+    with suppress(EOFError, pickle.UnpicklingError, BrokenPipeError, MemoryError):
         work, answer = pickle.load(requests), None
         while True:
             answers.write(pickle.dumps(answer, pickle.HIGHEST_PROTOCOL))
@@ -186,9 +188,11 @@ def _serve() -> None:
             batch = pickle.load(requests)
             try:
                 answer = work(batch)
+            except MemoryError:
+                break  # as a death, which costs one item alone
             except Exception as error:
                 answer = error
-    os._exit(0)  # the parent is gone, so there is nothing to flush
+    os._exit(0)  # nobody waits for more, so there is nothing to flush
 
 
 if __name__ == "__main__":

@@ -18,8 +18,8 @@ _ANALYSED = tuple(field.name for field in fields(Page) if field.name not in (*_S
 _TUPLES = tuple(field.name for field in fields(Page) if isinstance(field.default, tuple))
 _COMPRESSION_LEVEL = 1
 
-# What encoding raises for a value that JSON or UTF-8 cannot hold.
-UNSTORABLE = (orjson.JSONEncodeError, UnicodeEncodeError)
+# What encoding raises for a value that JSON, UTF-8 or the memory left cannot hold.
+UNSTORABLE = (orjson.JSONEncodeError, UnicodeEncodeError, MemoryError)
 
 
 def encode_card(card: Card) -> bytes:
@@ -75,6 +75,8 @@ def decode_document(card: Card, shown: bytes, analysed: bytes) -> Document:
 
 
 def unstorable(card: Card, error: Exception) -> Failed:
+    if isinstance(error, MemoryError):
+        return Failed(card.url, "too large to store in the memory left", card.capture.origin)
     return Failed(card.url, f"holds a value that cannot be stored: {error}", card.capture.origin)
 
 

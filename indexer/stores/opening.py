@@ -2,6 +2,7 @@
 
 from contextlib import AbstractContextManager, closing
 
+from ..core.memory import spare_address_space
 from .location import Location
 from .protocol import Store
 
@@ -14,6 +15,7 @@ def open_store(
     replicas: int | None = None,
 ) -> AbstractContextManager[Store]:
     """Open an index, or with `create` make it first. Shards and replicas are for a new one."""
+    spare_address_space()
     # Each engine's client takes longer to import than a search takes.
     if location.is_server:
         from .server_store import open_server_store

@@ -15,8 +15,9 @@ def test_results_come_in_order(workers):
     assert mapped(batches, workers) == [shout(batch) for batch in batches]
 
 
-def test_a_worker_that_dies_loses_one_item_alone():
-    assert mapped([["a", "die", "b"], ["c"]]) == [["A", "lost die", "B"], ["C"]]
+@pytest.mark.parametrize("end", ["die", "swell"])
+def test_a_worker_that_dies_loses_one_item_alone(end):
+    assert mapped([["a", end, "b"], ["c"]]) == [["A", f"lost {end}", "B"], ["C"]]
 
 
 def test_a_worker_that_hangs_loses_one_item_alone():

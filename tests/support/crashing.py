@@ -16,6 +16,8 @@ def shout(words):
             time.sleep(60)
         elif word == "refuse":
             raise InputError("refused")
+        elif word == "swell":
+            raise MemoryError
         elif word == "chatter":
             print("noise on standard output", flush=True)
     return [word.upper() for word in words]
