@@ -48,7 +48,7 @@ def _take_writer(folder: Path, wait: float) -> tantivy.IndexWriter:
             if time.monotonic() >= deadline:
                 raise IndexBusyError(
                     f"Another process is writing to the index {folder}. "
-                    "Run again when it has finished."
+                    "Run again when it has finished, or add --wait SECONDS."
                 )
             time.sleep(_POLL_SECONDS)
 
