@@ -39,7 +39,6 @@ from genrefacet.indexer.stores.protocol import Request, Store
 from genrefacet.indexer.stores.server_store import ServerStore
 from genrefacet.indexer.text.analyzer import Analyzer
 from genrefacet.indexer.text.queries import parse_query
-from genrefacet.reranker.fetching import POOL
 from genrefacet.reranker.searching import search
 
 from .data import data_file
@@ -124,29 +123,43 @@ def plain_search(store: Store, selection: Selection) -> Callable[[], object]:
 
 def measure_searching(index: str, count: int) -> None:
     analyzer, location = Analyzer(), Location(index)
-    clock = time.perf_counter if location.is_server else time.process_time
+    clocks = {"elapsed": time.perf_counter}
+    if not location.is_server:
+        clocks["CPU"] = time.process_time  # more than the elapsed time, as the counts have a thread
     with open_store(location, create=True) as store:
         if not store.search([Request(Selection(), size=0)])[0].total:
             with store.writer() as writer:
                 writer.put(made_documents(count, analyzer))
                 writer.commit()
-        timings = []
-        for query in QUERIES:
-            selection = parse_query(query, analyzer)
-            rivals = {
-                "plain top 10": plain_search(store, selection),
-                "pool and counts": partial(store.search, [Request(selection, POOL, count=True)]),
-                "whole search": partial(search, store, analyzer, query),
-            }
-            timings.append(best_of(rivals, rounds=5, clock=clock))
         print(f"{store.search([Request(Selection(), size=0)])[0].total:,} documents")
-    seconds = {name: [each[name] for each in timings] for name in timings[0]}
-    for label, summary in (("median", median), ("95th percentile", _high)):
-        plain = summary(seconds["plain top 10"])
-        for name, values in seconds.items():
-            print(
-                f"{label}, {name}: {summary(values) * 1000:.1f} ms, {summary(values) / plain:.1f} x"
-            )
+        for kind, clock in clocks.items():
+            timings = [_time_query(store, analyzer, query, clock) for query in QUERIES]
+            for label, summary in (("median", median), ("95th percentile", _high)):
+                plain, whole = (summary(list(each)) for each in zip(*timings, strict=True))
+                print(
+                    f"{kind} time, {label}: grouped search {whole * 1000:.1f} ms, "
+                    f"{whole / plain:.2f} x a plain top 10 ({plain * 1000:.1f} ms)"
+                )
+
+
+def _time_query(
+    store: Store, analyzer: Analyzer, query: str, clock: Callable[[], float]
+) -> tuple[float, float]:
+    rivals = {
+        "plain": plain_search(store, parse_query(query, analyzer)),
+        "whole": partial(search, store, analyzer, query),
+        "between rounds": partial(_forget, store),
+    }
+    _forget(store)
+    best = best_of(rivals, rounds=7, clock=clock)
+    return best["plain"], best["whole"]
+
+
+def _forget(store: Store) -> None:
+    """A server would answer a repeated count from its caches."""
+    if isinstance(store, ServerStore):
+        caches = {"request": "true", "query": "true"}
+        store.connection.request("POST", [store.connection.index, "_cache", "clear"], params=caches)
 
 
 def _high(values: list[float]) -> float:

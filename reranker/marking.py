@@ -83,10 +83,13 @@ def _fold(text: str, han: bool) -> tuple[str, np.ndarray | None]:
         return text.lower(), None
     points = np.frombuffer(text.encode("utf-32-le", "replace"), dtype="<u4")
     table = _folding_table(han)
-    points = np.where(points < len(table), table.take(points, mode="clip"), points)
-    origins = None if points.all() else np.flatnonzero(points)
-    kept = points if origins is None else points[origins]
-    return kept.tobytes().decode("utf-32-le"), origins
+    forms = table.take(points, mode="clip")
+    folded = forms.tobytes().decode("utf-32-le")
+    if "\0" not in folded and "\uffff" not in folded:  # none invisible, none beyond the table
+        return folded, None
+    forms = np.where(points < len(table), forms, points)
+    origins = np.flatnonzero(forms)
+    return forms[origins].tobytes().decode("utf-32-le"), origins
 
 
 @cache

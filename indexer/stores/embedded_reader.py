@@ -11,9 +11,12 @@ from pathlib import Path
 import tantivy
 
 from .embedded_folder import COMMIT, PAGES, disk_errors
+from .embedded_query import translate
 from .embedded_schema import SCHEMA
+from .plan import OneOf
 
 _MIRROR_ATTEMPTS = 5
+_FEW_IDS = 100
 
 
 class Reader:
@@ -44,8 +47,7 @@ class Reader:
             return
         searcher = self.searcher()
         with disk_errors(self._folder, "read", ValueError):
-            query = tantivy.Query.term_set_query(SCHEMA, "id", list(ids))
-            for _, address in searcher.search(query, len(ids), count=False).hits:
+            for _, address in searcher.search(_with_ids(ids), len(ids), count=False).hits:
                 yield searcher.doc(address)
 
     def close(self) -> None:
@@ -80,6 +82,13 @@ class Reader:
             if not attempts:
                 raise
             return self._open_mirror(attempts - 1)  # the owner's writer merged a segment away
+
+
+def _with_ids(ids: Sequence[str]) -> tantivy.Query:
+    """A set query builds an automaton first, which costs more than a few look-ups."""
+    if len(ids) > _FEW_IDS:
+        return tantivy.Query.term_set_query(SCHEMA, "id", list(ids))
+    return tantivy.Query.const_score_query(translate(OneOf("id", tuple(ids))), 0.0)
 
 
 def open_index(pages: Path) -> tantivy.Index:

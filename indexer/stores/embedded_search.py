@@ -1,8 +1,8 @@
 """Running one request on one snapshot of the embedded index."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterator, Mapping
+from functools import lru_cache, partial
 from typing import Any
 
 import orjson
@@ -13,6 +13,8 @@ from .embedded_schema import SCHEMA, name_prefix, published_of
 from .fields import COUNTED_SITES, commonest_first
 from .plan import is_scored, plan
 from .protocol import Candidate, Matches, Request
+
+WORTH_A_THREAD = 50_000  # documents
 
 _MOST_BUCKETS = 30_000  # tantivy refuses to return over 65,000 in all
 _SITES_A_SEGMENT = 2000
@@ -49,9 +51,21 @@ class Names:
 
 def run_request(searcher: Searcher, request: Request, names: Names) -> Matches:
     unscored = translate(plan(request.selection, scored=False))
-    total, hits = _top(searcher, unscored, request)
-    facets = _count_facets(searcher, unscored, names) if request.count else {}
-    return Matches(total, _candidates(searcher, hits, request.facet, names), facets)
+
+    def best() -> tuple[int, list[Candidate]]:
+        total, hits = _top(searcher, unscored, request)
+        return total, _candidates(searcher, hits, request.facet, names)
+
+    if not request.count:
+        return Matches(*best())
+    if searcher.num_docs < WORTH_A_THREAD:
+        return Matches(*best(), _count_facets(searcher, unscored, names))
+    from concurrent.futures import ThreadPoolExecutor
+
+    # tantivy needs one pass over the matches for each, and lets go of the interpreter meanwhile.
+    with ThreadPoolExecutor(1) as helper:
+        facets = helper.submit(_count_facets, searcher, unscored, names)
+        return Matches(*best(), facets.result())
 
 
 def _top(searcher: Searcher, unscored: Query, request: Request) -> tuple[int, list[Hit]]:
@@ -81,7 +95,7 @@ def _candidates(searcher: Searcher, hits: list[Hit], facet: str, names: Names) -
     addresses = [address for _, address in hits]
     values = partial(searcher.fast_field_values, doc_addresses=addresses)
     columns: Any = {field: values(field) for field in _CANDIDATE_COLUMNS}
-    known = {key: orjson.loads(names.of(searcher, key)) for key in set(columns["profile_key"])}
+    known = {key: _profile(names.of(searcher, key)) for key in set(columns["profile_key"])}
     profiles = [known[key] for key in columns["profile_key"]]
     return list(
         map(
@@ -98,6 +112,11 @@ def _candidates(searcher: Searcher, hits: list[Hit], facet: str, names: Names) -
     )
 
 
+@lru_cache(maxsize=4096)
+def _profile(written: str) -> Mapping[str, str]:
+    return orjson.loads(written)
+
+
 def _count_facets(searcher: Searcher, query: Query, names: Names) -> dict[str, dict[str, int]]:
     found = searcher.aggregate(
         query,
@@ -108,7 +127,7 @@ def _count_facets(searcher: Searcher, query: Query, names: Names) -> dict[str, d
     )
     counts = defaultdict(Counter, genre=Counter(), topic=Counter(), lang=Counter())
     for bucket in _all_profiles(searcher, query, found["profile"]):
-        for facet, value in orjson.loads(bucket["key"]).items():
+        for facet, value in _profile(bucket["key"]).items():
             counts[facet][value] += bucket["doc_count"]
     sites = {
         names.of(searcher, each["key"]): each["doc_count"] for each in found["site"]["buckets"]

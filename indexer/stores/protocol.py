@@ -20,7 +20,7 @@ class Request:
     facet: str = "genre"  # whose label each candidate carries, besides its genre
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # not frozen, which would make each cost five times as much
 class Candidate:
     """What ranking needs of a match, cheap enough to fetch by the hundred."""
 

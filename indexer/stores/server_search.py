@@ -1,5 +1,6 @@
 """Requests as the servers' query language, and their answers as matches."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import orjson
@@ -23,24 +24,36 @@ from .server_schema import OWN_FACETS
 
 _WINDOW = 10_000  # the most hits that a server returns at once
 _ALL_BUCKETS = 60_000
-_COUNTS = {
-    **{name: {"terms": {"field": name, "size": _ALL_BUCKETS}} for name in (*OWN_FACETS, "lang")},
-    "facets": {"terms": {"field": "facets", "size": _ALL_BUCKETS}},
-    "site": {"terms": {"field": "site", "size": COUNTED_SITES, "shard_size": 5000}},
-}
+_COUNTED = (*OWN_FACETS, "lang", "facets")
+_SITES_A_SHARD = 5000  # so that a site that is common overall is counted on every shard
 
 
-def run_requests(connection: Connection, requests: list[Request]) -> list[Matches]:
-    bodies = [_body(request) for request in requests]
-    responses = connection.search(bodies, server_connection.SHORT_PATIENCE)
-    return [
-        Matches(
-            response["hits"]["total"]["value"],
-            [_candidate(hit, request) for hit in _all_hits(connection, request, body, response)],
-            _facets(response["aggregations"]) if request.count else {},
-        )
-        for request, body, response in zip(requests, bodies, responses, strict=True)
-    ]
+class ServerSearcher:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._one_shard = False  # as of the last answer
+
+    def search(self, requests: Sequence[Request]) -> list[Matches]:
+        """Counts are a search of their own, which the server runs beside the other and caches."""
+        bodies = [_body(request) for request in requests]
+        counting = [self._counting(request) for request in requests if request.count]
+        responses = self._connection.search(bodies + counting, server_connection.SHORT_PATIENCE)
+        self._one_shard = all(each["_shards"]["total"] == 1 for each in responses)
+        counts, found = iter(responses[len(bodies) :]), []
+        for request, body, response in zip(requests, bodies, responses, strict=False):
+            hits = _all_hits(self._connection, request, body, response)
+            counted = next(counts) if request.count else response
+            facets = _facets(counted["aggregations"]) if request.count else {}
+            candidates = [_candidate(hit, request) for hit in hits]
+            found.append(Matches(counted["hits"]["total"]["value"], candidates, facets))
+        return found
+
+    def _counting(self, request: Request) -> dict[str, Any]:
+        sites = COUNTED_SITES if self._one_shard else _SITES_A_SHARD
+        counts = {name: {"terms": {"field": name, "size": _ALL_BUCKETS}} for name in _COUNTED}
+        counts["site"] = {"terms": {"field": "site", "size": COUNTED_SITES, "shard_size": sites}}
+        query = translate(plan(request.selection, scored=False))
+        return {"query": query, "size": 0, "track_total_hits": True, "aggs": counts}
 
 
 def translate(clause: Clause) -> dict[str, Any]:
@@ -84,15 +97,14 @@ def _body(request: Request) -> dict[str, Any]:
         sort.insert(0, {"day": "desc"})
     elif is_scored(request.selection):
         sort.insert(0, {"_score": "desc"})
-    body = {
+    return {
         "query": translate(plan(request.selection, scored=request.sort == "score")),
         "size": min(request.size, _WINDOW),
         "sort": sort,
-        "track_total_hits": True,
+        "track_total_hits": not request.count,
         "stored_fields": "_none_",
         "docvalue_fields": ["page_brief", "card_brief"],
     }
-    return body | {"aggs": _COUNTS} if request.count else body
 
 
 def _all_hits(
@@ -101,7 +113,7 @@ def _all_hits(
     hits = page = response["hits"]["hits"]
     while len(page) == _WINDOW and len(hits) < request.size:
         rest = {"search_after": page[-1]["sort"], "size": min(request.size - len(hits), _WINDOW)}
-        page = connection.search([body | rest | {"aggs": {}}])[0]["hits"]["hits"]
+        page = connection.search([body | rest])[0]["hits"]["hits"]
         hits = hits + page
     return hits
 
@@ -124,7 +136,7 @@ def _candidate(hit: dict[str, Any], request: Request) -> Candidate:
 def _facets(aggregations: dict[str, Any]) -> dict[str, dict[str, int]]:
     counts = {
         name: {bucket["key"]: bucket["doc_count"] for bucket in aggregations[name]["buckets"]}
-        for name in _COUNTS
+        for name in (*_COUNTED, "site")
     }
     sites = counts.pop("site")
     for term, count in counts.pop("facets").items():

@@ -17,7 +17,7 @@ from .server_connection import Connection
 from .server_errors import missing_index
 from .server_indexes import create_index, index_exists
 from .server_lease import hold_lease
-from .server_search import run_requests, translate
+from .server_search import ServerSearcher, translate
 from .server_writer import ServerWriter
 
 _CARD_BATCH = 2000
@@ -45,6 +45,7 @@ class ServerStore:
         self.connection = connection
         self.name = connection.name
         self._companion = Companion(connection, f"{connection.index}-genrefacet-state")
+        self._searcher = ServerSearcher(connection)
         self.log = ServerLog(self._companion)
         self.shelf = ServerShelf(self._companion)
 
@@ -63,7 +64,7 @@ class ServerStore:
             )
 
     def search(self, requests: Sequence[Request]) -> list[Matches]:
-        return run_requests(self.connection, list(requests))
+        return self._searcher.search(requests)
 
     def previews(self, ids: Sequence[str], *, menus: bool = False) -> dict[str, Preview]:
         found = self._fetch(ids, _PAGE_BATCH, _source_includes="card,shown")

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from genrefacet.indexer.core.labels import lineage
 from genrefacet.indexer.core.query import Filters, Range, Selection, Term
 from genrefacet.indexer.core.urls import host_of, host_suffixes
+from genrefacet.indexer.stores import embedded_search
 from genrefacet.indexer.stores.opening import open_store
 from genrefacet.indexer.stores.protocol import Candidate, Request
 from genrefacet.indexer.text.analyzer import units
@@ -275,3 +276,13 @@ def test_any_selection_matches_what_it_says(store, selection):
 @given(filters=FILTERS | st.builds(Filters, ranges=st.tuples(RANGES)))
 def test_any_filter_matches_what_it_says(store, filters):
     check_against_brute_force(store, Selection(filters=filters))
+
+
+def test_the_shortcuts_for_large_indexes_and_one_shard_change_no_answer(
+    module_location, store, monkeypatch
+):
+    requests = [Request(Selection(), count=True), Request(Selection((term("swim"),)), count=True)]
+    with open_store(module_location) as opened:
+        first = opened.search(requests)
+        monkeypatch.setattr(embedded_search, "WORTH_A_THREAD", 0)
+        assert first[1].total == 2 and opened.search(requests) == first
