@@ -91,7 +91,9 @@ def _add_line(by_place: dict[Place, Cue], line: str, genre: str) -> None:
         before, *after = (tuple(TOKEN.findall(part)) for part in written.split("*"))
         if len(after) > 1:
             raise InputError(f"The cue '{written.strip()}' has several stars. Keep one.")
-        if after and (before or after[0]):
+        if written.lstrip().startswith("~") and before:
+            by_place[(), before] = spaced
+        elif after and (before or after[0]):
             by_place[before, after[0]] = cue
         elif before:
             by_place[(), before] = cue

@@ -25,8 +25,12 @@ def explain(slot: Slot, reading: Reading, options: SearchOptions) -> tuple[str, 
 
 def _factors(slot: Slot, reading: Reading) -> list[str]:
     one = slot.candidate
+    if slot.runner_up:
+        chance = f"the model's second choice, {slot.runner_up:.0%} likely"
+    else:
+        chance = f"label {one.confidence:.0%} sure"
     reasons = (
-        (slot.lift, f"{_asker(reading)} asks for {one.genre} (label {one.confidence:.0%} sure)"),
+        (slot.lift, f"{_asker(reading)} asks for {reading.intent} ({chance})"),
         (slot.doubt, f"its label {one.genre} is {one.confidence:.0%} sure"),
         (slot.crowding, f"{one.host} has better hits"),
         (slot.repetition, f"other {one.genre} hits stand above it"),

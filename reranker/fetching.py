@@ -14,6 +14,8 @@ from .views import Grouping, Listing, page_bounds
 
 POOL = 200
 INTENT_POOL = 50  # of the wanted genre, fetched beside a pool that may hold none of it
+FEW_WANTED = 10  # with fewer matches of that genre, pages that may be of it rise too
+DOUBTFUL = 0.9  # a surer label leaves its runner-up too small a chance to matter
 SPARE = 10  # candidates fetched beyond a group's need, as some will be copies
 
 
@@ -42,6 +44,8 @@ def fetch_list(pool: Pool, options: SearchOptions, policy: Policy) -> list[Slot]
     """The flat view or the blend, at least as far as one hit past the page asked for."""
     total, genres = pool.matches.total, pool.matches.facets.get(GENRE, {})
     start, end = page_bounds(options)
+    if options.view == "blend" and policy.intent and genres.get(policy.intent, 0) < FEW_WANTED:
+        policy = replace(policy, runners_up=_runners_up(pool, policy.intent))
     listing = Listing(options, policy, sound=total - genres.get(ERROR, 0))
     listing.add([*pool.matches.candidates, *_wanted(pool, options, policy)], last=pool.complete)
     fetched, depth = pool.matches.candidates, POOL
@@ -61,6 +65,20 @@ def _wanted(pool: Pool, options: SearchOptions, policy: Policy) -> Sequence[Cand
     if pooled >= min(INTENT_POOL, pool.matches.facets.get(GENRE, {}).get(policy.intent, 0)):
         return ()
     return pool.fetch([(pool.labelled(GENRE, [policy.intent]), INTENT_POOL)])[0]
+
+
+def _runners_up(pool: Pool, genre: str) -> dict[str, float]:
+    """Corrections and rules are sure, so only the model's labels are ever doubted."""
+    doubtful = [
+        one.id
+        for one in pool.matches.candidates
+        if one.confidence < DOUBTFUL and one.genre != genre
+    ]
+    return {
+        card.id: said.runner_up_confidence
+        for card in pool.store.cards(doubtful).values()
+        if (said := card.predictions.get(GENRE)) and said.runner_up == genre
+    }
 
 
 def _depth_for(needed: int, first: int) -> int:

@@ -9,7 +9,9 @@ from ..indexer.text.normalise import has_unspaced
 from .cues import FILLER, NO_GENRE, TOKEN, Cue, Cues, tokens_of
 
 # A cue stays one when only a place, a time or the like follows: "phone price in india".
-_TAIL_OPENERS = frozenset({"in", "from", "for", "near", "at", "under", "today", "online", "free"})
+_TAIL_OPENERS = frozenset(
+    ("in", "from", "for", "near", "at", "under", "this", "last", "today", "online", "free")
+)
 _MOST_CUES = 5
 
 
@@ -100,7 +102,9 @@ def _cues_ending(tokens: _Tokens, cues: Cues, end: int) -> Iterator[tuple[int, i
 def _stands_apart(tokens: _Tokens, cue: Cue, start: int, stop: int, end: int) -> bool:
     if cue.genre == NO_GENRE:
         return True
-    if (cue.spaced and tokens.glued(start)) or not tokens.parts_words(start):
+    if cue.spaced and (tokens.glued(start) or (stop < end and tokens.glued(stop))):
+        return False
+    if not tokens.parts_words(start):
         return False
     if stop == end:
         return True

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from operator import attrgetter
 
 from ..indexer.stores.protocol import Candidate
@@ -12,8 +12,9 @@ HITS_A_HOST = 2  # in a group, before other hosts have their turn
 CROWDING = 0.001  # what is left of a hit's worth for each turn that its host has had
 
 _LEAST_KEPT = 1e-3  # so that at full diversity relevance still orders each round
-_INTENT_KEPT = 0.7  # the wanted genre gives way at the foot of the page, in case the cue misled
-_INTENT_FLOOR = 0.1  # of the best score, lifted with a hit's own, so that a weak one still rises
+_INTENT_KEPT = 0.6  # the wanted genre gives way at the foot of the page, in case the cue misled
+_INTENT_FLOOR = 0.5  # of the best score, lifted with a hit's own, so that a weak one still rises
+_RUNNER_UP_TRUST = 0.7  # so that at equal chances the hit that bears the label comes first
 _by_worth = attrgetter("worth")
 
 
@@ -24,6 +25,8 @@ class Policy:
     diversity: float = 0.0
     breadth: float = 1.0  # 1 for a query of a word or two; near 0 for a precise question
     by_date: bool = False  # candidates come newest first, and stay so
+    # By id, the chance of the intent's genre where that was the model's second choice.
+    runners_up: Mapping[str, float] = field(default_factory=dict)
 
 
 @dataclass(slots=True)
@@ -34,6 +37,7 @@ class Slot:
     worth: float = 0.0
     duplicates: int = 0
     lift: float = 1.0
+    runner_up: float = 0.0  # its chance of being of the intent's genre, though labelled otherwise
     doubt: float = 1.0
     crowding: float = 1.0
     repetition: float = 1.0
@@ -87,13 +91,15 @@ def blend(slots: Sequence[Slot], policy: Policy) -> list[Slot]:
 def _weigh(slots: Sequence[Slot], policy: Policy, crowding: float) -> None:
     """Each hit's worth within its genre. A doubtful label may add no new genre to the page."""
     caution = policy.diversity * policy.breadth
-    floor = _INTENT_FLOOR * slots[0].candidate.score if slots else 0.0
+    floor = _INTENT_FLOOR * policy.breadth * slots[0].candidate.score if slots else 0.0
     turns: dict[tuple[str, str], int] = {}
     for slot in slots:
         one = slot.candidate
-        if one.genre == policy.intent:
+        slot.runner_up = policy.runners_up.get(one.id, 0.0)
+        if one.genre == policy.intent or slot.runner_up:
+            chance = _RUNNER_UP_TRUST * slot.runner_up or one.confidence
             raised = 1 + floor / one.score if one.score else 1
-            slot.lift = 1 + (policy.lift - 1) * one.confidence**2 * raised
+            slot.lift = 1 + (policy.lift - 1) * chance**2 * raised
         elif slot is not slots[0]:
             slot.doubt = max(one.confidence, _LEAST_KEPT) ** caution
         if one.host:

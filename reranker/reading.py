@@ -13,7 +13,7 @@ from .options import SearchOptions
 from .ordering import Policy
 
 # Where every hit has every word, any may be the answer, and genre can choose among them.
-INTENT_LIFT = 30.0
+INTENT_LIFT = 60.0
 BROAD_TERMS = 2
 # Where hits have only some of the words, the score says much, and genre only settles near ties.
 LOOSE_INTENT_LIFT = 1.1

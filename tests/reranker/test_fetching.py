@@ -43,6 +43,9 @@ class Watched:
         self.requests += requests
         return self.store.search(requests)
 
+    def cards(self, ids):
+        return self.store.cards(ids)
+
     def previews(self, ids, **options):
         self.shown += ids
         return self.store.previews(ids, **options)

@@ -30,6 +30,11 @@ def read(query, **options):
         ("购买手机", "shop", "手机"),
         ("手机ＦＡＱ", "faq", "手机"),
         ("北京大学官网", "homepage", "北京大学"),
+        ("耳机 体验", "blog", "耳机"),
+        ("路由器 问题", "faq", "路由器"),
+        ("如何评价这部电影", "blog", "这部 电影"),
+        ("why is my router slow", "faq", "router slow"),
+        ("election news this week", "news", "elect week"),
         ("C++教程", "knowledge", "c++"),
         ("show me Photos of cats", "images", "cat"),
         ("buy cheap laptops", "shop", "laptop"),
@@ -49,6 +54,7 @@ def test_a_cue_names_a_genre_and_need_not_be_on_the_page(query, genre, subject):
     [
         *("新闻学院", "图片处理", "购买力平价", "地图集", "世界地图", "网吧", "博鳌亚洲论坛"),
         *("photo editing", "medical imaging", "price elasticity", "best buy", "fake news"),
+        *("用户体验", "环境问题", "汽车导航", "电视频道", "ohm's law", "body mass index"),
         *('"cat photos"', "the tea", "show me cats", "anti-spam-law"),
     ],
 )

@@ -1,8 +1,11 @@
 """What users search for, on each real store."""
 
+from dataclasses import replace
+
 import pytest
 
 from genrefacet.indexer.core.errors import InputError
+from genrefacet.indexer.core.labels import Prediction, winning_labels
 from genrefacet.reranker.options import build_options
 from genrefacet.reranker.searching import search
 from support.documents import ANALYZER, filled_store, make_document
@@ -172,3 +175,33 @@ def test_a_hit_has_its_matching_question_and_its_own_fields(find):
     assert hit["question"] == {"question": "Are eggs safe?", "answer": "Cooked eggs are."}
     assert hit["highlights"]["question"] == [[4, 8]]
     assert (hit["genre"], hit["desk"]) == ("faq", 7)
+
+
+def test_a_page_whose_second_choice_is_the_wanted_genre_rises(location):
+    def said(name, text, *prediction, corrected=None):
+        document = page(name, "Notes", text)
+        predictions = {"genre": Prediction(*prediction)}
+        labels = winning_labels(predictions, corrected=corrected)
+        return replace(
+            document, card=replace(document.card, predictions=predictions, labels=labels)
+        )
+
+    documents = [
+        said("report", "tea tea tea", "news", 0.95, "blog", 0.02),
+        said("thread", "tea and more", "discussion", 0.5, "blog", 0.3),
+        said("maybe", "tea and much more", "blog", 0.5, "discussion", 0.4),
+        said(
+            "settled",
+            "tea and some more",
+            "blog",
+            0.5,
+            "discussion",
+            0.4,
+            corrected={"genre": "faq"},
+        ),
+    ]
+    with filled_store(location, documents) as store:
+        options = build_options({"view": "blend", "explain": True})
+        found = search(store, ANALYZER, "tea forum", options)
+    assert names(found) == ["thread", "maybe", "report", "settled"]
+    assert "second choice, 40% likely" in found.hits[1].explanation[1]
