@@ -1,27 +1,28 @@
 """Near-duplicates share one slot."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 
 from ..indexer.stores.protocol import Candidate
 from .ordering import Slot
 
-MOST_DIFFERING_BITS = 6  # a short article reprinted under another byline differs in about 5
+# A signature leaves out headline and byline, so a reprint differs in none. From 4 bits on, most
+# pairs are one notice issued again for another year.
+MOST_DIFFERING_BITS = 3
 
-_BANDS = tuple(0x1FF << 9 * band for band in range(MOST_DIFFERING_BITS + 1))
+_BANDS = tuple(0xFFFF << 16 * band for band in range(MOST_DIFFERING_BITS + 1))
 
 
 class Slots:
     """Gives each new text a slot, and counts its later copies there.
 
-    Signatures that differ in six bits or fewer agree on one of seven bands of bits, so only those
+    Signatures that differ in three bits or fewer agree on one of four bands of bits, so only those
     that share a band are compared.
     """
 
     def __init__(self, *, collapse: bool = True) -> None:
         self._collapse = collapse
         self._seen: set[str] = set()
-        self._by_band: defaultdict[int, list[Slot]] = defaultdict(list)
+        self._by_band: dict[int, tuple[Slot, ...]] = {}
 
     def admit(self, candidates: Iterable[Candidate]) -> list[Slot]:
         """Slots, in order, for the candidates that are neither known nor copies."""
@@ -35,13 +36,12 @@ class Slots:
         return slots
 
     def _is_copy(self, slot: Slot) -> bool:
-        bits = slot.candidate.signature
-        bands = [self._by_band[bits & mask] for mask in _BANDS]
-        for band in bands:
-            for other in band:
+        bits, by_band = slot.candidate.signature, self._by_band
+        for mask in _BANDS:
+            for other in by_band.get(bits & mask, ()):
                 if (bits ^ other.candidate.signature).bit_count() <= MOST_DIFFERING_BITS:
                     other.duplicates += 1
                     return True
-        for band in bands:
-            band.append(slot)
+        for mask in _BANDS:
+            by_band[bits & mask] = (*by_band.get(bits & mask, ()), slot)
         return False

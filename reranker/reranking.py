@@ -22,6 +22,7 @@ from .foreign_hits import ForeignHit, read_hits
 from .options import SearchOptions
 from .ordering import Slot
 from .reading import Reading, read_query
+from .reprints import signatures
 from .results import Group, Hit, Results
 from .snippets import quick_snippet
 from .views import Grouping, Listing, commonest_first, page_bounds
@@ -32,7 +33,6 @@ if TYPE_CHECKING:
 RANK_HALF_LIFE = 20  # without scores, the hit so far down counts as half as good as the first
 
 _DEFAULTS = SearchOptions()
-_COMPARED_CHARACTERS = 400
 _DAY = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII).match
 UNKNOWN_LABELS = {GENRE: Label("other", 0.0), TOPIC: Label("general", 0.0)}
 
@@ -166,6 +166,9 @@ def _candidates(
 ) -> list[Candidate]:
     """Those that pass the filters. An id is a place in `hits`, whose own ids may be missing."""
     candidates = []
+    copies = signatures(
+        (hit.string("title"), hit.string("text"), hit.string("snippet")) for hit in hits
+    )
     scores = strengths([hit.score for hit in hits])
     for at, (hit, own, score) in enumerate(zip(hits, labels, scores, strict=True)):
         genre, group, day = own[GENRE], own.get(options.group_by), _DAY(hit.string("published"))
@@ -176,7 +179,7 @@ def _candidates(
                 genre.value,
                 group.value if group else "",
                 host_of(hit.string("url")),
-                _signature(hit),
+                copies[at],
                 day[0] if day else None,
                 genre.confidence,
             )
@@ -195,14 +198,6 @@ def strengths(given: Sequence[float | None]) -> list[float]:
     if len(scores) == len(given):
         return scores
     return [RANK_HALF_LIFE / (RANK_HALF_LIFE + rank) for rank in range(len(given))]
-
-
-def _signature(hit: ForeignHit) -> int:
-    """Equal for the same title and text. A SimHash would cost more than all the rest."""
-    text = hit.string("text") or hit.string("snippet")
-    if not text:
-        return 0
-    return hash((hit.string("title"), len(text), text[:_COMPARED_CHARACTERS])) & (2**64 - 1)
 
 
 def _passes(candidate: Candidate, hit: ForeignHit, labels: Labels, filters: Filters) -> bool:

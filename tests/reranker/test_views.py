@@ -69,7 +69,7 @@ def test_hosts_take_turns_in_a_group_and_one_host_still_fills_it():
 
 def test_near_duplicates_collapse_into_the_best_that_is_no_error_page():
     text = 0x1234_5678_9ABC_DEF0
-    near, far = text ^ sum(1 << bit for bit in range(0, 54, 9)), text ^ 0b111_1111
+    near, far = text ^ sum(1 << bit for bit in range(0, 48, 16)), text ^ 0b1111
     copies = [hit(9, "error", signature=text), hit(8, signature=text), hit(7, "blog", "", near)]
     slots = listed([*copies, hit(6, signature=far), hit(5), hit(4)], view="flat")
     assert [(slot.candidate.score, slot.duplicates) for slot in slots] == [
