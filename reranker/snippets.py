@@ -17,6 +17,12 @@ _OVERLAP = 200
 _OPENING = 3_000  # of a stretch, which is enough if it has every term
 _APART = "\n" * 5  # no phrase is matched across so wide a gap
 _SENTENCE_END = re.compile(r"[。！？；\n]+\s*|[.!?]\s+")
+# A page's own "Q3:" and "答：", since each view sets question and answer apart in its own way.
+_LABEL = (
+    r"^(?:[【\[](?:{0})[】\]] ?[:：]?|(?:{0}) ?\d{{0,3}} ?[:：]|{1} ?\d{{0,3}}(?:、|\. ))\s*(?=\S)"
+)
+_Q_LABEL = re.compile(_LABEL.format("Q|Question|[问問][题題]?", "Q"))
+_A_LABEL = re.compile(_LABEL.format("A|Answer|答案?|[回解]答|回[复覆]", "A"))
 _PAUSE = re.compile(r"[\s，、：]+")
 
 
@@ -77,7 +83,10 @@ def best_question(questions: Sequence[tuple[str, str]], marker: Marker) -> Quest
     for places in marker.places(_APART.join(texts)):
         for number in {bisect(ends, start) for start, _ in places}:
             fits[number // 2] += 1 if number % 2 else 2
-    return Question(*questions[fits.index(max(fits))]) if any(fits) else None
+    if not any(fits):
+        return None
+    question, answer = questions[fits.index(max(fits))]
+    return Question(_Q_LABEL.sub("", question), _A_LABEL.sub("", answer))
 
 
 def _length_at(text: str, at: int) -> int:

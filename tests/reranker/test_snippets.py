@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from genrefacet.indexer.text.queries import parse_query
 from genrefacet.reranker.marking import Marker
-from genrefacet.reranker.results import marked_pieces
+from genrefacet.reranker.results import Question, marked_pieces
 from genrefacet.reranker.snippets import best_question, quick_snippet, snippet
 from support.documents import ANALYZER
 
@@ -77,3 +77,18 @@ def test_marks_are_in_order_and_cover_the_snippet_once(query, text):
     assert "".join(pieces) == line
     assert all(pieces)
     assert "\n" not in line
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        (("问：鸡蛋能吃吗？", "答：能。"), ("鸡蛋能吃吗？", "能。")),
+        (("【问】鸡蛋能吃吗？", "【回复】能。"), ("鸡蛋能吃吗？", "能。")),
+        (("Q3. Are eggs safe?", "Answer: Yes."), ("Are eggs safe?", "Yes.")),
+        (("Questions on eggs?", "A cooked one is safe."),) * 2,
+        (("问诊要带鸡蛋吗？", "答案是不用。"),) * 2,
+    ],
+)
+def test_a_question_and_its_answer_lose_the_pages_own_labels(written, shown):
+    marker = Marker(parse_query("鸡蛋 eggs", ANALYZER), ANALYZER)
+    assert best_question([written], marker) == Question(*shown)
