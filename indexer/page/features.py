@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from functools import cache, lru_cache
+from itertools import repeat
 from urllib.parse import unquote
 
 import numpy as np
@@ -85,7 +86,7 @@ def _tag_features(content: Content) -> dict[str, float]:
     lines, links = content.lines, len(content.layout.hrefs)
     tags, count = max(1, len(content.layout.tags)), content.tag_counts.get
     return {
-        **{name: sum([count(t, 0) for t in group]) / tags for name, group in _TAG_GROUPS.items()},
+        **{name: sum(map(count, group, repeat(0))) / tags for name, group in _TAG_GROUPS.items()},
         # Equations 1 to 3, as a fraction.
         "text_link_ratio": int(lines.link_size.sum()) / max(1, int(lines.size.sum())),
         "links_per_kb": links * 1024 / max(1, content.html_size),  # equation 4

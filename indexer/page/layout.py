@@ -13,6 +13,8 @@ from .hints import TAG_HINTS
 Attributes = Mapping[str, str | None]
 # A picture, form field or other object: its tag, attributes, and the line it stands in or before.
 Element = tuple[str, Attributes, int]
+# Its first line, the line after its last, its tag and its names.
+Box = tuple[int, int, str, str]
 
 _BOX, _BREAK, _INLINE, _LINK, _OBJECT, _UNSEEN = range(6)
 _SAMPLE: Any = LexborHTMLParser("<body>text<!-- comment -->")
@@ -46,8 +48,8 @@ class Layout:
 
     lines: list[str] = field(default_factory=list)
     line_tags: list[str] = field(default_factory=list)  # of the innermost box
-    # First line, line after the last, tag and names of boxes with text; children first.
-    boxes: list[tuple[int, int, str, str]] = field(default_factory=list)
+    boxes: list[Box] = field(default_factory=list)  # those of several lines; children first
+    line_boxes: list[Box] = field(default_factory=list)  # those of one line that may give a hint
     anchors: list[str] = field(default_factory=list)  # pieces of text inside links
     anchor_lines: list[int] = field(default_factory=list)
     hrefs: list[str] = field(default_factory=list)
@@ -62,7 +64,8 @@ class Layout:
 def lay_out(root: LexborNode) -> Layout:  # noqa: C901
     """One long loop on purpose: a call for each node would cost as much as the parse itself."""
     layout = Layout()
-    lines, line_tags, boxes = layout.lines, layout.line_tags, layout.boxes
+    lines, line_tags = layout.lines, layout.line_tags
+    boxes, line_boxes = layout.boxes, layout.line_boxes
     tags, all_names, kind_of = layout.tags, layout.names, _KINDS.get
     anchors, anchor_lines = layout.anchors, layout.anchor_lines
     parents: list[tuple[Any, int, int, str, str]] = []
@@ -81,8 +84,10 @@ def lay_out(root: LexborNode) -> Layout:  # noqa: C901
                     lines.append(pending)
                     line_tags.append(box_tag)
                     pending, line, inline_end = "", line + 1, -1
-                if line > start and (names or line > start + 1 or box_tag in TAG_HINTS):
+                if line > start + 1:
                     boxes.append((start, line, box_tag, names))
+                elif line > start and (names or box_tag in TAG_HINTS):
+                    line_boxes.append((start, line, box_tag, names))
                 box_tag = outer_tag
             elif kind == _LINK:
                 open_links -= 1
@@ -93,9 +98,9 @@ def lay_out(root: LexborNode) -> Layout:  # noqa: C901
         tag_id = node.tag_id
         if tag_id == _TEXT_ID:
             text = node.text_content
-            if pending or text.strip():
+            if pending or not text.isspace():
                 pending += text
-                if open_links:
+                if open_links and pending:
                     anchors.append(text)
                     anchor_lines.append(line)
             node = node.next

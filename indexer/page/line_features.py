@@ -1,5 +1,7 @@
 """The numbers by which the line model judges each line: its own, and those of what surrounds it."""
 
+from itertools import repeat
+
 import numpy as np
 
 from .hints import HINTS
@@ -37,7 +39,7 @@ def text_features(layout: Layout, lines: Lines, title: str) -> np.ndarray:
         sums[_SIZE, 4:] / whole[_SIZE],
         measures[_LINKED : _PROSE + 1] / measures[_SIZE],
     )
-    kinds = np.frombuffer(bytes([_TAG_KINDS.get(tag, 0) for tag in layout.line_tags]), np.uint8)
+    kinds = np.frombuffer(bytes(map(_TAG_KINDS.get, layout.line_tags, repeat(0))), np.uint8)
     sums += 1
     np.log(sums, out=sums)
     logs = np.log(measures[1:] + 1), sums.reshape(-1, len(kinds))
@@ -64,10 +66,17 @@ def _measures(layout: Layout, lines: Lines, title: str) -> np.ndarray:
     measures[_PROSE] = (size - linked) * ((size >= 60) & (marks & (_STOP | _COMMA) != 0))
     measures[4] = marks >= _DIGIT
     measures[5] = kinds[lines.starts + size - 1] == _STOP
-    measures[6] = np.frombuffer(bytes(map(title.__contains__, layout.lines)), bool)
-    measures[6] *= 2 * size > min(60, len(title.encode()))  # the headline, not the site's name
+    measures[6] = 0
+    measures[6, _headlines(layout, size, title)] = 1
     measures[7] = lines.small_print
     return measures
+
+
+def _headlines(layout: Layout, size: np.ndarray, title: str) -> list[int]:
+    """The lines that are part of the title, and too long a part to be the site's name."""
+    title_size = len(title.encode())
+    fitting = ((size > min(60, title_size) // 2) & (size <= title_size)).nonzero()[0]
+    return [line for line in fitting.tolist() if layout.lines[line] in title]
 
 
 def _surroundings(layout: Layout) -> np.ndarray:
@@ -76,15 +85,14 @@ def _surroundings(layout: Layout) -> np.ndarray:
     starts, ends, parents = [0], [count], [0]
     owner = [0] * count
     for start, end, _, _ in reversed(layout.boxes):
-        if end - start > 1:
-            parent = owner[start]
-            if ends[parent] - starts[parent] > end - start:
-                owner[start:end] = [len(parents)] * (end - start)
-                starts.append(start)
-                ends.append(end)
-                parents.append(parent)
-    table = np.array((starts, ends, parents))
-    boxes = [np.array(owner)]
+        parent = owner[start]
+        if ends[parent] - starts[parent] > end - start:
+            owner[start:end] = [len(parents)] * (end - start)
+            starts.append(start)
+            ends.append(end)
+            parents.append(parent)
+    table = np.array((starts, ends, parents), np.intp)
+    boxes = [np.fromiter(owner, np.intp, count)]
     for _ in range(_ANCESTORS - 1):
         boxes.append(table[2][boxes[-1]])
     return np.concatenate((_WINDOWS + np.arange(count), table[:2].take(boxes, axis=1)), axis=1)

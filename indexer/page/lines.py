@@ -1,6 +1,8 @@
 """A page's lines measured as arrays, so that nothing later needs a loop over them."""
 
 from dataclasses import dataclass
+from functools import cache
+from itertools import chain
 
 import numpy as np
 
@@ -30,7 +32,12 @@ class Lines:
     small_print: np.ndarray  # whether it is a copyright line
 
     def hinted(self, *names: str) -> np.ndarray:
-        return self.hints & sum(HINTS[name] for name in names) != 0
+        return (self.hints & _mask(names)).astype(bool)
+
+
+@cache
+def _mask(names: tuple[str, ...]) -> np.int64:
+    return np.int64(sum(HINTS[name] for name in names))
 
 
 def measure_lines(layout: Layout) -> Lines:
@@ -39,12 +46,16 @@ def measure_lines(layout: Layout) -> Lines:
     ends = (np.frombuffer(encoded, np.uint8) == ord("\n")).nonzero()[0]
     offsets = np.concatenate(([0], ends + 1))
     size = ends - offsets[:-1]
-    link_size = [0] * len(size)
-    for line, anchor in zip(layout.anchor_lines, layout.anchors, strict=True):
-        link_size[line] += len(anchor.strip().encode()) + 1
     hints = _line_hints(layout, offsets.tolist())
-    starts, linked = offsets[:-1], np.minimum(link_size, size)
+    starts, linked = offsets[:-1], np.minimum(_link_sizes(layout), size)
     return Lines(text, encoded, starts, size, linked, hints, _small_print(encoded, starts))
+
+
+def _link_sizes(layout: Layout) -> np.ndarray:
+    anchors = map(str.encode, map(str.strip, layout.anchors))
+    sizes = np.fromiter(map(len, anchors), np.intp) + 1  # with the blank after each
+    lines = np.fromiter(layout.anchor_lines, np.intp)
+    return np.bincount(lines, sizes, len(layout.lines)).astype(np.intp)
 
 
 def _line_hints(layout: Layout, offsets: list[int]) -> np.ndarray:
@@ -52,7 +63,7 @@ def _line_hints(layout: Layout, offsets: list[int]) -> np.ndarray:
     wrapper_size = _WRAPPER_SHARE * offsets[-1]
     tag_hints = TAG_HINTS.get
     # Parents come first this way round, so a box's first line already holds what it inherits.
-    for start, end, tag, names in reversed(layout.boxes):
+    for start, end, tag, names in chain(reversed(layout.boxes), layout.line_boxes):
         own = tag_hints(tag, 0) | NAME_HINTS[names] if names else tag_hints(tag, 0)
         if not own:
             continue
@@ -63,7 +74,7 @@ def _line_hints(layout: Layout, offsets: list[int]) -> np.ndarray:
             hints[start] |= own
         elif own & ~hints[start]:
             hints[start:end] = [hints[start] | own] * (end - start)
-    return np.array(hints, np.int64)
+    return np.fromiter(hints, np.int64, len(hints))
 
 
 def _small_print(encoded: bytes, starts: np.ndarray) -> np.ndarray:

@@ -24,7 +24,7 @@ from .metadata import Metadata, read_metadata
 from .regions import all_main, find_regions
 from .signals import page_signals
 from .signature import signature
-from .tree import close_raw_text, parse_html
+from .tree import close_raw_text, has_self_closed_frame, parse_html
 from .zones import classifier_zones
 
 # Raise it when the same input would give another Page: indexed pages then count as changed.
@@ -91,7 +91,7 @@ def _decoded(raw: RawPage) -> tuple[str | None, bytes]:
 def _read_html(raw: RawPage, encoded: bytes) -> tuple[Layout, Metadata]:
     root = parse_html(encoded)
     layout = lay_out(root)
-    is_suspect = not layout.lines or "xhtml" in raw.content_type
+    is_suspect = not layout.lines or "xhtml" in raw.content_type or has_self_closed_frame(encoded)
     if is_suspect and (closed := close_raw_text(encoded)) != encoded:
         root = parse_html(closed)
         layout = lay_out(root)

@@ -5,7 +5,7 @@ Counts are given as log(1 + n) and shares run from 0 to 1, so all are of one ord
 
 import re
 from collections import Counter
-from itertools import compress
+from itertools import compress, repeat
 from math import log1p
 
 import numpy as np
@@ -45,7 +45,7 @@ _TAG_SHARES = {
     "cell": ("td", "th"),
 }
 _HINTED = "comment post article byline listing product question pagination gallery control related"
-_HINT_MASKS = np.array([HINTS[name] for name in _HINTED.split()])
+_HINT_MASKS = np.array([HINTS[name] for name in _HINTED.split()])[:, None]
 _PICTURE_ENDINGS = (".jpg", ".jpeg", ".png", ".JPG", ".webp")
 _FILE_ENDINGS = (".pdf", ".doc", ".docx", ".xls", ".xlsx", ".zip", ".rar", ".ps", ".gz", ".exe")
 _FRONT_PAGE = re.compile(r"/?(?:(?:index|default|home|main)\.\w+)?", re.I).fullmatch
@@ -67,7 +67,7 @@ def page_signals(
         **_link_signals(content),
         **_object_signals(content, pictures),
         **{
-            name: sum([counts.get(w, 0) for w in words]) / total for name, words in _PERSONS.items()
+            name: sum(map(counts.get, words, repeat(0))) / total for name, words in _PERSONS.items()
         },
         "distinct_word_share": len(counts) / total,
         "answered_questions": log1p(len(questions)),
@@ -117,11 +117,12 @@ def _size_signals(content: Content) -> dict[str, float]:
             f"{name}_headlines": log1p(headlines),
         }
     own_size = columns[0] * own
-    hinted = own_size @ (lines.hints[:, None] & _HINT_MASKS != 0) / max(1, own_size.sum())
+    hinted = (_HINT_MASKS & lines.hints != 0) @ own_size / max(1, own_size.sum())
     signals |= {f"in_{n}_share": s for n, s in zip(_HINTED.split(), hinted.tolist(), strict=True)}
     tags = Counter(compress(content.layout.line_tags, main.tolist()))
+    main_lines = max(1, tags.total())
     for name, group in _TAG_SHARES.items():
-        signals[f"main_{name}_lines"] = sum([tags.get(t, 0) for t in group]) / max(1, tags.total())
+        signals[f"main_{name}_lines"] = sum(map(tags.get, group, repeat(0))) / main_lines
     signals["longest_line"] = log1p(own_size.max(initial=0))
     return signals
 
@@ -149,7 +150,7 @@ def _repeat_signals(content: Content) -> dict[str, float]:
     sizes = [0, *(content.lines.size * own).cumsum().tolist()]
     alike: dict[tuple[str, str], list[tuple[int, int]]] = {}
     for start, end, tag, names in content.layout.boxes:
-        if end - start > 1 and sizes[end] > sizes[start]:
+        if sizes[end] > sizes[start]:
             spans = alike.setdefault((tag, names.partition(" ")[0]), [])
             if not spans or spans[-1][1] <= start:
                 spans.append((start, end))
@@ -184,8 +185,8 @@ def _link_signals(content: Content) -> dict[str, float]:
         "external_hosts": log1p(len(set(others))),
         "fragment_link_share": min(1, joined.count("\n#") / count),
         "mail_links": log1p(joined.count("\nmailto:")),
-        "picture_links": log1p(sum([href.endswith(_PICTURE_ENDINGS) for href in links])),
-        "file_links": log1p(sum([href.endswith(_FILE_ENDINGS) for href in links])),
+        "picture_links": log1p(sum(map(str.endswith, links, repeat(_PICTURE_ENDINGS)))),
+        "file_links": log1p(sum(map(str.endswith, links, repeat(_FILE_ENDINGS)))),
     }
 
 

@@ -7,6 +7,8 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNod
 from .nesting import tame
 
 _SELF_CLOSED = re.compile(rb"<(script|title|style|textarea|iframe)(?=[\s/])[^<>]*+(?<=/)>", re.I)
+# Tag managers' snippets hold one, anywhere in a page. A fixed start keeps the search quick.
+has_self_closed_frame = re.compile(rb"<iframe\s[^<>]*+(?<=/)>").search
 _TITLE_TEXT = re.compile(rb"<title(?:\s[^<>]*+)?>[^<]*+", re.I)
 _TITLE_END = re.compile(rb"</title[\s>]", re.I)
 

@@ -1,7 +1,7 @@
 """The zones of words that only the classifiers read. Each is capped, so that it stays cheap."""
 
 import re
-from itertools import compress
+from itertools import compress, count
 
 from ..text.analyzer import Analyzer
 from .content import Content, field_types
@@ -12,6 +12,7 @@ _LONGEST_ZONE = 400
 _DIVIDER = "qzxqjvzq"  # analysed as it stands, and no word of any language
 _HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6", "summary", "dt"))
 _CONTROLS = frozenset(("button", "legend"))
+_HEADINGS_AND_CONTROLS = _HEADINGS | _CONTROLS
 _TOKEN = re.compile(r"[a-z]+")
 
 
@@ -19,8 +20,9 @@ def classifier_zones(
     content: Content, breadcrumbs: tuple[str, ...], analyzer: Analyzer
 ) -> dict[str, str]:
     layout, metadata = content.layout, content.metadata
-    own = (~content.regions.menus).tolist()
-    tagged = list(compress(zip(layout.line_tags, layout.lines, strict=True), own))
+    tags, lines, menus = layout.line_tags, layout.lines, content.regions.menus
+    wanted = compress(count(), map(_HEADINGS_AND_CONTROLS.__contains__, tags))
+    tagged = [(tags[line], lines[line]) for line in wanted if not menus[line]]
     texts = {
         "headings": [line[:100] for tag, line in tagged if tag in _HEADINGS],
         "meta": [metadata.description[:250], metadata.first("keywords")],
@@ -63,6 +65,7 @@ def _markup_words(content: Content) -> str:
         [
             f"{kind}_{word}"
             for kind, values in kinds.items()
+            if any(values)
             for word in dict.fromkeys(
                 _TOKEN.findall(" ".join(dict.fromkeys(values))[:_LONGEST_ZONE].lower())
             )

@@ -18,6 +18,7 @@ _DECLARATION_BYTES = 64 * 1024
 _JAPANESE_ESCAPE = re.compile(rb"\x1b\$[B@][!-~]{2}")
 _SEVEN_BIT = ("iso2022_jp_ext", "iso2022_kr", "hz")
 _FEW_CHARACTERS = 16
+_ASCII = bytes(range(128))
 
 
 def decode_html(body: bytes, content_type: str = "") -> str:
@@ -83,6 +84,7 @@ def _valid_by_chance(body: bytes, text: str, content_type: str, is_markup: bool)
         if _JAPANESE_ESCAPE.search(body):
             return _SEVEN_BIT[0]
         return next((c for c in _declared(body, content_type, is_markup) if c in _SEVEN_BIT), None)
+    text = body.translate(None, _ASCII).decode()  # the few characters that are left to search
     if re.search("[\u0250-\u07ff]", text) and not re.search("[\u0800-\U0010ffff]", text):
         declared = _declared(body, content_type, is_markup)
         is_odd = re.search("[\u0250-\u036f\u0460-\u058f\u0700-\u07ff]", text)

@@ -15,6 +15,8 @@ UNSPACED = HAN + "\u3005\u3041-\u3096\u30a1-\u30fa\u30fc\u0e01-\u0e3a\u0e40-\u0e
 # Soft hyphen, joiners, direction marks, variation selectors: inside a word, but no part of it.
 INVISIBLE = "\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufe00-\ufe0f\ufeff"
 
+_GLANCE = 200
+_ASCII = bytes(range(128))
 _HAN = re.compile(f"[{HAN}]")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
@@ -26,7 +28,13 @@ def has_han(text: str) -> bool:
 
 
 def has_unspaced(text: str) -> bool:
-    return not text.isascii() and _UNSPACED.search(text) is not None
+    if text.isascii():
+        return False
+    if _UNSPACED.search(text, 0, _GLANCE):
+        return True
+    # A regex is slow over a long text that is ASCII but for its quotation marks.
+    rest = text[_GLANCE:].encode(errors="replace").translate(None, _ASCII)
+    return _UNSPACED.search(rest.decode()) is not None
 
 
 def drop_invisible(text: str) -> str:
