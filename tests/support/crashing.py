@@ -19,7 +19,7 @@ def shout(words):
         elif word == "swell":
             raise MemoryError
         elif word == "chatter":
-            print("noise on standard output", flush=True)
+            print("noise on standard output", flush=True)  # noqa: T201
     return [word.upper() for word in words]
 
 

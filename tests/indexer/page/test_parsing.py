@@ -33,6 +33,7 @@ from support.pages import ANALYZER, parse, searched
         ('<head><title>t</title><script src="a.js"/></head><p>XHTML</p>', "XHTML"),
         ("<head><TITLE /><style/></head><p>a</p><textarea/><p>b</p>", "a\nb"),
         ("<head><title>never closed</head><body>a</body>", "a"),
+        ('<p>a</p><noscript><iframe src="count" /></noscript><p>b</p>', "a\nb"),
         ("<ruby>漢<rt>kan</rt></ruby>字", "漢字"),
     ],
     ids=lambda value: value[:30],
