@@ -65,7 +65,7 @@ class Deletion:
         sites = self.selection.filters.sites
         if sites and self.selection == Selection(filters=Filters(sites=sites)):
             return Blocklist(sites=frozenset(sites))
-        named = {id_for(page): page for page in self.pages}
+        named = {id_for(page): page.encode(errors="replace").decode() for page in self.pages}
         return Blocklist(named | {card.id: card.url for card in self.cards(store)})
 
 

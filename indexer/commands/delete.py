@@ -1,5 +1,6 @@
 """delete and unblock."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import Annotated
@@ -24,6 +25,7 @@ _SAMPLE = 5
 @with_location
 @with_filters
 def delete(
+    context: typer.Context,
     location: Location,
     filters: Filters,
     pages: Pages = None,
@@ -51,6 +53,7 @@ def delete(
     from ..deleting import Deletion
     from ..stores.opening import open_store
 
+    _check_sites(context.params["site"] or ())
     if not_seen_since is not None:
         filters = replace(filters, not_seen_since=_utc_time(not_seen_since))
     if bool(pages) == (filters != Filters()):
@@ -103,7 +106,12 @@ def unblock(
     with open_store(location) as store:
         if pages or sites:
             lifted = lift_blocks(store, pages or (), sites, wait=wait)
-            tell(f"Lifted {counted(lifted, 'block')}. Index the crawl again to bring pages back.")
+            next_step = (
+                "Index the crawl again to bring pages back."
+                if lifted
+                else "`genrefacet unblock` lists those in force; a site's is lifted with --site."
+            )
+            tell(f"Lifted {counted(lifted, 'block')}. {next_step}")
             if json:
                 print_json({"changed": lifted})
             return
@@ -116,12 +124,22 @@ def unblock(
         tell(f"{counted(len(blocked), 'block')} in force.")
 
 
+def _check_sites(given: Sequence[str]) -> None:
+    """A search takes the host of a pasted URL. Here that would delete more than was meant."""
+    for site in given:
+        if site.split("://")[-1].partition("/")[2].strip("/ "):
+            raise InputError(
+                f"--site takes a whole host, and '{site}' has a path. "
+                "Give the host alone, or name the pages."
+            )
+
+
 def _utc_time(given: str) -> str:
     from datetime import UTC, datetime
 
     try:
         time = datetime.fromisoformat(given.strip())
-        return f"{time.astimezone(UTC) if time.tzinfo else time:%Y-%m-%dT%H:%M:%SZ}"
+        return f"{(time.astimezone(UTC) if time.tzinfo else time).isoformat()[:19]}Z"
     except (ValueError, OverflowError):
         raise InputError(
             f"--not-seen-since cannot be '{given}'. Write 2025-01-31 or 2025-01-31T08:00:00Z."

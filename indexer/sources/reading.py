@@ -127,12 +127,18 @@ def _walk(top: InputFile, seen: set[int], links: list[InputFile]) -> Iterator[In
         try:
             mode = Path(file.path).stat().st_mode
             if stat.S_ISDIR(mode):
-                waiting.extend(reversed(_children(file, links)))
+                waiting.extend(() if _is_an_index(file) else reversed(_children(file, links)))
             elif stat.S_ISREG(mode):  # a pipe or device in a folder would never end
                 yield file
         except OSError:
             if os.path.exists(file.path) or not os.path.islink(file.path):  # noqa: PTH110, PTH114
                 yield file  # reading it reports the cause
+
+
+def _is_an_index(folder: InputFile) -> bool:
+    """`genrefacet index .` would read the index that it writes, whose files come and go."""
+    marks = ("genrefacet.json", "pages/meta.json")
+    return bool(folder.trail) and all(Path(folder.path, mark).is_file() for mark in marks)
 
 
 def _children(folder: InputFile, links: list[InputFile]) -> list[InputFile]:

@@ -1,7 +1,9 @@
 import pytest
 
+from genrefacet.indexer.stores.location import Location
 from support.cli import refusal, run, run_json, run_lines
 from support.crawls import html_page, response, revisit, write_warc
+from support.relabelling import Admin
 
 A1, A2, B1 = "http://a.example/1", "http://www.a.example/2", "http://b.example/1"
 JULY = "2024-07-01T00:00:00Z"
@@ -58,10 +60,33 @@ def test_blocked_pages_and_sites_stay_away_until_unblocked(at, tmp_path):
 
 
 def test_not_seen_since_says_how_many_pages_it_cannot_judge(location, tmp_path):
-    at = ("--index", location.index)
     (tmp_path / "saved.html").write_text(html_page("undated"))
     crawl(tmp_path, A1)
-    index(tmp_path, at)
-    done = run("delete", "--not-seen-since", "2024-06-01", "--yes", *at)
+    admin = Admin(location)
+    admin.run("index", tmp_path, "--workers", 1)
+    assert admin.json("delete", "--not-seen-since", "0001-01-01", "--yes") == {"deleted": 0}
+    done = admin.run("delete", "--not-seen-since", "2024-06-01", "--yes")
     assert "Keeping 1 page " in done.stderr
     assert "Deleted 1 page." in done.stderr
+
+
+@pytest.fixture
+def admin(tmp_path):
+    admin = Admin(Location(str(tmp_path / "index")))
+    admin.run("index", crawl(tmp_path, A1, A2, B1), "--workers", 1)
+    return admin
+
+
+@pytest.mark.parametrize("site", ["a.example/old/", "https://a.example/1"])
+def test_a_site_with_a_path_does_not_take_the_whole_site(admin, site):
+    assert "has a path" in admin.refusal("delete", "--site", site, "--yes")
+    assert admin.json("delete", "--site", "https://a.example/", "--yes") == {"deleted": 2}
+
+
+def test_a_url_typed_in_another_encoding_can_be_blocked(admin):
+    admin.run("delete", "http://a.example/\udcd0", "--block", "--yes")
+    assert admin.json("unblock", "http://a.example/\udcd0") == {"changed": 1}
+
+
+def test_an_index_inside_the_crawls_folder_is_not_read(admin, tmp_path):
+    assert admin.json("index", tmp_path, "--workers", 1)["read"] == 3
