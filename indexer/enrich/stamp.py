@@ -79,7 +79,8 @@ def holds_ours(hit: Hit) -> bool:
 
 
 def _labels(stored: Mapping[str, Any]) -> dict[str, Label]:
-    facets = [key.removesuffix("_source") for key in stored if key.endswith("_source")]
+    sources = [key for key, value in stored.items() if value and key.endswith("_source")]
+    facets = [key.removesuffix("_source") for key in sources]
     return {
         facet: Label(stored[facet], float(stored[f"{facet}_confidence"]), stored[f"{facet}_source"])
         for facet in facets

@@ -94,7 +94,9 @@ class Stamper:
 
     def _lines(self, hit: Hit, stamp: dict[str, Any] | None) -> bytes:
         condition = hit.address | {"if_seq_no": hit.seq_no, "if_primary_term": hit.primary_term}
-        if stamp and self._can_merge(hit, stamp):
+        if self._targets[hit.index].hides_vectors:
+            action, body = "update", {"doc": {KEY: _with_nulls(hit, stamp)}}
+        elif stamp and self._can_merge(hit, stamp):
             action, body = "update", {"doc": {KEY: stamp}}
         else:
             theirs = {key: value for key, value in hit.source.items() if key != KEY}
@@ -127,6 +129,12 @@ class Stamper:
         else:
             reason = f"the server refused it (HTTP {outcome.status}): {outcome.reason}"
             self._on_result(Failed(job.url, reason, job.hit.origin))
+
+
+def _with_nulls(hit: Hit, stamp: dict[str, Any] | None) -> dict[str, Any] | None:
+    """A partial update cannot take a key out, but the server indexes a null as no value."""
+    present = hit.source.get(KEY)
+    return dict.fromkeys(present) | stamp if stamp and isinstance(present, dict) else stamp
 
 
 def result_of(hit: Hit, wanted: Stamp | Skipped | Failed | None) -> Result:

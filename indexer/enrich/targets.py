@@ -13,6 +13,8 @@ from .stamp import KEY, check_version, mapping_for
 
 NO_PIPELINE = "_none"
 _SYNTHETIC_MODES = ("time_series", "logsdb")
+_VECTOR_TYPES = ("dense_vector", "sparse_vector", "rank_vectors")
+_HIDES_VECTORS = "index.mapping.exclude_source_vectors"
 _NO_SUCH_ID = "genrefacet-asks-whether-it-may-update"
 
 
@@ -27,12 +29,21 @@ class Target:
         return self.settings.get("index.default_pipeline", NO_PIPELINE) != NO_PIPELINE
 
     @property
+    def has_vectors(self) -> bool:
+        return any(field.get("type") in _VECTOR_TYPES for _, field in _fields(self.mappings))
+
+    @property
+    def hides_vectors(self) -> bool:
+        """Whether they are left out of the `_source` that we read. Only an update keeps them."""
+        return self.has_vectors and self.settings.get(_HIDES_VECTORS) == "true"
+
+    @property
     def our_fields(self) -> Mapping[str, Any]:
         return self.mappings.get("properties", {}).get(KEY, {}).get("properties", {})
 
     def paths(self) -> Iterator[str]:
         """The mapped fields that stand in `_source`, unlike multi-fields and aliases."""
-        return (path for path in _paths(self.mappings) if path.partition(".")[0] != KEY)
+        return (path for path, _ in _fields(self.mappings) if path.partition(".")[0] != KEY)
 
     def danger(self) -> str | None:
         """Why an update, which indexes a document anew from its `_source`, would change it."""
@@ -121,7 +132,7 @@ class Targets:
                 raise refusal(self._connection.name, answer.status, answer.json.get("error"))
             raise ServerError(f"There is no index at {self._connection.name}. Check its name.")
         targets = {
-            name: Target(name, about.get("mappings", {}), about.get("settings", {}))
+            name: self._target(name, about.get("mappings", {}), about.get("settings", {}))
             for name, about in answer.json.items()
         }
         for target in targets.values():
@@ -134,9 +145,22 @@ class Targets:
                 raise StoreError(f"Cannot update {target.name}: {danger}")
         return targets
 
+    def _target(
+        self, name: str, mappings: Mapping[str, Any], settings: Mapping[str, Any]
+    ) -> Target:
+        target = Target(name, mappings, settings)
+        if not target.has_vectors:
+            return target
+        # Since Elasticsearch 9.2 a new index hides them by default, with no setting to show it.
+        params = {"flat_settings": "true", "include_defaults": "true"}
+        about = self._connection.request("GET", [name, "_settings"], params=params).json[name]
+        default = about.get("defaults", {}).get(_HIDES_VECTORS)
+        return Target(name, mappings, {_HIDES_VECTORS: default, **settings})
 
-def _paths(mapping: Mapping[str, Any]) -> Iterator[str]:
+
+def _fields(mapping: Mapping[str, Any]) -> Iterator[tuple[str, Mapping[str, Any]]]:
+    """Each path with its mapping."""
     for name, field in mapping.get("properties", {}).items():
         if field.get("type") != "alias":
-            yield name
-            yield from (f"{name}.{path}" for path in _paths(field))
+            yield name, field
+            yield from ((f"{name}.{path}", inner) for path, inner in _fields(field))

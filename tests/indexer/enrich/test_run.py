@@ -109,12 +109,40 @@ def test_a_default_pipeline_is_skipped(application, admin):
     assert application.own_fields() == TWO
 
 
+def test_vectors_that_the_server_hides_are_never_written_over(application, faults, unlucky_admin):
+    def as_in_version_9_2(exchange):
+        status, content = exchange.forward()
+        body = json.loads(content)
+        if "/_settings" in exchange.path:
+            for about in body.values():
+                about["defaults"]["index.mapping.exclude_source_vectors"] = "true"
+        for hit in body.get("hits", {}).get("hits", ()):
+            hit.get("_source", {}).pop("embedding", None)
+        return status, json.dumps(body).encode()
+
+    documents = {"1": article(1) | {"embedding": [3, 4]}}
+    mappings = {"properties": {"embedding": {"type": "dense_vector", "dims": 2}}}
+    application.create(mappings, default_pipeline="no-such-pipeline").put(documents)
+    for request in ("/_settings", "/_search"):
+        faults.inject(as_in_version_9_2, on=request, times=None)
+    assert unlucky_admin.enrich() == counts(indexed=1)
+    unlucky_admin.relabel("set", article(1)["link"], "--label", "kind=a")
+    unlucky_admin.relabel("undo")
+    assert (application.labels("kind"), application.labels()) == ({"1": None}, {"1": "news"})
+    assert unlucky_admin.enrich() == counts(unchanged=1)
+    assert unlucky_admin.json("enrich", "--remove") == counts(indexed=1)
+    assert application.hits()["1"]["_source"] == documents["1"] | {"genrefacet": None}
+    assert unlucky_admin.enrich("--only-missing") == counts(indexed=1)
+
+
 @pytest.mark.parametrize(
     ("creation", "words"),
     [
         ({"mappings": {"_source": {"enabled": False}}}, "_source is disabled"),
         ({"mappings": {"_source": {"excludes": ["body"]}}}, r"excludes \(body\)"),
         ({"mappings": {"_source": {"includes": ["link"]}}}, r"includes \(link\)"),
+        ({"mapping.source.mode": "synthetic"}, "_source is synthetic"),
+        ({"mode": "logsdb"}, "_source is synthetic"),
         ({"final_pipeline": "stamp-the-time"}, "final pipeline, stamp-the-time"),
         ({"mappings": {"properties": {"genrefacet": {"type": "text"}}}}, "did not map"),
     ],
