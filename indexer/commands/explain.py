@@ -12,7 +12,6 @@ from ..core.errors import InputError, UnusablePageError
 from ..core.labels import Label
 from ..core.page import Page
 from ..core.records import Failed, RawPage, Skipped
-from ..core.urls import id_for
 from ..stores.location import Location
 from .options import Json, Models, with_location
 from .output import console, print_json, printable
@@ -93,19 +92,18 @@ def _from_file(path: str) -> _Subject:
 
 
 def _from_index(page: str, location: Location) -> _Subject:
-    from ..stores.opening import open_store
+    from ..enrich.opening import open_labelled
+    from ..relabel.choosing import named_pages
     from ..stores.recipe import stored_labeller
 
     if ":" not in page and page.lower().endswith((".html", ".htm")):
         raise InputError(f"There is no file {page}. Check the name, or give an indexed page's URL.")
-    with open_store(location) as store:
-        document = store.documents([id_for(page)]).get(id_for(page))
+    with open_labelled(location) as index:
+        [key] = named_pages(index, [page])
+        document = index.documents([key]).get(key)
         if document is None:
-            raise InputError(
-                f"'{page}' is neither a file nor a page of {store.name}. "
-                "Give its URL or id as 'genrefacet search' shows it."
-            )
-        return _Subject(document.page, stored_labeller(store), document.card.labels)
+            raise InputError(f"'{page}' no longer has a title or text in {index.name}.")
+        return _Subject(document.page, stored_labeller(index), document.card.labels)
 
 
 def _print_facet(facet: str, likely: "list[LikelyLabel]", in_force: Label | None) -> None:

@@ -38,6 +38,17 @@ def make_change(
     return outcome
 
 
+def pattern_hint(pattern: str) -> str:
+    """For a pattern that may cover less than was meant."""
+    pattern = pattern.strip()
+    if pattern.startswith("/"):
+        anywhere = f"*{pattern.rstrip('*')}*"
+        return f"A pattern covers the whole URL. For this path on any site, use '{anywhere}'."
+    if "*" not in pattern:
+        return f"This pattern is one URL. For all that start with it, use '{pattern}*'."
+    return "A pattern covers the whole URL, and only * is special."
+
+
 def _show_plan(outcome: "Outcome") -> None:
     waiting = f", and {outcome.waiting:,} not indexed" if outcome.waiting else ""
     tell(

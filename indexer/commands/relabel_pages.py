@@ -10,7 +10,7 @@ from ..relabel.choosing import Choice
 from ..stores.location import Location
 from .options import Json, with_location
 from .output import console, print_json, printable, progress, tell
-from .relabel_changes import make_change
+from .relabel_changes import make_change, pattern_hint
 from .relabel_options import Manner, New, Pages, opened, with_choice, with_labels, with_manner
 
 if TYPE_CHECKING:
@@ -180,7 +180,8 @@ def _edits(
         cards = Counted(chosen_cards(index, choice), shown)
         edits = card_edits(overrides, cards, labels)
     if not cards.count:
-        tell(f"No page matches {choice.wording}.")
+        hint = "" if choice.pattern is None else pattern_hint(choice.pattern)
+        tell(f"No page matches {choice.wording}. {hint}".rstrip())
     return edits
 
 

@@ -9,7 +9,7 @@ import typer
 from ..stores.location import Location
 from .options import Json, with_location
 from .output import console, print_json, printable, tell
-from .relabel_changes import make_change
+from .relabel_changes import make_change, pattern_hint
 from .relabel_options import Manner, New, opened, with_labels, with_manner
 
 app = typer.Typer(
@@ -58,10 +58,10 @@ def add(
         edits = rule_edits(ledger.overrides, {pattern: checked})
         change = Change("rule add", manner.who, rules=edits)
         outcome = make_change(index, ledger, change, manner, ask=sys.stdin.isatty())
-    if edits and "*" not in pattern:
-        tell(f"This pattern is one URL. For all that start with it, use '{pattern}*'.")
-    elif edits and not outcome.matched:
-        tell("No indexed page matches. A pattern covers the whole URL, and only * is special.")
+    if edits and not outcome.matched:
+        tell(f"No indexed page matches. {pattern_hint(pattern)}")
+    elif edits and "*" not in pattern:
+        tell(pattern_hint(pattern))
 
 
 @app.command("list")

@@ -80,6 +80,11 @@ def named_pages(
     urls = {page: known.url for page in given if (known := (corrections or {}).get(page))}
     urls |= {card.id: card.url for card in cards_of(index, given)}
     for page, name in given.items():
+        if page not in urls and "*" in name:
+            raise UnknownPageError(
+                f"'{name}' is not in {index.name}. To choose pages by a URL pattern, use "
+                "'genrefacet relabel set --pattern' or 'genrefacet relabel rule add'."
+            )
         if page not in urls:
             raise UnknownPageError(
                 f"'{name}' is not in {index.name}. {_suggestion(index, name.strip())}"

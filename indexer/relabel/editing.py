@@ -56,16 +56,16 @@ def foresee(
     touching = then.touching(ledger.last)
     absent = {page for touched in touching for page in touched.pages}
     cards = Counted(cards_touched(index, touching), progress)
-    changed = 0
+    changed: set[str] = set()  # in an enriched index, several documents may be one page
     sample: list[Shift] = []
     for card in cards:
         absent.discard(card.id)
         before, after = ledger.overrides.apply(card).labels, then.overrides.apply(card).labels
-        if before != after:
-            changed += 1
+        if before != after and card.id not in changed:
+            changed.add(card.id)
             if len(sample) < _SAMPLE_SIZE:
                 sample.append(Shift(card.url, _unlike(before, after), _unlike(after, before)))
-    return Outcome(changed, cards.count, len(absent), tuple(sample))
+    return Outcome(len(changed), cards.count, len(absent), tuple(sample))
 
 
 def _unlike(labels: Mapping[str, Label], others: Mapping[str, Label]) -> dict[str, Label]:

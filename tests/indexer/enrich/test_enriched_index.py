@@ -86,3 +86,15 @@ def test_an_index_and_its_alias_do_not_split_the_corrections(server_location, ad
     assert f"under the name '{alias}'" in other.refusal("relabel", "set", FIRST, "--genre", "blog")
     assert f"under the name '{alias}'" in other.refusal("enrich", "--fields", "text=body")
     assert behind.labels()["1"] == "faq"
+
+
+def test_the_passages_of_one_page_count_once(application, admin):
+    application.create().put({"1": article(1), "2": article(1, "engine")})
+    admin.enrich()
+    assert admin.relabel("rule", "add", "a.example/*", "--genre", "blog")["changed"] == 1
+    assert application.labels() == {"1": "blog", "2": "blog"}
+
+
+def test_explain_reads_an_enriched_page(enriched, admin):
+    assert admin.json("explain", FIRST)["facets"]["genre"][0]["label"] == "news"
+    assert "Did you mean 'https://a.example/" in admin.refusal("explain", f"{FIRST}.html")

@@ -174,3 +174,17 @@ def test_a_log_of_another_version_is_refused(store):
     store.log.append(Change("set").to_entry() | {"version": 99})
     with pytest.raises(FormatVersionError, match="version 99"):
         correct(store, [FLOOD], {"genre": "faq"})
+
+
+@pytest.mark.parametrize(
+    ("given", "meant"), [("a.example/news/", "a.example/news/*"), ("/news/*", "*/news/*")]
+)
+def test_a_pattern_that_matches_nothing_gets_a_hint_that_works(local_admin, given, meant):
+    for command in (("set", "--yes", "--pattern"), ("rule", "add")):
+        options = ("--genre=blog", "--dry-run")
+        assert f"'{meant}'" in local_admin.run("relabel", *command, given, *options).stderr
+        assert local_admin.relabel(*command, meant, *options)["changed"] == 2
+
+
+def test_a_pattern_in_place_of_a_page_is_told_its_option(local_admin):
+    assert "--pattern" in local_admin.refusal("relabel", "set", "a.example/*", "--genre=blog")
