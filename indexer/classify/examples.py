@@ -78,11 +78,19 @@ class LabelSheet:
         return counts
 
     def only(self, facets: Sequence[str]) -> "LabelSheet":
-        """Without the rows that say nothing of these facets."""
-        for facet in facets:
-            self.counts(facet)
-        rows = (row for row in self.rows if not row.labels.keys().isdisjoint(facets))
+        """The rows that label these facets, with one spelling for each label."""
+        spellings = {facet: _usual_spellings(self.counts(facet)) for facet in facets}
+        rows = []
+        for row in self.rows:
+            if usual := {f: spellings[f][row.labels[f]] for f in facets if f in row.labels}:
+                rows.append(replace(row, labels={**row.labels, **usual}))
         return replace(self, rows=tuple(rows))
+
+
+def _usual_spellings(counts: Counter[str]) -> dict[str, str]:
+    """`Event` and `event` are one label, as they are to `relabel`. The commoner stands for both."""
+    usual: dict[str, str] = {}
+    return {label: usual.setdefault(label.casefold(), label) for label, _ in counts.most_common()}
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,7 +125,7 @@ def read_examples(
 ) -> Examples:
     """Of several captures of a page the newest counts, and of several rows for it the last."""
     sheet = labels if isinstance(labels, LabelSheet) else LabelSheet.read(labels)
-    join = _Join(sheet)
+    join = Join(sheet)
     wanted = join.labelled(read_paths(paths, reading or ReadOptions()))
     batches = iter(lambda: list(islice(wanted, _BATCH)), [])
     parser = Parser(analyzer or Analyzer(), keep_html)
@@ -127,7 +135,7 @@ def read_examples(
     return join.examples()
 
 
-class _Join:
+class Join:
     def __init__(self, sheet: LabelSheet) -> None:
         self._sheet = sheet
         self.rows: dict[str, LabelRow] = {}
