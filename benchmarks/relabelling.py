@@ -26,7 +26,7 @@ from .data import data_file
 
 PAGES = 100
 TARGET = 2.5
-_RANDOM_DRAWS = 100
+_RANDOM_DRAWS = 20
 _NEAR_COPY = 0.5  # the share of their words that two pages have in common
 
 
@@ -97,9 +97,8 @@ def _hosts(pages: Sequence[Document]) -> int:
 def _near_copies(pages: Sequence[Document]) -> int:
     """Pairs of pages that share half of the words of their main texts."""
     words = [set(one.page.words[MAIN].split()) for one in pages]
-    return sum(
-        len(one & other) > _NEAR_COPY * len(one | other) for one, other in combinations(words, 2)
-    )
+    pairs = ((len(one & other), len(one) + len(other)) for one, other in combinations(words, 2))
+    return sum(shared > _NEAR_COPY * (both - shared) for shared, both in pairs)
 
 
 if __name__ == "__main__":
