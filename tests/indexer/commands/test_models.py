@@ -156,7 +156,7 @@ def test_explain_a_page_of_the_index_with_its_models(printed, model, tmp_path, c
     assert [likely[0]["label"] for likely in facets.values()] == ["startup/activity"]
     call("explain", url, *index)
     assert "genre is blog, by a correction" in capsys.readouterr().out
-    with pytest.raises(InputError, match="is not in .* Give a page"):
+    with pytest.raises(InputError, match="URL or id, as"):
         call("explain", f"{url}?{'x' * 5000}", *index)
 
 
