@@ -24,4 +24,4 @@ def parse_html(html: bytes) -> LexborNode:
 def close_raw_text(html: bytes) -> bytes:
     """With end tags for XHTML's <script/> and an open <title>, which swallow all that follows."""
     html = _SELF_CLOSED.sub(rb"\g<0></\1>", html)
-    return html if _TITLE_END.search(html) else _TITLE_TEXT.sub(rb"\g<0></title>", html, count=1)
+    return html if _TITLE_END.search(html) else _TITLE_TEXT.sub(rb"\g<0></title>", html)

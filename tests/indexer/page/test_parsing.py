@@ -32,7 +32,7 @@ from support.pages import ANALYZER, parse, searched
         ("<noscript><p>" + "post " * 200 + "</noscript>", " ".join(["post"] * 200)),
         ('<head><title>t</title><script src="a.js"/></head><p>XHTML</p>', "XHTML"),
         ("<head><TITLE /><style/></head><p>a</p><textarea/><p>b</p>", "a\nb"),
-        ("<head><title>never closed</head><body>a</body>", "a"),
+        ("<head><title>never closed<title></head><body>a</body>", "a"),
         ('<p>a</p><noscript><iframe src="count" /></noscript><p>b</p>', "a\nb"),
         ("<ruby>漢<rt>kan</rt></ruby>字", "漢字"),
     ],
