@@ -22,7 +22,7 @@ _LETTERS = rf"(?:[^\W\d_{UNSPACED}]|[{_MARKS}])+"
 # C++ and C# are words of their own; iPhone15 is two.
 _WORD = re.compile(rf"\b[a-z](?:\+\+|#)(?!\w)|{_LETTERS}(?:'[a-z]{{1,2}}\b)?|\d+")
 _UNSPACED_RUN = re.compile(f"([{UNSPACED}]+)")
-_IS_UNSPACED = re.compile(f"[{UNSPACED}]").match
+_UNSPACED_WORDS = re.compile(f"[{UNSPACED}][{UNSPACED} ]*[{UNSPACED}]")
 _PIECE = re.compile(
     rf"([{UNSPACED}]+)|(?<![a-z])[a-z](?:\+\+|#)(?![a-z\d])"
     rf"|{_LETTERS}(?:[{INVISIBLE}]+{_LETTERS})*(?:['’][a-z]{{1,2}}(?![a-z\d]))?|\d+",
@@ -124,4 +124,8 @@ def units(words: str) -> str:
 
     A phrase of units is found wherever it stands, however the text around it was segmented.
     """
-    return " ".join([" ".join(word) if _IS_UNSPACED(word) else word for word in words.split()])
+    return _UNSPACED_WORDS.sub(_set_apart, words)
+
+
+def _set_apart(stretch: re.Match[str]) -> str:
+    return stretch[0].replace(" ", "").replace("", " ")[1:-1]

@@ -33,6 +33,12 @@ def test_words(text, words):
 
 def test_units_set_han_characters_apart():
     assert units("禽流感 h 5 vaccin") == "禽 流 感 h 5 vaccin"
+    assert units("h 5 禽流感 的 疫苗 n 1 病") == "h 5 禽 流 感 的 疫 苗 n 1 病"
+
+
+@pytest.mark.parametrize("opening", [0, 199, 200, 5000])
+def test_chinese_is_segmented_however_late_it_starts(opening):
+    assert analyzer.joined(f"{' ' * opening}禽 “flu”") == "禽 flu"
 
 
 def test_spans_point_into_the_original_text():
