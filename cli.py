@@ -14,7 +14,7 @@ from .indexer.core.errors import GenrefacetError
 
 COULD_NOT_DO_THE_JOB = 2
 INTERRUPTED = 130
-_EXPECTED = (GenrefacetError, OSError, typer.TyperException)
+_EXPECTED = (GenrefacetError, OSError, MemoryError, typer.TyperException)
 
 # In the order of --help. A module is named for its main command.
 _COMMAND_MODULES = (
@@ -98,6 +98,8 @@ def _one_line(error: Exception) -> str:
     if isinstance(error, OSError):
         place = f"{error.filename}: " if error.filename else ""
         return f"{place}{error.strerror or error}. Mend that and run the command again."
+    if isinstance(error, MemoryError):
+        return "Out of memory. Give the command more, or fewer --workers, and run it again."
     if isinstance(error, typer.TyperException):
         # Without arguments the help is printed, and the message is empty.
         command = getattr(getattr(error, "ctx", None), "command_path", "genrefacet")
