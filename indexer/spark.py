@@ -119,7 +119,7 @@ def _started(master: str, log: IO[bytes]) -> Iterator["SparkContext"]:
 def _with_retries(master: str) -> str:
     """Alone among masters, local[N] gives a task one attempt."""
     threads = re.fullmatch(r"local(?:\[(\*|\d+)\])?", master)
-    return f"local[{threads[1] or 1},2]" if threads else master
+    return f"local[{threads[1] or 1},3]" if threads else master
 
 
 def _variables(master: str, stack: ExitStack) -> dict[str, str | None]:

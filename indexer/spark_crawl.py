@@ -173,11 +173,11 @@ class PartTally:
 
 
 def workers_for_attempt() -> int:
-    """A retry parses in child processes, so that a page that kills its parser fails alone."""
+    """A third attempt parses in child processes, where a page that kills its parser fails alone."""
     from pyspark import TaskContext
 
     task = TaskContext.get()
-    return 2 if task and task.attemptNumber() else 1
+    return 2 if task and task.attemptNumber() >= 2 else 1
 
 
 @contextmanager

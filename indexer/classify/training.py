@@ -11,7 +11,7 @@ from . import two_level
 from .adapted import Adapted
 from .methods import ADAPTED, DEFAULT, METHOD_NAMES, TWO_LEVEL, method_named
 from .model_file import Model, make_model
-from .protocol import Classifier
+from .protocol import Classifier, Method
 from .sample import Sample
 
 FEWEST_PAGES = 3  # of a label that is to be learnt
@@ -57,11 +57,15 @@ class Trainer:
     def reads_html(self) -> bool:
         return getattr(method_named(self.method), "READS_HTML", False)
 
+    @property
+    def fitter(self) -> Method:
+        return method_named(self.method)
+
     def fit(self, sample: Sample) -> Classifier:
         if two_level.has_levels(sample.labels):
             settings = {"method": self.method, "parameters": self.parameters}
-            return two_level.fit(sample.pages, sample.labels, settings)
-        return method_named(self.method).fit(sample.pages, sample.labels, self.parameters)
+            return two_level.fit(sample.pages, sample.labels, settings, self.fitter)
+        return self.fitter.fit(sample.pages, sample.labels, self.parameters)
 
     def train(self, facet: str, sample: Sample) -> Model:
         """The labels that have too few pages are left out."""

@@ -12,7 +12,7 @@ import numpy as np
 
 from ..core.page import Page
 from .methods import DEFAULT, METHOD_NAMES, method_named
-from .protocol import Classifier, Weights
+from .protocol import Classifier, Method, Weights
 
 PARAMETERS: Mapping[str, Any] = {"method": DEFAULT, "parameters": {}}
 
@@ -64,8 +64,14 @@ class TwoLevels:
         return Weights({"method": self.method, "parts": parts}, arrays)
 
 
-def fit(pages: Sequence[Page], labels: Sequence[str], parameters: Mapping[str, Any]) -> TwoLevels:
-    method = method_named(parameters["method"])
+def fit(
+    pages: Sequence[Page],
+    labels: Sequence[str],
+    parameters: Mapping[str, Any],
+    method: Method | None = None,
+) -> TwoLevels:
+    """`method` stands in for the one that the parameters name, to fit it elsewhere."""
+    method = method or method_named(parameters["method"])
     inner = {**method.PARAMETERS, **parameters["parameters"]}
     parents = [parent_of(label) for label in labels]
     children = {}

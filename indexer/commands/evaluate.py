@@ -1,6 +1,7 @@
 """evaluate: models, or a method by cross-validation, against labelled pages."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -15,6 +16,7 @@ from .options import Json, Models, Paths, Workers
 from .output import counted, print_json, progress, tell
 from .output_file import check_writable, replace_file
 from .read_options import with_read_options
+from .spark_option import Spark, labelled_pages_on_spark
 
 if TYPE_CHECKING:
     from ..classify.evaluation import Scores
@@ -55,6 +57,7 @@ def evaluate(
     repeats: Annotated[int | None, _fold_option("N", "Times, split anew.", 1, 1)] = None,
     parameters: Parameters = None,
     workers: Workers = None,
+    spark: Spark = None,
     json: Json = False,
 ) -> None:
     """Score models against labelled pages, or cross-validate a method on them.
@@ -75,6 +78,8 @@ def evaluate(
         test = _CrossValidation(
             method or "default", parameters or (), folds or _FOLDS, repeats or 1
         )
+    elif spark is not None:
+        raise InputError("Spark only cross-validates. Add --method knn, or leave out --spark.")
     else:
         test = _ModelTest(models or ())
     if report:
@@ -82,9 +87,14 @@ def evaluate(
     sheet = LabelSheet.read(labels)
     facets = [canonical_facet(facet)] if facet else test.facets_in(sheet)
     sheet = sheet.only(facets)
-    keep_html = test.reads_html(facets)
-    examples = labelled_pages(sheet, paths, reading, workers=workers, keep_html=keep_html)
-    results = {name: test.run(name, examples.of(name)) for name in facets}
+    with ExitStack() as stack:
+        if spark is not None and isinstance(test, _CrossValidation):
+            on_spark = labelled_pages_on_spark(spark, test.trainer, sheet, paths, reading)
+            test.trainer, examples = stack.enter_context(on_spark)
+        else:
+            keep_html = test.reads_html(facets)
+            examples = labelled_pages(sheet, paths, reading, workers=workers, keep_html=keep_html)
+        results = {name: test.run(name, examples.of(name)) for name in facets}
     if report:  # first, since a reader such as `head` may end the printing early
         _write_report(report, labels.name, results)
     _show(results, json=json)
@@ -137,7 +147,7 @@ class _CrossValidation:
     def __init__(self, method: str, parameters: Sequence[str], folds: int, repeats: int) -> None:
         from ..classify.training import Trainer
 
-        self._trainer = Trainer.from_options(method, parameters)
+        self.trainer = Trainer.from_options(method, parameters)
         self._name = " ".join([method, *parameters])
         self._folds = folds
         self._repeats = repeats
@@ -154,7 +164,7 @@ class _CrossValidation:
         return built_in or others
 
     def reads_html(self, facets: Sequence[str]) -> bool:
-        return self._trainer.reads_html
+        return self.trainer.reads_html
 
     def run(self, facet: str, sample: "Sample") -> _Result:
         from collections import Counter
@@ -164,7 +174,7 @@ class _CrossValidation:
 
         learnable_labels(facet, Counter(sample.labels))
         with progress(f"Folds of {facet}") as show:
-            done = cross_validate(self._trainer, sample, self._folds, self._repeats, show)
+            done = cross_validate(self.trainer, sample, self._folds, self._repeats, show)
         split = "site" if done.by_site else "page, as there are not several sites"
         procedure = f"Method {self._name}, cross-validated in {done.folds} folds, split by {split}."
         if self._repeats > 1:

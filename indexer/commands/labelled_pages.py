@@ -47,6 +47,11 @@ def labelled_pages(
         examples = read_examples(
             sheet, paths, reading=reading, keep_html=keep_html, mapper=mapper, on_progress=show
         )
+    warn_of_left_out(examples)
+    return examples
+
+
+def warn_of_left_out(examples: "Examples") -> None:
     if examples.unmatched:
         tell(
             f"Warning: no usable page for {counted(len(examples.unmatched), 'labelled URL')}, "
@@ -56,7 +61,6 @@ def labelled_pages(
         tell(f"Warning: {counted(len(examples.failed), 'record')} could not be read.")
     for failure in examples.failed[:_FAILURES_SHOWN]:
         tell(f"  failed: {failure.origin.file} at {failure.origin.offset}: {failure.reason}")
-    return examples
 
 
 def exit_if_input_failed(examples: "Examples") -> None:

@@ -2,6 +2,7 @@
 
 import shlex
 from collections import Counter
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
@@ -14,6 +15,7 @@ from .options import Json, Paths, Workers
 from .output import counted, print_json, printable, tell
 from .output_file import check_writable, replace_file
 from .read_options import with_read_options
+from .spark_option import Spark, labelled_pages_on_spark
 
 _PAGES_FOR_A_USEFUL_LABEL = 20
 
@@ -28,6 +30,7 @@ def train(
     method: Annotated[str, typer.Option(metavar="NAME", help=f"{METHODS}.")] = "default",
     parameters: Parameters = None,
     workers: Workers = None,
+    spark: Spark = None,
     json: Json = False,
 ) -> None:
     """Learn a facet from labelled pages. Labels written parent/child train two levels.
@@ -44,16 +47,21 @@ def train(
     check_writable(out, [labels, *paths])
     sheet = LabelSheet.read(labels).only([facet])
     learnable_labels(facet, sheet.counts(facet))
-    examples = labelled_pages(sheet, paths, reading, workers=workers, keep_html=trainer.reads_html)
-
-    sample = examples.of(facet)
-    counts = Counter(sample.labels)
-    learnt = {label: counts[label] for label in learnable_labels(facet, counts)}
-    left_out = {label: count for label, count in sorted(counts.items()) if label not in learnt}
-    _warn_of_rare_labels(learnt, left_out)
-    sample = sample.with_labels(learnt)
-    tell(f"Training on {counted(len(sample), 'page')}...")
-    replace_file(out, trainer.train(facet, sample).content)
+    with ExitStack() as stack:
+        if spark is None:
+            keep_html = trainer.reads_html
+            examples = labelled_pages(sheet, paths, reading, workers=workers, keep_html=keep_html)
+        else:
+            on_spark = labelled_pages_on_spark(spark, trainer, sheet, paths, reading)
+            trainer, examples = stack.enter_context(on_spark)
+        sample = examples.of(facet)
+        counts = Counter(sample.labels)
+        learnt = {label: counts[label] for label in learnable_labels(facet, counts)}
+        left_out = {label: count for label, count in sorted(counts.items()) if label not in learnt}
+        _warn_of_rare_labels(learnt, left_out)
+        sample = sample.with_labels(learnt)
+        tell(f"Training on {counted(len(sample), 'page')}...")
+        replace_file(out, trainer.train(facet, sample).content)
 
     if json:
         print_json({
