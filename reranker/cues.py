@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 
 from ..indexer.core.errors import InputError
@@ -13,7 +14,7 @@ from ..indexer.text.normalise import UNSPACED, fold_word, has_unspaced, simplify
 BUILT_IN = Path(__file__).parent / "data" / "cues.txt"
 NO_GENRE = "none"
 FILLER = "filler"
-TOKEN = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
+TOKEN = re.compile(rf"[^\W_{UNSPACED}]+|[^\W_]")  # a word, or else one unspaced character
 
 Tokens = tuple[str, ...]
 Place = tuple[Tokens, Tokens]  # what stands before the subject, and what after
@@ -41,28 +42,31 @@ def tokens_of(text: str) -> Tokens:
     return tuple(map(fold_word, tokens))
 
 
-def load_cues(path: Path | str | None = None, *, unspaced: bool = True) -> Cues:
+def load_cues(path: Path | str | None = None, *, query: str | None = None) -> Cues:
     """The built-in cues, with those of a user's file over them. An edited file is read again.
 
-    Without `unspaced`, Chinese cues are left out, which spares an English query their tables.
+    Given a `query`, the built-in cues of a language that it does not use are left unread.
     """
+    unspaced = query is None or has_unspaced(query)
+    spaced = query is None or not all(map(has_unspaced, TOKEN.findall(query)))
     if path is None:
-        return _cues(None, 0, unspaced)
+        return _cues(None, 0, spaced, unspaced)
     try:
-        return _cues(Path(path), Path(path).stat().st_mtime_ns, unspaced)
+        return _cues(Path(path), Path(path).stat().st_mtime_ns, spaced, unspaced)
     except OSError as error:
         raise InputError(f"Cannot read the cue file {path}: {error.strerror}.") from None
 
 
 @lru_cache(maxsize=8)
-def _cues(path: Path | None, _modified: int, unspaced: bool) -> Cues:
+def _cues(path: Path | None, _modified: int, spaced: bool, unspaced: bool) -> Cues:
     lines = BUILT_IN.read_text(encoding="utf-8").splitlines()
-    by_place = _read("\n".join(lines if unspaced else filter(str.isascii, lines)), BUILT_IN)
+    kept = (line for line in lines if line[:1] == "[" or (spaced if line.isascii() else unspaced))
+    by_place = _read("\n".join(kept), BUILT_IN)
     if path is not None:
         from ..indexer.text.decoding import read_text_file
 
         by_place.update(_read(read_text_file(path), path))
-    longest = max(len(part) for place in by_place for part in place)
+    longest = max(map(len, chain.from_iterable(by_place)), default=0)
     return Cues(by_place, frozenset(before for before, _ in by_place), longest)
 
 
@@ -88,16 +92,19 @@ def _read(text: str, path: Path) -> dict[Place, Cue]:
 def _add_line(by_place: dict[Place, Cue], line: str, genre: str) -> None:
     cue, spaced = Cue(genre), Cue(genre, spaced=True)
     for written in line.replace("、", ",").split(","):
-        before, *after = (tuple(TOKEN.findall(part)) for part in written.split("*"))
-        if len(after) > 1:
+        opening, star, closing = written.partition("*")
+        before = tuple(TOKEN.findall(opening))
+        if "*" in closing:
             raise InputError(f"The cue '{written.strip()}' has several stars. Keep one.")
-        if written.lstrip().startswith("~") and before:
+        if star:
+            by_place[before, tuple(TOKEN.findall(closing))] = cue
+        elif "~" in written:
             by_place[(), before] = spaced
-        elif after and (before or after[0]):
-            by_place[before, after[0]] = cue
         elif before:
             by_place[(), before] = cue
             if has_unspaced(written):
                 by_place.setdefault((before, ()), spaced)
             else:
-                by_place.update((((*before, word), ()), cue) for word in _CONNECTORS)
+                for word in _CONNECTORS:
+                    by_place[(*before, word), ()] = cue
+    by_place.pop(((), ()), None)  # a star alone is no cue

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 from ..indexer.core.query import Selection
 from ..indexer.text.analyzer import Analyzer
-from ..indexer.text.normalise import has_unspaced
 from ..indexer.text.queries import has_keywords, is_question, select
 from ..indexer.text.query_syntax import Query, split_query
 from .cues import load_cues
@@ -49,7 +48,7 @@ def read_query(text: str, analyzer: Analyzer, options: SearchOptions) -> Reading
     query = split_query(text, options.max_query_characters)
     intent = None
     if options.intent != "none":
-        cues = load_cues(options.cues, unspaced=has_unspaced(query.text))
+        cues = load_cues(options.cues, query=query.text)
         intent = find_intent(query.text, cues, analyzer)
     if intent:
         query = _without_cues(query, intent, analyzer)
@@ -61,7 +60,7 @@ def read_query(text: str, analyzer: Analyzer, options: SearchOptions) -> Reading
 
 def _without_cues(query: Query, intent: Intent, analyzer: Analyzer) -> Query:
     """A cue need not be on the page, unless there is nothing else to look for."""
-    if not query.phrases and not has_keywords(intent.subject, analyzer):
+    if not (query.phrases or query.alternatives) and not has_keywords(intent.subject, analyzer):
         return query
     asks = is_question(query.text, analyzer.words(query.text))
     return replace(query, text=intent.subject, hints=(*intent.cues, query.text), asks=asks)

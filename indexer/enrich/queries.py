@@ -56,9 +56,10 @@ def matching(connection: Connection, fields: Fields, query: Query) -> Clause:
     def anywhere(text: str) -> Clause:
         return _any([search(text) for search in searches])
 
+    either = [_any(list(map(anywhere, query.alternatives)))] if query.alternatives else []
     return {
         "bool": {
-            "filter": [passing(query.filters), *map(anywhere, wanted)],
+            "filter": [passing(query.filters), *map(anywhere, wanted), *either],
             "must_not": [*map(passing, query.exclusions), *map(anywhere, query.excluded)],
         }
     }

@@ -30,9 +30,8 @@ MOST_PAIRS = 32
 _COMPOUND = 4  # characters
 _NO_FILTERS = Filters()
 _ACRONYM = re.compile(r"(?<![A-Za-z])(?!AND|OR|NOT)[A-Z]{2,3}(?![A-Za-z])")
-_OR = re.compile(r"\S OR \S")
-# iPhone15, node.js and 3.11 are several words to the analyzer and one name to the user.
-_NAME = re.compile(r"[A-Za-z0-9]+(?:[._][A-Za-z0-9]+)*")
+# iPhone15, node.js, AT&T and 3.11 are several words to the analyzer and one name to the user.
+_NAME = re.compile(r"[A-Za-z0-9]+(?:[._&][A-Za-z0-9]+)*")
 
 
 def parse_query(
@@ -51,7 +50,8 @@ def parse_query(
 def select(query: Query, analyzer: Analyzer, *, everywhere: bool = False) -> Selection:
     words = analyzer.words(query.text)
     required = _phrases(query.phrases, analyzer)
-    keywords = _keywords(query.text, words) or ([] if required else words)
+    alternatives = _phrases(query.alternatives, analyzer)
+    keywords = _keywords(query.text, words) or ([] if required or alternatives else words)
     loose = _is_sentence(query, words, keywords)
     terms = _terms(keywords, [] if loose else _names(query.text, analyzer))
     boosts = (*_neighbours(words, keywords, loose), *_phrases(query.hints, analyzer, HINT_WEIGHT))
@@ -61,16 +61,20 @@ def select(query: Query, analyzer: Analyzer, *, everywhere: bool = False) -> Sel
     if loose and required:
         # A question's quoted name is enough for a page to match.
         terms, minimum = (*terms, *required), 1
+    if alternatives and loose:
+        terms += alternatives
+    elif alternatives:
+        required, terms, minimum = (*required, *terms), alternatives, 1
     return Selection(
         terms=terms,
-        minimum=1 if _OR.search(query.text) else max(minimum, 1),
+        minimum=max(minimum, 1),
         required=required,
         excluded=_phrases(query.excluded, analyzer),
         boosts=boosts,
         filters=query.filters,
         exclusions=query.exclusions,
         everywhere=everywhere,
-        nothing=bool(query.text or query.phrases) and not (terms or required),
+        nothing=bool(query.text or query.phrases or query.alternatives) and not (terms or required),
     )
 
 

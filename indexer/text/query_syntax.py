@@ -19,6 +19,8 @@ _PART = re.compile(
 )
 _QUOTES = '"“”„＂「」『』«»'
 _NOT = re.compile(rf"({_QUOTED})| NOT (?=\S)")
+# As people also type it: after Chinese with no space, or with a space before the host.
+_LOOSE_SITE = re.compile(rf"({_QUOTED})|(?<![!-,.-~])(-?site)[:：] ?(?=[\w-]+\.\w)", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +32,7 @@ class Query:
     excluded: tuple[str, ...] = ()
     filters: Filters = field(default_factory=Filters)
     exclusions: tuple[Filters, ...] = ()
+    alternatives: tuple[str, ...] = ()  # words and phrases beside an OR, of which one is enough
     hints: tuple[str, ...] = ()  # text that a page need not have, but is the better for
     asks: bool = False  # a question, even if `text` no longer shows it
 
@@ -41,9 +44,11 @@ def split_query(text: str, max_characters: int = MAX_QUERY_CHARACTERS) -> Query:
             f"The query has {len(text):,} characters, over the limit of {max_characters:,}. "
             "Shorten it, or raise --max-query-characters."
         )
-    words, phrases, excluded, exclusions = [], [], [], []
+    words, phrases, excluded, exclusions, alternatives = [], [], [], [], []
     wanted: dict[str, list[str]] = {}
-    for part in _PART.finditer(_tidied(text)):
+    parts = list(_PART.finditer(_tidied(text)))
+    ors = {at for at in range(1, len(parts) - 1) if parts[at][0] == "OR"}
+    for at, part in enumerate(parts):
         operator, value = (part["operator"] or "").lower(), (part["value"] or "").strip(_QUOTES)
         if filters := _operator_filters(operator, value):
             if part["minus"]:
@@ -52,17 +57,29 @@ def split_query(text: str, max_characters: int = MAX_QUERY_CHARACTERS) -> Query:
                 wanted.setdefault(operator, []).append(value)
         elif part["minus"] and not part[0][1].isdigit():  # -40 is a number
             excluded.append(part[0][1:])
+        elif at in ors:
+            continue
+        elif at - 1 in ors or at + 1 in ors:
+            alternatives.append(part[0])
         elif part["quoted"]:
             phrases.append(part["quoted"][1:-1])
         else:
             words.append(part[0])
     filters = _together(wanted) if wanted else Filters()
-    return Query(" ".join(words), tuple(phrases), tuple(excluded), filters, tuple(exclusions))
+    return Query(
+        " ".join(words),
+        tuple(phrases),
+        tuple(excluded),
+        filters,
+        tuple(exclusions),
+        tuple(alternatives),
+    )
 
 
 def _tidied(text: str) -> str:
     """Valid text with single spaces, and `a NOT b` as `a -b` unless it is all in capitals."""
     text = " ".join(text.encode(errors="replace").decode().split())
+    text = _LOOSE_SITE.sub(lambda at: at[1] or f" {at[2]}:", text)
     return text if text.isupper() and text.isascii() else _NOT.sub(lambda at: at[1] or " -", text)
 
 

@@ -81,8 +81,8 @@ def test_every_genre_that_people_look_for_has_cues_in_both_languages():
 
 def test_a_cue_file_extends_and_overrides_the_built_in_cues(tmp_path):
     cues = tmp_path / "cues.txt"
-    cues.write_text("# ours\n[图集]\n美照，snaps\n[shop]\n* gallery\n[none]\nrace news\n", "gbk")
-    assert read("黄山美照", cues=cues) == ("images", "黄山")
+    cues.write_text("# ours\n[图集]\n街拍，snaps\n[shop]\n* gallery\n[none]\nrace news\n", "gbk")
+    assert read("黄山街拍", cues=cues) == ("images", "黄山")
     assert read("snaps of cats", cues=cues) == ("images", "cat")
     assert read("cat gallery", cues=cues) == ("shop", "cat")
     assert read("race news", cues=cues) == (None, "race news")

@@ -177,6 +177,23 @@ def test_a_hit_has_its_matching_question_and_its_own_fields(find):
     assert (hit["genre"], hit["desk"]) == ("faq", 7)
 
 
+@pytest.mark.parametrize(
+    ("query", "wanted"),
+    [
+        ('"小猫咪" OR "珠江桥"', {"kitten", "sauce"}),
+        ('"bird flu" OR 机器学习', {"flu-faq", "traditional"}),
+        ("eggs nest OR iphone", {"birds"}),
+        ("猫 OR 酱油 图片", {"kitten", "sauce"}),
+        ("禽流感site:flu-old.example", {"flu-old"}),
+        ("eggs site: birds.example", {"birds"}),
+        ("eggs -site: birds.example", {"flu-faq"}),
+    ],
+)
+def test_or_joins_its_neighbours_and_site_may_be_typed_loosely(find, query, wanted):
+    found = find(query)
+    assert set(names(found)) == wanted and not found.relaxed
+
+
 def test_a_page_whose_second_choice_is_the_wanted_genre_rises(location):
     def said(name, text, *prediction, corrected=None):
         document = page(name, "Notes", text)

@@ -53,6 +53,7 @@ def test_choosing_and_reviewing_pages(enriched, admin):
     assert chosen("--query", "禽流感") == 1
     assert chosen("--query", "river -site:a.example") == 2
     assert chosen("--query", "river -禽流感", "--site", "b.example") == 1
+    assert chosen("--query", "禽流感 OR nowhere") == 1
     assert chosen("--query", "?!") == 0
     assert chosen("--filter", "genre=shop") == 1
     assert "no features" in admin.refusal("relabel", "review", "--filter", "url_depth>1")
