@@ -18,11 +18,11 @@ from ..stores.protocol import Writer
 from ..stores.recipe import stored_labeller
 from .ledger import read_ledger
 from .overrides import Overrides
+from .pending import APPLIED, applied_number, has_changes_after
 from .predicting import Reprediction
 from .protocol import CardWriter, LabelledIndex
 from .reach import Counted, Progress, batches, cards_touched, pages_named
 
-_APPLIED = "applied-change"
 _POLL_SECONDS = 0.05
 
 
@@ -87,7 +87,7 @@ class LabelledWriter:
             self._write(self.repredicted)
         if not self.refused:
             self._applied = self._ledger.last
-            self._index.shelf.save(_APPLIED, str(self._applied).encode())
+            self._index.shelf.save(APPLIED, str(self._applied).encode())
 
     def _write(self, cards: Iterable[Card]) -> None:
         for batch in batches(Counted(cards, self._progress)):
@@ -121,7 +121,7 @@ def _up_to_date_writer(
 
 def _apply_from(index: LabelledIndex, seen: int, progress: Progress | None) -> list[Failed]:
     refused: list[Failed] = []
-    while _has_changes_after(index, seen):
+    while has_changes_after(index, seen):
         with _up_to_date_writer(index, 0, progress) as writer:
             seen, refused = writer.last_seen, writer.refused
     return refused
@@ -157,12 +157,3 @@ def catch_up(index: LabelledIndex, progress: Progress | None = None) -> None:
     """Finish what a killed process left, if there is any and this user can. For readers."""
     with suppress(StoreError, OSError):
         _apply_from(index, applied_number(index), progress)
-
-
-def applied_number(index: LabelledIndex) -> int:
-    """Every change up to this one is in force on every page."""
-    return int(index.shelf.load(_APPLIED) or 0)
-
-
-def _has_changes_after(index: LabelledIndex, number: int) -> bool:
-    return next(iter(index.log.after(number)), None) is not None

@@ -45,14 +45,17 @@ def search(
         genrefacet search 'bird flu photos' --view blend
         genrefacet search '"bird flu" -vaccine' --genre news --sort date
     """
-    from ...indexer.relabel.writing import catch_up
+    from ...indexer.relabel.pending import is_behind
     from ...indexer.stores.opening import open_store
     from ...indexer.stores.recipe import stored_analyzer
     from .. import searching
 
     options = replace(options, filters=filters, everywhere=everywhere)
     with open_store(location) as store:
-        catch_up(store)
+        if is_behind(store):
+            from ...indexer.relabel.writing import catch_up
+
+            catch_up(store)
         results = searching.search(store, stored_analyzer(store), " ".join(query or ()), options)
     if json:
         print_json(results.to_json())

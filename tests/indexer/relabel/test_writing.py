@@ -13,7 +13,8 @@ from genrefacet.indexer.core.urls import page_id
 from genrefacet.indexer.relabel.changes import Change, Edit
 from genrefacet.indexer.relabel.editing import correct
 from genrefacet.indexer.relabel.ledger import read_ledger
-from genrefacet.indexer.relabel.writing import applied_number, catch_up, labelled_writer
+from genrefacet.indexer.relabel.pending import applied_number
+from genrefacet.indexer.relabel.writing import catch_up, labelled_writer
 from genrefacet.indexer.stores.opening import open_store
 from support.documents import filled_store, make_document
 from support.relabelling import Admin
