@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -111,6 +111,8 @@ def _list_in(given: Any) -> list[Any] | tuple[Any, ...]:
         given = next((given[key] for key in _LISTS if key in given), None)
     if isinstance(given, list | tuple):
         return given
+    if isinstance(given, Iterator):  # as a client's scan gives
+        return list(given)
     raise InputError(
         "Found no list of hits. Give a JSON list of objects, an object with such a list under "
         "'hits', or an Elasticsearch response."

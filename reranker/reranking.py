@@ -12,7 +12,7 @@ from ..indexer.core.labels import Label, winning_labels
 from ..indexer.core.page import Page
 from ..indexer.core.query import Filters
 from ..indexer.core.records import RawPage
-from ..indexer.core.schemes import GENRE, TOPIC
+from ..indexer.core.schemes import GENRE, TOPIC, canonical_label
 from ..indexer.core.urls import host_of
 from ..indexer.stores.protocol import Candidate
 from ..indexer.text.analyzer import Analyzer
@@ -136,7 +136,16 @@ def _labels(
 
 @lru_cache(maxsize=1024)
 def _given_labels(facets: tuple[str, ...], given: tuple[tuple[str, float] | None, ...]) -> Labels:
-    return {facet: Label(*label) for facet, label in zip(facets, given, strict=True) if label}
+    pairs = zip(facets, given, strict=True)
+    return {facet: Label(_as_key(facet, label[0]), label[1]) for facet, label in pairs if label}
+
+
+def _as_key(facet: str, value: str) -> str:
+    """`News` and 新闻 are `news`. A label of the caller's own scheme stays as it is."""
+    try:
+        return canonical_label(facet, value) if facet in (GENRE, TOPIC) else value
+    except InputError:
+        return value
 
 
 def _predict(

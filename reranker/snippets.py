@@ -86,7 +86,15 @@ def best_question(questions: Sequence[tuple[str, str]], marker: Marker) -> Quest
     if not any(fits):
         return None
     question, answer = questions[fits.index(max(fits))]
-    return Question(_Q_LABEL.sub("", question), _A_LABEL.sub("", answer))
+    return Question(_Q_LABEL.sub("", question), _ended(_A_LABEL.sub("", answer)))
+
+
+def _ended(answer: str) -> str:
+    """Only the start of a long answer is kept, and it may break off inside a word."""
+    if len(answer) < SNIPPET_BYTES or answer[-1] in ".!?。！？…":
+        return answer
+    space = answer.rfind(" ", -15)
+    return (answer[:space] if space > 0 else answer) + ELLIPSIS
 
 
 def _length_at(text: str, at: int) -> int:

@@ -102,6 +102,13 @@ def test_copies_collapse():
     assert (results["total"], [hit["duplicates"] for hit in results["hits"]]) == (3, [2])
 
 
+def test_a_given_genre_is_known_by_any_of_its_names():
+    hits = ({"genre": name} for name in ("Jazz", "News", "新闻", "news"))
+    results = reranked(hits, view="groups")
+    assert results["facets"]["genre"] == {"news": 3, "Jazz": 1}
+    assert [hit["genre"] for hit in results["groups"][1]["hits"]] == ["News", "新闻", "news"]
+
+
 REPORT = " ".join(f"Farm {n} lost {n * n} hens on day {n}." for n in range(20))
 
 

@@ -92,3 +92,9 @@ def test_marks_are_in_order_and_cover_the_snippet_once(query, text):
 def test_a_question_and_its_answer_lose_the_pages_own_labels(written, shown):
     marker = Marker(parse_query("鸡蛋 eggs", ANALYZER), ANALYZER)
     assert best_question([written], marker) == Question(*shown)
+
+
+def test_an_answer_that_breaks_off_ends_on_a_whole_word():
+    marker = Marker(parse_query("eggs", ANALYZER), ANALYZER)
+    asked = best_question([("Eggs?", (FILLER * 9)[:300])], marker)
+    assert asked.answer.endswith("week. Nothing of…")
