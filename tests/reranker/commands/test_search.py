@@ -5,6 +5,7 @@ import re
 import pytest
 from rich.cells import cell_len
 
+from genrefacet.indexer.relabel.changes import Change, Edit
 from genrefacet.indexer.stores.location import Location
 from support.cli import refusal, run, run_json
 from support.documents import filled_store, make_document
@@ -35,6 +36,13 @@ def test_json_has_the_promised_fields(index):
     ]
     [hit] = results["groups"][1]["hits"]
     assert hit.keys() >= {"id", "url", "title", "snippet", "score", "genre", "topic"}
+
+
+def test_a_search_first_applies_what_a_killed_process_had_logged(tmp_path):
+    with filled_store(Location(str(tmp_path / "index")), DOCUMENTS[:1]) as store:
+        rule = Edit("a.example/*", {"genre": "blog"}, {"genre": None})
+        store.log.append(Change("rule add", rules=(rule,)).to_entry())
+    assert run_json("search", "--index", tmp_path / "index")["facets"]["genre"] == {"blog": 1}
 
 
 def test_piped_output_is_plain_and_crawled_text_is_harmless(index):
