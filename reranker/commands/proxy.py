@@ -1,5 +1,6 @@
 """The `proxy` command."""
 
+import gc
 from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated
@@ -78,6 +79,7 @@ def proxy(
     )
     with listen(host, port) as listener:
         running = proxy_server(Proxy(server, settings))
+        gc.freeze()  # no request should wait for a walk over the dictionary and the modules
         tell(f"Standing in front of {server.url} at {address_of(listener)}/ (Ctrl-C stops).")
         with suppress(KeyboardInterrupt):
             running.run([listener])

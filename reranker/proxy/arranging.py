@@ -48,7 +48,7 @@ class Arrangement:
             self._candidates = self._admit([*matches.window, *matches.others])
             self._grouping.add(self._candidates)
             self._counts = self._group_counts()
-            self._order = self._grouping.order(self._counts)
+            self._order = self._group_order()
             slots = self._in_rounds()
         else:
             listing = Listing(options, self._policy, sound=0)
@@ -67,7 +67,8 @@ class Arrangement:
             clause, skipped = all_of(clause, none_of(among(matches.window))), len(head)
         else:  # the window is then the upstream's own first hits
             skipped = 0
-        rest = await self._engine.top(clause, end - first, start=first - skipped, whole=True)
+        size = min(end, matches.listed) - first
+        rest = await self._engine.top(clause, size, start=first - skipped, whole=True)
         known = {one.key: one.stamp for one in (*matches.window, *matches.others)}
         for one in rest:
             one.stamp = one.stamp or known.get(one.key)
@@ -96,12 +97,18 @@ class Arrangement:
             size = min(size, unseen, _DEEPEST)
             found = await self._engine.top(clause, size)
             slots = Slots(collapse=self._wish.options.collapse)
-            slots.admit(self._candidates)
+            earlier = slots.admit(self._candidates)
             further = slots.admit(self._admit([one for one in found if one.stamp]))
             left = unseen - size if len(found) == size else 0
             if len(further) >= needed or not left or size == _DEEPEST:
+                self._count_copies(value, earlier)
                 return further, left
             size *= 4
+
+    def _count_copies(self, value: str, recounted: Sequence[Slot]) -> None:
+        copies = {slot.candidate.id: slot.duplicates for slot in recounted}
+        for slot in self._grouping.placed[value]:
+            slot.duplicates = copies.get(slot.candidate.id, slot.duplicates)
 
     def _members(self, value: str) -> Clause:
         field = f"{KEY}.{self._wish.options.group_by}"
@@ -136,6 +143,13 @@ class Arrangement:
         if (unlabelled := self._matches.total - sum(counts.values())) > 0:
             counts[""] = unlabelled
         return counts
+
+    def _group_order(self) -> list[str]:
+        order = self._grouping.order(self._counts)
+        if self._wish.fixed_order:  # by each group's first hit
+            met = (one.group for one in self._candidates if one.group in self._counts)
+            return list(dict.fromkeys((*met, *order)))
+        return order
 
     def _in_rounds(self) -> list[Slot]:
         """The first page of each group, then the second of each, and so on."""

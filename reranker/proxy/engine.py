@@ -65,13 +65,13 @@ class Engine:
         lacking = [one for one in dict.fromkeys(found) if not one.whole]
         if not lacking:
             return
-        bodies = [self._by_ids(lacking)] if self._wish.plain else self._again(lacking)
-        answers = await asyncio.gather(*map(self.ask, bodies))
-        hits = (Found.of(hit, whole=True) for answer in answers for hit in hits_in(answer))
-        fetched = {one.key: one for one in hits}
-        for one in lacking:
-            if one.key in fetched:
-                one.complete(fetched[one.key])
+        requests = [(self._by_ids(lacking), lacking)] if self._wish.plain else self._again(lacking)
+        answers = await asyncio.gather(*(self.ask(body) for body, _ in requests))
+        for (_, wanted), answer in zip(requests, answers, strict=True):
+            fetched = {one.key: one for one in (Found.of(h, whole=True) for h in hits_in(answer))}
+            for one in wanted:
+                if one.key in fetched:
+                    one.complete(fetched[one.key])
 
     async def documents(self, clause: Clause, size: int, source: Any) -> list[Found]:
         """Documents of the same indexes, whatever the caller's query."""
@@ -96,14 +96,15 @@ class Engine:
         # One id can stand for several documents, under different routings.
         return self._page(None, 0, 2 * len(found)) | {"query": {"bool": query}}
 
-    def _again(self, found: Sequence[Found]) -> list[dict[str, Any]]:
+    def _again(self, found: Sequence[Found]) -> list[tuple[dict[str, Any], list[Found]]]:
         """Choosing by id would change what rescore, knn, collapse and their like give."""
-        origins = {id(origin): origin for origin in map(self._origins.__getitem__, found)}
         own = {key: value for key, value in self._search.items() if key in FETCH_KEYS}
-        return [
-            {key: value for key, value in origin.items() if key != "_source"} | own
-            for origin in origins.values()
-        ]
+        requests: dict[int, tuple[dict[str, Any], list[Found]]] = {}
+        for one in found:
+            origin = self._origins[one]
+            body = {key: value for key, value in origin.items() if key != "_source"} | own
+            requests.setdefault(id(origin), (body, []))[1].append(one)
+        return list(requests.values())
 
     def _can_be(self, whole: bool) -> bool:
         return self._source is not None and (whole or not self._wish.plain)

@@ -19,12 +19,30 @@ Members = dict[str, Any]  # of a JSON object; each is Raw until we replace it
 Key = tuple[str, str, str | None]  # index, id and routing
 
 members = msgspec.json.Decoder(dict[str, Raw]).decode
+members_of_members = msgspec.json.Decoder(dict[str, dict[str, Raw]]).decode
 each_members = msgspec.json.Decoder(list[dict[str, Raw]]).decode
 decode = msgspec.json.Decoder().decode
 encode = msgspec.json.Encoder().encode
 
 EMPTY = Raw(b"{}")
+BEST = "_best"  # our top_hits aggregation; no facet's name starts with an underscore
 _NULL = Raw(b"null")
+
+
+class _Listed(msgspec.Struct):
+    hits: list[dict[str, Raw]]
+
+
+class _Best(msgspec.Struct, rename={"inner": BEST, "typed": f"top_hits#{BEST}"}):
+    """A top_hits aggregation or the sampler around one, read in one pass over its bytes."""
+
+    hits: _Listed | None = None
+    inner: "_Best | None" = None
+    typed: "_Best | None" = None
+
+
+_read_listed = msgspec.json.Decoder(_Listed).decode
+_read_best = msgspec.json.Decoder(_Best).decode
 
 
 @dataclass(slots=True, eq=False)
@@ -43,8 +61,13 @@ class Found:
         stamp = read_stamp(Hit(*key, 0, 0, {KEY: decode(source.get(KEY, _NULL))}))
         return cls(key, decode(hit.get("_score", _NULL)), hit, source, stamp, whole)
 
-    def document(self) -> Hit:
-        source = {name: decode(value) for name, value in self.source.items() if name != KEY}
+    def document(self, most_bytes: int | None = None) -> Hit:
+        """With `most_bytes`, a longer text may be cut at a space."""
+        source = {
+            name: decode(_opening(value, most_bytes))
+            for name, value in self.source.items()
+            if name != KEY
+        }
         return Hit(*self.key, 0, 0, source)
 
     def label(self, facet: str) -> str:
@@ -57,9 +80,23 @@ class Found:
         self.source, self.whole = fetched.source, True
 
 
-def hits_in(holder: Mapping[str, Raw]) -> list[Members]:
-    """Of a search's answer, or of a top_hits aggregation."""
-    return each_members(members(holder["hits"])["hits"])
+def _opening(value: Raw, most_bytes: int | None) -> Raw | bytes:
+    """A space is never part of an escape or of a longer character."""
+    if most_bytes is None or len(value) <= most_bytes:
+        return value
+    start = bytes(memoryview(value)[:most_bytes]).rpartition(b" ")[0]
+    return start + b'"' if start.startswith(b'"') and len(start) > most_bytes // 2 else value
+
+
+def hits_in(answer: Mapping[str, Raw]) -> list[Members]:
+    return _read_listed(answer["hits"]).hits
+
+
+def best_in(aggregation: Raw) -> list[Members]:
+    """A sampler gives nothing on an index that lacks its field."""
+    best = _read_best(aggregation)
+    listed = (best.inner or best.typed or best).hits
+    return listed.hits if listed else []
 
 
 def untyped(holder: Members) -> Members:

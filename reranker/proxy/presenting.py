@@ -21,6 +21,7 @@ from .wishes import Wish
 
 _LONG_ROLES = ("text", "html")
 _MARKUP = re.compile(r"<(head|script|style)\b.*?(?:</\1>|\Z)|<[^<>]*>?", re.DOTALL | re.IGNORECASE)
+_MOST_TEXT = 6_000  # bytes in which a snippet is looked for
 _MOST_HTML = 50_000
 _SNIPPET_WORDS = 3
 
@@ -35,7 +36,8 @@ class Presenter:
     def __call__(self, found: Found, slot: Slot | None) -> dict[str, Any]:
         stamp, fields = found.stamp, fields_of(found, self._fields)
         assert stamp
-        page = page_in(found.document(), fields)
+        most_bytes = _MOST_HTML if fields and "html" in fields.paths else _MOST_TEXT
+        page = page_in(found.document(most_bytes), fields)
         marked = ""
         if "highlight" in found.hit:
             given = {"highlight": decode(found.hit["highlight"])}

@@ -8,7 +8,19 @@ from ...indexer.core.schemes import GENRE, TOPIC
 from ...indexer.enrich.queries import STAMPED, Clause
 from ...indexer.enrich.stamp import KEY
 from .engine import Engine
-from .found import Found, Members, any_of, decode, hits_in, members, none_of, untyped
+from .found import (
+    BEST,
+    Found,
+    Members,
+    any_of,
+    best_in,
+    decode,
+    hits_in,
+    members,
+    members_of_members,
+    none_of,
+    untyped,
+)
 from .wishes import Wish
 
 SITE = "site"
@@ -16,7 +28,6 @@ MOST_SITES = 20
 UNSTAMPED = none_of(STAMPED)
 
 _OURS = "genrefacet-survey"
-_BEST = "_best"  # no facet's name starts with an underscore
 _MOST_VALUES = 1000
 _MOST_TOP_HITS = 100  # the servers' default for index.max_inner_result_window
 
@@ -52,9 +63,9 @@ async def survey(engine: Engine, wish: Wish, window: int) -> Survey:
     aggregated = sampled or (wish.plain and window <= _MOST_TOP_HITS)
     request = engine.request(in_play(wish), 0 if aggregated else window, whole=sampled)
     if sampled:
-        inner[_BEST] = _best_of_each_group(wish, engine.fetching(whole=True))
+        inner[BEST] = _best_of_each_group(wish, engine.fetching(whole=True))
     elif aggregated:
-        inner[_BEST] = {"top_hits": {"size": window, **engine.fetching(whole=False)}}
+        inner[BEST] = {"top_hits": {"size": window, **engine.fetching(whole=False)}}
     ours = {"filter": request.get("post_filter", {"match_all": {}}), "aggs": inner}
     name = "aggregations" if "aggregations" in wish.body else "aggs"
     own = {k: wish.body[k] for k in ("suggest", "profile", "track_total_hits") if k in wish.body}
@@ -63,13 +74,11 @@ async def survey(engine: Engine, wish: Wish, window: int) -> Survey:
     answer["hits"] = members(answer["hits"])
     if not counted:  # no index matched
         return Survey(answer, 0, {facet: Counter() for facet in facets}, [], sampled)
-    holder = untyped(members(counted[_BEST])) if aggregated else listed
-    if sampled:  # an index that lacks the field gives no sample
-        holder = members(holder[_BEST]) if _BEST in holder else {}
-    found = engine.read(hits_in(holder) if holder else [], request, whole=sampled)
+    hits = best_in(counted[BEST]) if aggregated else hits_in(listed)
+    found = engine.read(hits, request, whole=sampled)
     if aggregated:
         best = max((one.score or 0.0 for one in found), default=None) if wish.size else None
-        answer["hits"]["max_score"] = best
+        answer["hits"] = {**answer["hits"], "max_score": best}
     counts = {facet: _counts(counted[facet]) for facet in facets}
     found = _first_pages(found, wish) if sampled else found
     return Survey(answer, decode(counted["doc_count"]), counts, found, sampled)
@@ -88,7 +97,7 @@ def _best_of_each_group(wish: Wish, fetching: dict[str, Any]) -> dict[str, Any]:
         "shard_size": _MOST_TOP_HITS,
     }
     best = {"top_hits": {"size": _MOST_TOP_HITS, **fetching}}
-    return {"diversified_sampler": sampler, "aggs": {_BEST: best}}
+    return {"diversified_sampler": sampler, "aggs": {BEST: best}}
 
 
 def _first_pages(found: list[Found], wish: Wish) -> list[Found]:
@@ -103,9 +112,9 @@ def _first_pages(found: list[Found], wish: Wish) -> list[Found]:
 
 
 def _take_ours(answer: Members) -> Members:
-    aggregations = members(answer["aggregations"]) if "aggregations" in answer else {}
+    aggregations = members_of_members(answer["aggregations"]) if "aggregations" in answer else {}
     name = next((name for name in aggregations if name.endswith(_OURS)), None)
-    ours = untyped(members(aggregations.pop(name))) if name else {}
+    ours = untyped(aggregations.pop(name)) if name else {}
     if aggregations:
         answer["aggregations"] = aggregations
     else:

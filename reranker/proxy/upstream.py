@@ -121,7 +121,8 @@ class Upstream:
         try:
             await connection.write(head + (_chunk(request.body) if chunked else request.body))
             # Beside the reading, since a server may refuse a request before it has all of it.
-            upload = rest and asyncio.create_task(_upload(connection, rest, chunked))
+            if rest:
+                upload = asyncio.create_task(_upload(connection, rest, chunked))
             await connection.read_head()
         except BaseException:
             connection.close()
