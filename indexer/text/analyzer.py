@@ -9,7 +9,16 @@ from functools import cached_property
 import Stemmer
 
 from .dictionary import parse_dictionary
-from .normalise import INVISIBLE, UNSPACED, drop_invisible, fold_word, has_unspaced, simplify
+from .normalise import (
+    INVISIBLE,
+    UNSPACED,
+    UNSPACED_RUN,
+    compiled,
+    drop_invisible,
+    fold_word,
+    has_unspaced,
+    simplify,
+)
 
 # Raise it when the same text would give other words: indexed pages then count as changed.
 ANALYSIS_VERSION = 1
@@ -20,13 +29,11 @@ _GAP = "〇"  # marks where an unspaced run stood; being Han, it is never in the
 _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u0dff"
 _LETTERS = rf"(?:[^\W\d_{UNSPACED}]|[{_MARKS}])+"
 # C++ and C# are words of their own; iPhone15 is two.
-_WORD = re.compile(rf"\b[a-z](?:\+\+|#)(?!\w)|{_LETTERS}(?:'[a-z]{{1,2}}\b)?|\d+")
-_UNSPACED_RUN = re.compile(f"([{UNSPACED}]+)")
-_UNSPACED_WORDS = re.compile(f"[{UNSPACED}][{UNSPACED} ]*[{UNSPACED}]")
-_PIECE = re.compile(
-    rf"([{UNSPACED}]+)|(?<![a-z])[a-z](?:\+\+|#)(?![a-z\d])"
-    rf"|{_LETTERS}(?:[{INVISIBLE}]+{_LETTERS})*(?:['’][a-z]{{1,2}}(?![a-z\d]))?|\d+",
-    re.IGNORECASE,
+_WORD = rf"\b[a-z](?:\+\+|#)(?!\w)|{_LETTERS}(?:'[a-z]{{1,2}}\b)?|\d+"
+_UNSPACED_WORDS = f"[{UNSPACED}][{UNSPACED} ]*(?<! )"
+_PIECE = (
+    rf"([{UNSPACED}]+)|(?<![a-zA-Z])[a-zA-Z](?:\+\+|#)(?![a-zA-Z\d])"
+    rf"|{_LETTERS}(?:[{INVISIBLE}]+{_LETTERS})*(?:['’][a-zA-Z]{{1,2}}(?![a-zA-Z\d]))?|\d+"
 )
 # Lowers ASCII and blanks its punctuation in one pass, several times faster than a regex.
 _ASCII_FOLD = re.sub(rb"[^a-z0-9'+#\x80-\xff]", b" ", bytes(range(256)).lower())
@@ -49,7 +56,7 @@ class _ChunkCache(dict[bytes, str]):
         elif text == _GAP:
             stems = "\0"
         else:
-            words = [word[:_LONGEST_WORD] for word in _WORD.findall(fold_word(text))]
+            words = [word[:_LONGEST_WORD] for word in compiled(_WORD).findall(fold_word(text))]
             with self._stemming:
                 stems = " ".join(self._stemmer.stemWords(words))
         if len(self) >= _CACHED_CHUNKS:
@@ -78,7 +85,7 @@ class Analyzer:
         """Non-overlapping words in order, without punctuation."""
         if not has_unspaced(text):
             return self._spaced(text).split()
-        parts = _UNSPACED_RUN.split(drop_invisible(text))
+        parts = compiled(UNSPACED_RUN).split(drop_invisible(text))
         # Each kind goes through in one call, since a call a run costs more than the work.
         runs = simplify("\0".join(parts[1::2]))
         parts[1::2] = " ".join(self._cut(runs)).split("\0")
@@ -91,7 +98,7 @@ class Analyzer:
 
     def spans(self, text: str) -> Iterator[tuple[int, int, str]]:
         """Start, end and analysed form of each unit of `text` (see `units`), for highlighting."""
-        for piece in _PIECE.finditer(text):
+        for piece in compiled(_PIECE).finditer(text):
             start, end = piece.span()
             if piece[1]:
                 for at, character in enumerate(simplify(piece[1]), start):
@@ -112,7 +119,7 @@ class Analyzer:
             return rjieba.cut
         segmenter = rjieba.Jieba()
         for entry in parse_dictionary(self.dictionary):
-            for run in _UNSPACED_RUN.findall(simplify(entry.word)):
+            for run in compiled(UNSPACED_RUN).findall(simplify(entry.word)):
                 # A low count would lose to the built-in words that the entry is meant to join.
                 enough = segmenter.suggest_freq(run)
                 segmenter.add_word(run, max(entry.frequency or 0, enough), None)
@@ -124,7 +131,7 @@ def units(words: str) -> str:
 
     A phrase of units is found wherever it stands, however the text around it was segmented.
     """
-    return _UNSPACED_WORDS.sub(_set_apart, words)
+    return words if words.isascii() else compiled(_UNSPACED_WORDS).sub(_set_apart, words)
 
 
 def _set_apart(stretch: re.Match[str]) -> str:

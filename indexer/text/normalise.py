@@ -14,27 +14,33 @@ HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 UNSPACED = HAN + "\u3005\u3041-\u3096\u30a1-\u30fa\u30fc\u0e01-\u0e3a\u0e40-\u0e4e\u0e81-\u0ece"
 # Soft hyphen, joiners, direction marks, variation selectors: inside a word, but no part of it.
 INVISIBLE = "\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufe00-\ufe0f\ufeff"
+UNSPACED_RUN = f"([{UNSPACED}]+)"
 
 _GLANCE = 200
 _ASCII = bytes(range(128))
-_HAN = re.compile(f"[{HAN}]")
-_UNSPACED = re.compile(f"[{UNSPACED}]")
+_HAN = f"[{HAN}]"
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
 _LATIN_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 
 
+@cache
+def compiled(pattern: str) -> re.Pattern[str]:
+    """On first use: each class of Han characters takes milliseconds, which a search would feel."""
+    return re.compile(pattern)
+
+
 def has_han(text: str) -> bool:
-    return not text.isascii() and _HAN.search(text) is not None
+    return not text.isascii() and compiled(_HAN).search(text) is not None
 
 
 def has_unspaced(text: str) -> bool:
     if text.isascii():
         return False
-    if _UNSPACED.search(text, 0, _GLANCE):
+    if compiled(UNSPACED_RUN).search(text, 0, _GLANCE):
         return True
     # A regex is slow over a long text that is ASCII but for its quotation marks.
     rest = text[_GLANCE:].encode(errors="replace").translate(None, _ASCII)
-    return _UNSPACED.search(rest.decode()) is not None
+    return compiled(UNSPACED_RUN).search(rest.decode()) is not None
 
 
 def drop_invisible(text: str) -> str:
