@@ -3,25 +3,25 @@
 python -m benchmarks.sections [sites|shapes|scaling]
 """
 
+import re
 import sys
 import time
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
 
 from genrefacet.indexer.clustering.options import ClusterOptions, Method, Signal
 from genrefacet.indexer.clustering.scoring import Scores
 from genrefacet.indexer.clustering.sections import map_sites
 from genrefacet.indexer.clustering.site_pages import SitePage, latest_pages
 from genrefacet.indexer.clustering.truth import read_truth, scores_against
-from genrefacet.indexer.core.document import Document
-from genrefacet.indexer.core.records import Record
+from genrefacet.indexer.core.document import Card, Document
+from genrefacet.indexer.core.page import MAIN, TITLE, Page
+from genrefacet.indexer.core.records import RawPage, Record
 from genrefacet.indexer.core.urls import page_id
 from genrefacet.indexer.enricher import Enricher, classify_records
 from genrefacet.indexer.sources.reading import read_paths
 
 from .data import data_file
 from .synthetic_sites import SHAPES, Shape, synthetic_site
-from .timing import best_of
 
 SITES = ("cake-shop", "university-school")
 VARIANTS = {
@@ -33,7 +33,8 @@ VARIANTS = {
     "text": ClusterOptions(Method.TEXT),
     "paper": ClusterOptions(Method.PAPER),
 }
-_SIZES = (5_000, 50_000)
+_SIZES = (500, 5_000, 50_000)  # the first pays for the imports
+_ARTICLE_SHARE = 15 / 16  # the other pages are lists
 _MOST_GROWTH = 15
 
 
@@ -77,21 +78,30 @@ def shapes() -> None:
         _print_scores(name, measure(*made_up_site(shape, 600), ClusterOptions()))
 
 
+def _unparsed(raw: RawPage) -> Document:
+    """Parsing takes the same time for every page, and far longer than clustering."""
+    html = str(raw.html)
+    lines = list(filter(None, re.split("<[^>]*>", html)))
+    words = {TITLE: lines[0].lower(), MAIN: max(lines, key=len).rstrip(".")}
+    links = tuple(re.findall('href="([^"]*)"', html))
+    page = Page(raw.url, lines[0], "\n".join(lines), lang="en", words=words, links=links)
+    return Document(Card(page_id(raw.url), raw.url, {}, {}), page)
+
+
 def scaling() -> None:
     """On the default's longest road: no outline, so communities, k-means and all."""
-    pages, reading = {}, {}
-    made_up_site(SHAPES["lists"], 50)  # loads the models
+    print(f"CPU seconds to cluster (the last is to be at most {_MOST_GROWTH} times the one before)")
+    seconds = []
     for size in _SIZES:
+        made = list(synthetic_site(SHAPES["lists, stray links"], round(size * _ARTICLE_SHARE)))
+        documents = [_unparsed(raw) for raw, _ in made]
         started = time.process_time()
-        pages[size], truth = made_up_site(SHAPES["lists, stray links"], size)
-        reading[size] = time.process_time() - started
-    rivals = {str(size): partial(map_sites, pages[size], ClusterOptions()) for size in _SIZES}
-    clustering = list(best_of(rivals, rounds=2).values())
-    whole = [sum(both) for both in zip(reading.values(), clustering, strict=True)]
-    print(f"CPU seconds for {_SIZES[0]:,} and {_SIZES[1]:,} pages (at most {_MOST_GROWTH} times)")
-    for name, (small, large) in {"clustering": clustering, "with parsing": whole}.items():
-        print(f"  {name:<14}{small:>7.1f}{large:>7.1f}{large / small:>7.1f} times")
-    _print_scores("the larger", measure(pages[_SIZES[1]], truth, ClusterOptions()))  # pyright: ignore
+        found = map_sites(latest_pages(documents), ClusterOptions())
+        seconds.append(time.process_time() - started)
+        truth = {page_id(raw.url): name for raw, name in made}
+        quality = scores_against(truth, found)["scores"].bcubed_f
+        print(f"  {len(made):>7,} pages {seconds[-1]:>6.1f}  B-cubed F {quality:.3f}", flush=True)
+    print(f"  {seconds[-1] / seconds[-2]:.1f} times")
 
 
 if __name__ == "__main__":

@@ -40,8 +40,9 @@ def divide(site: Site) -> Division:
     stated = [_division(PATHS, Outline(site, paths, doubting=True))]
     if BREADCRUMBS not in site.ignored:
         crumbs = breadcrumb_trails([page.breadcrumbs for page in site.pages])
-        if 2 * sum(map(bool, crumbs)) >= site.size:
-            stated.insert(0, _division(BREADCRUMBS, Outline(site, _completed(crumbs, paths))))
+        if (holders := sum(map(bool, crumbs))) >= _TELLING * site.size:
+            division = _division(BREADCRUMBS, Outline(site, _completed(crumbs, paths)))
+            stated.insert(0 if 2 * holders >= site.size else 1, division)
     best = max(stated, key=lambda division: min(division.told_apart, _TELLING))
     if best.told_apart < _TELLING:
         inferred = _division(INFERRED, Outline(site, inferred_trails(site)))

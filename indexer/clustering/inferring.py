@@ -16,6 +16,7 @@ from .vectors import (
     Matrix,
     cohesion,
     k_means,
+    main_directions,
     members_of,
     renumbered,
     scale_columns,
@@ -29,6 +30,9 @@ _MOST_GROUPS = 400
 _CARRIED = 0.1
 _FEW = 10
 _MOST_MEANS = 40
+_DIRECTIONS = 25
+_SEALED = 0.8
+_COARSER = 0.5
 _FAMILY_LIKENESS = 0.5
 _UNPROVEN = 0.02  # the weight of a line or word on which the links have nothing to say
 
@@ -39,16 +43,20 @@ def inferred_trails(site: Site) -> list[Trail]:
     linked = groups != _UNLINKED
     if cohesion(site.content[linked], groups[linked]) >= COHESIVE:
         content = _agreeing_content(site, groups)
-    elif _has_kinds(site.content):
+    elif not _are_sealed(site, groups) and _has_kinds(site.content):
         groups, content = np.full(site.size, _UNLINKED), site.content
     else:
-        return [(str(group),) if group != _UNLINKED else () for group in groups.tolist()]
+        return _trails(_linked_families(site, groups), groups)
     units = groups.copy()
     loose = np.flatnonzero((groups == _UNLINKED) & (content.getnnz(axis=1) > 0))
     units[loose] = groups.max() + 1 + _alike(content[loose])
     placed = units != _UNLINKED
     families = np.full(site.size, _UNLINKED)
     families[placed] = _families(content[placed], renumbered(units[placed]))
+    return _trails(families, groups)
+
+
+def _trails(families: np.ndarray, groups: np.ndarray) -> list[Trail]:
     pairs = zip(families.tolist(), groups.tolist(), strict=True)
     return [tuple(str(step) for step in pair if step != _UNLINKED) for pair in pairs]
 
@@ -64,7 +72,7 @@ def subdivided(site: Site, rows: np.ndarray) -> list[np.ndarray]:
         return [rows]
     labels = link_groups(site, rows)
     if 2 * np.bincount(labels + 1).max() > len(rows) or len(set(labels)) > HANDY:
-        labels = k_means(site.content[rows], 2)
+        labels = k_means(main_directions(site.content[rows], _DIRECTIONS), 2)
     pieces = [rows[members] for members in members_of(labels)]
     return pieces if min(map(len, pieces)) >= site.smallest else [rows]
 
@@ -81,6 +89,21 @@ def link_groups(site: Site, rows: np.ndarray | None = None) -> np.ndarray:
     sizes = np.bincount(groups)
     kept = np.argsort(-sizes, kind="stable")[:_MOST_GROUPS]
     return np.where(np.isin(groups, kept[sizes[kept] >= site.smallest]), groups, _UNLINKED)
+
+
+def _are_sealed(site: Site, groups: np.ndarray) -> bool:
+    """Whether the groups hold most pages and few links leave them, which chance does not give."""
+    source, target = site.telling_links.nonzero()
+    within = (groups[source] == groups[target]) & (groups[source] != _UNLINKED)
+    weights = site.telling_links.data
+    return np.mean(groups != _UNLINKED) > 0.5 and weights[within].sum() > _SEALED * weights.sum()
+
+
+def _linked_families(site: Site, groups: np.ndarray) -> np.ndarray:
+    """Modularity cuts a large section in pieces, which a coarser search joins again."""
+    labels = renumbered(groups)
+    graph = summing(labels) @ (site.telling_links + site.telling_links.T) @ summing(labels).T
+    return np.where(groups == _UNLINKED, _UNLINKED, communities(graph, _COARSER)[labels])
 
 
 def _agreeing_content(site: Site, groups: np.ndarray) -> Matrix:
@@ -107,7 +130,8 @@ def _explained(matrix: Matrix, labels: np.ndarray) -> np.ndarray:
 
 def _alike(content: Matrix) -> np.ndarray:
     """More clusters than there can be sections, since families join them again."""
-    return k_means(content, min(_MOST_MEANS, round(content.shape[0] ** 0.5)))
+    k = min(_MOST_MEANS, round(content.shape[0] ** 0.5))
+    return k_means(main_directions(content, min(k, _DIRECTIONS)), k)
 
 
 def _has_kinds(content: Matrix) -> bool:

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
@@ -20,7 +21,7 @@ OTHER_PAGES = "Other pages"
 _KEYWORDS = 6
 _TYPICAL = 3
 _LONGEST_NAME = 40
-_HEADING_OVERLAP = 0.7  # Dice's coefficient of the section and the pages that show the heading
+_HEADING_OVERLAP = 0.8  # Dice's coefficient of the section and the pages that show the heading
 _TITLE_WEIGHT = 3
 _TITLE_BREAK = re.compile(r"\s+[-–—·:/»>]+\s+|\s*[|｜_]+\s*|(?<![ -~])-+|-+(?![ -~])|——")
 _PAGE_NUMBER = re.compile(r"[\s,(（]*(?:\bpage\s*\d+.*|第\s*\d+\s*页.*)", re.IGNORECASE)
@@ -48,13 +49,17 @@ class Describer:
             * (math.log(holders / share / self._holders[word]) if share < 1 else 1)
             for word, holders in here.items()
         }
-        best = sorted(scores, key=lambda word: (-scores[word], word))[:_KEYWORDS]
-        return tuple(spelling[word] for word in best if scores[word] > 0)
+        ranked = sorted(scores, key=lambda word: (-scores[word], word))
+        best = islice(_one_form_each(word for word in ranked if scores[word] > 0), _KEYWORDS)
+        return tuple(spelling[word] for word in best)
 
     def typical(self, rows: np.ndarray) -> list[int]:
         """The pages nearest to its average text, with no title twice."""
         words = self._site.words[rows]
         nearness = words @ np.asarray(words.sum(axis=0)).ravel()
+        # A list quotes the other pages, so it is near them all without being like any.
+        listed = self._site.telling_links[rows].getnnz(axis=1)
+        nearness /= np.where(listed > 2 * np.median(listed) + 2, 4, 1)
         chosen: dict[str, int] = {}
         for row in rows[np.argsort(-nearness, kind="stable")].tolist():
             page = self._site.pages[row]
@@ -99,7 +104,7 @@ class Describer:
         listed = (summing(series) @ links).getnnz(axis=1)[series]
         # Of one list's pages, most links lead to the first.
         best = np.lexsort((-self._carriers[rows], -listed))[:3]
-        enough = max(2 * np.median(listed), min(len(rows) / 4, 10), 2)
+        enough = max(2 * np.median(listed), len(rows) / 10, min(len(rows) / 4, 10), 2)
         return rows[best[listed[best] >= enough]].tolist()
 
     def _lines(self, rows: Iterable[int]) -> np.ndarray:
@@ -122,6 +127,16 @@ class Describer:
 
 def _folded(words: Iterable[str]) -> Iterable[str]:
     return dict.fromkeys(map(str.casefold, words))
+
+
+def _one_form_each(words: Iterable[str]) -> Iterator[str]:
+    """Keywords are stemmed in English alone. Words that differ only in an ending are one."""
+    kept: list[str] = []
+    for word in words:
+        starts = (max(4, len(word) - 2, len(other) - 2) for other in kept)
+        if all(word[:start] != other[:start] for start, other in zip(starts, kept, strict=True)):
+            kept.append(word)
+            yield word
 
 
 def _occurrences(ordered: np.ndarray, keys: np.ndarray) -> np.ndarray:

@@ -18,6 +18,7 @@ _NOTICEABLE = 0.02  # the share of a site from which a section counts towards th
 _TOO_FEW = 5
 HANDY = 10  # about as many as a site's main menu has entries
 _CLOSELY_LINKED = 3.0
+_SUBDIVIDED = 1 / 3
 NEARLY_ALL = 0.85
 
 
@@ -63,7 +64,9 @@ class Outline:
             children = self.below(children[0]) or (children if not part.trail else [])
         elif len(children) > 2 * math.sqrt(self.site.size) or not self._believable(part, children):
             return []
-        if not children:
+        # Below the top, a few subfolders among many plain pages do not make a level.
+        covered = sum(len(child.rows) for child in children)
+        if not children or (part.trail and covered < _SUBDIVIDED * len(part.rows)):
             return []
         rest = np.setdiff1d(part.rows, np.concatenate([child.rows for child in children]))
         return [*children, Part(rest, part.trail, rest=True)] if len(rest) else children

@@ -64,10 +64,14 @@ def _text_clusters(texts: Matrix, resolution: float) -> np.ndarray:
 
 
 def _choose_k(texts: Matrix) -> int:
-    """The least k whose ratio of between- to within-cluster distance is about the best."""
-    most = min(_MOST_CLUSTERS, round(texts.shape[0] ** 0.5))
-    ratios = [0.0, *(_ratio(texts, k_means(texts, k)) for k in range(2, most + 1))]
-    return next(k for k, ratio in enumerate(ratios, 1) if ratio * _WORTHWHILE_GAIN >= max(ratios))
+    """Add clusters while that raises the ratio of between- to within-cluster distance."""
+    k, ratio = 1, 0.0
+    while k < min(_MOST_CLUSTERS, round(texts.shape[0] ** 0.5)):
+        following = _ratio(texts, k_means(texts, k + 1, tries=_TRIES))
+        if following <= _WORTHWHILE_GAIN * ratio:
+            break
+        k, ratio = k + 1, following
+    return k
 
 
 def _ratio(texts: Matrix, labels: np.ndarray) -> float:

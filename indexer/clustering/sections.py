@@ -16,7 +16,7 @@ from .outline import Part, labels_of
 from .resizing import resized
 from .site import Site
 from .site_pages import SitePage
-from .vectors import members_of, summing
+from .vectors import members_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,6 +110,11 @@ def _section(name: str, rows: np.ndarray, site: Site, describer: Describer) -> S
 def _links_between(site: Site, parts: Sequence[Part]) -> dict[tuple[int, int], int]:
     if len(parts) == 1:
         return {}
-    sections = summing(labels_of(parts))
-    counts = (sections @ site.telling_links.sign() @ sections.T).todok()
-    return {(int(a), int(b)): int(links) for (a, b), links in sorted(counts.items()) if a != b}
+    labels = labels_of(parts)
+    source, target = site.telling_links.nonzero()
+    crossing = labels[source] != labels[target]
+    source, target = source[crossing], target[crossing]
+    # A link that many pages of other sections carry is in a menu too, if not on every page.
+    own = np.bincount(target, minlength=site.size)[target] <= max(site.size / 5, 10)
+    counts = Counter(zip(labels[source[own]].tolist(), labels[target[own]].tolist(), strict=True))
+    return dict(sorted(counts.items()))

@@ -1,6 +1,5 @@
 """One host's pages, and what joins them: links, templates and words."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterable
 from functools import cached_property
@@ -10,11 +9,12 @@ from scipy import sparse
 
 from .options import Signal
 from .site_pages import SitePage
+from .trails import unpaged_title
 from .vectors import Matrix, scale_columns, shared_columns, unit_rows, with_idf
 
 # A link or a line on more of the pages than this belongs to the site, not to a section.
 SITE_WIDE = 0.75
-_NUMBER = re.compile(r"\d+")
+_TEMPLATE_LINK = 0.02  # a link on more of the pages than this, and on ten, is part of a template
 
 
 class Site:
@@ -54,13 +54,17 @@ class Site:
     @cached_property
     def templates(self) -> Matrix:
         """Lines, class names and link targets that some of the pages share, but not all."""
-        hidden = (
-            self._addresses[self._breadcrumb_targets] if Signal.BREADCRUMBS in self.ignored else []
-        )
-        parts = [np.concatenate([page.template, page.links]) for page in self.pages]
-        if len(hidden):
-            parts = [part[~np.isin(part, hidden)] for part in parts]
-        return with_idf(shared_columns(parts, fewest=self.smallest, most=SITE_WIDE * self.size))
+        lines, links = [p.template for p in self.pages], [p.links for p in self.pages]
+        if Signal.BREADCRUMBS in self.ignored:
+            hidden = self._addresses[self._breadcrumb_targets]
+            links = [own[~np.isin(own, hidden)] for own in links]
+        most = SITE_WIDE * self.size
+        # Rarer links stay out, or templates would agree with the link graph of necessity.
+        blocks = [
+            shared_columns(lines, fewest=self.smallest, most=most),
+            shared_columns(links, fewest=max(10, round(_TEMPLATE_LINK * self.size)), most=most),
+        ]
+        return with_idf(sparse.hstack(blocks, format="csr"))
 
     @cached_property
     def content(self) -> Matrix:
@@ -70,9 +74,9 @@ class Site:
     def series(self) -> np.ndarray:
         """A number for each page, which the pages of one long list share.
 
-        They link to each other, and have one title but for its numbers.
+        They link to each other, and have one title but for the page's number.
         """
-        titles = [_NUMBER.sub("", page.title) for page in self.pages]
+        titles = [unpaged_title(page.title) for page in self.pages]
         numbers = {title: number for number, title in enumerate(dict.fromkeys(titles))}
         title = np.array([numbers[title] for title in titles])
         # On some sites every page has the same title.

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import jinja2
 
-from ..core.schemes import GENRE, schemes
 from .picture import draw
 from .sections import SiteMap
 
@@ -14,8 +13,8 @@ _HOSTS_DRAWN = 30
 _PAGES_LISTED = 200
 _NEIGHBOURS = 4
 _COLOURS = (
-    "#3b7dd8", "#e8853a", "#3fa66b", "#d1495b", "#8e6bbf", "#a9805b", "#e377b8", "#2bb3c0",
-    "#d4b62c", "#7a9a3a", "#40587e", "#f2a9a0", "#9ec5ee",
+    "#3b7dd8", "#e8853a", "#3fa66b", "#d1495b", "#8e6bbf", "#d4b62c", "#2bb3c0", "#e377b8",
+    "#a9805b", "#7a9a3a", "#40587e", "#f2a9a0", "#9ec5ee", "#a8d8b0", "#7d2f4f", "#c9b6e8",
 )  # fmt: skip
 _GREY = "#98a2b0"
 
@@ -28,7 +27,7 @@ def render_site_maps(sites: Sequence[SiteMap]) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    colours = dict(zip(schemes()[GENRE], _COLOURS, strict=False))
+    colours = dict(zip(_genres(*sites), _COLOURS, strict=False))
     templates.filters["colour"] = lambda genre: colours.get(genre, _GREY)
     templates.filters["counted"] = lambda n, noun: f"{n:,} {noun}{'' if n == 1 else 's'}"
     templates.tests["on_the_web"] = lambda url: url.lower().startswith(("http://", "https://"))
@@ -42,10 +41,12 @@ def render_site_maps(sites: Sequence[SiteMap]) -> str:
     )
 
 
-def _genres(site: SiteMap) -> list[str]:
+def _genres(*sites: SiteMap) -> list[str]:
+    """The commonest first."""
     pages: Counter[str] = Counter()
-    for section in site.sections:
-        pages.update(section.genres)
+    for site in sites:
+        for section in site.sections:
+            pages.update(section.genres)
     return [genre for genre, _ in pages.most_common()]
 
 

@@ -17,8 +17,12 @@ _DATE = re.compile(r"(?:19|20)\d\d(?:[-_.年]?(?:0?[1-9]|1[0-2])(?:[-_.月]?[0-3
 _DAY_OR_MONTH = re.compile(r"\d{1,2}(?:[-_]?\d\d)?[月日]?")
 _COUNTER = re.compile(r"[-_ ]?\d+$")
 _NUMBERED_FILE = re.compile(r"([^\W\d_]{2,})[-_]?\d[\d_-]*")
+_LETTERS = re.compile(r"[^\W\d_]+")
+_CHINESE_PAGE = re.compile(r"第\s*\d+\s*[页頁]")
+_MIRRORED_QUERY = re.compile(r"%3[fF]|@(?=\w+=)")
 _DEEPEST = 12
 _FILLER_SHARE = 0.3
+_HOME_SHARE = 0.9
 
 
 @cache
@@ -41,7 +45,7 @@ def is_opaque(step: str) -> bool:
 def address_parts(url: str) -> tuple[Trail, Trail]:
     """The steps of the path, without dates and page numbers, and the parameters that may count."""
     # A mirror keeps the query in the file's name: index.html%3Fpage=2.html.
-    parts = _ADDRESS.match(re.sub("%3[fF]", "?", url))
+    parts = _ADDRESS.match(_MIRRORED_QUERY.sub("?", url))
     path, query = parts.groups() if parts else ("", "")
     *folders, file = unquote(path).lower().split("/")
     file = _EXTENSION.sub("", file)
@@ -75,11 +79,19 @@ def _parameters(query: str) -> Trail:
     )
 
 
+def unpaged_title(title: str) -> str:
+    """The same for every page of a long list: the title's words, less the page's number."""
+    words = _LETTERS.findall(_CHINESE_PAGE.sub(" ", title.lower()))
+    return " ".join([word for word in words if word not in _listed("paging")])
+
+
 def breadcrumb_trails(breadcrumbs: Sequence[Trail]) -> list[Trail]:
     """Without the front page, dates, and a last step that only says "this page"."""
-    trails = [
-        _undated(trail[1:] if trail and _is_home(trail[0]) else trail) for trail in breadcrumbs
-    ]
+    # Many sites call the front page by their own name.
+    firsts = Counter(trail[0] for trail in breadcrumbs if trail)
+    most = _HOME_SHARE * firsts.total()
+    homes = {step for step, pages in firsts.items() if _is_home(step) or pages >= most}
+    trails = [_undated(t[1:] if t and t[0] in homes else t) for t in breadcrumbs]
     parents: defaultdict[str, set[Trail]] = defaultdict(set)
     for trail in filter(None, trails):
         parents[trail[-1]].add(trail[:-1])

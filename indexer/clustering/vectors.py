@@ -83,6 +83,18 @@ def cohesion(matrix: Matrix, labels: np.ndarray) -> float:
     return float((within + 1e-4) / (between + 1e-4))
 
 
+def main_directions(matrix: Matrix, count: int) -> Matrix:
+    """Rows by their first singular vectors. Two short texts on a subject share too few words."""
+    from sklearn.utils.extmath import randomized_svd
+    from threadpoolctl import threadpool_limits
+
+    if not 0 < count < min(matrix.shape) or not matrix.nnz:
+        return matrix
+    with threadpool_limits(1):
+        directions = randomized_svd(matrix, count, n_iter=4, random_state=0)[2]  # pyright: ignore[reportArgumentType]
+    return unit_rows(sparse.csr_matrix(matrix @ directions.T))
+
+
 def k_means(matrix: Matrix, k: int, *, tries: int = 1) -> np.ndarray:
     """At most k clusters, fewer if there are not as many different rows."""
     from sklearn.cluster import KMeans
