@@ -1,6 +1,5 @@
 """delete and unblock."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import Annotated
@@ -11,7 +10,7 @@ from ..core.errors import InputError
 from ..core.query import Filters, Selection
 from ..stores.location import Location
 from ..text.filters import build_filters
-from .filter_options import with_filters
+from .filter_options import check_whole_sites, with_filters
 from .options import DryRun, Json, Wait, Yes, with_location
 from .output import confirm, counted, print_json, printable, tell
 
@@ -53,7 +52,7 @@ def delete(
     from ..deleting import Deletion
     from ..stores.opening import open_store
 
-    _check_sites(context.params["site"] or ())
+    check_whole_sites(context.params["site"], context.params["conditions"], "name the pages")
     if not_seen_since is not None:
         filters = replace(filters, not_seen_since=_utc_time(not_seen_since))
     if bool(pages) == (filters != Filters()):
@@ -122,16 +121,6 @@ def unblock(
         for line in (*(f"site {name}" for name in sorted(blocked.sites)), *blocked.pages.values()):
             typer.echo(printable(line))
         tell(f"{counted(len(blocked), 'block')} in force.")
-
-
-def _check_sites(given: Sequence[str]) -> None:
-    """A search takes the host of a pasted URL. Here that would delete more than was meant."""
-    for site in given:
-        if site.split("://")[-1].partition("/")[2].strip("/ "):
-            raise InputError(
-                f"--site takes a whole host, and '{site}' has a path. "
-                "Give the host alone, or name the pages."
-            )
 
 
 def _utc_time(given: str) -> str:

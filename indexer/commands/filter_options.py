@@ -1,9 +1,11 @@
 """The options that choose pages by label, site, language, date or feature."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 import typer
 
+from ..core.errors import InputError
 from ..core.query import Filters
 from ..text.filters import build_filters
 from .options import option_group
@@ -37,3 +39,17 @@ def _filters(
 
 
 with_filters = option_group("filters", _filters)
+
+
+def check_whole_sites(
+    sites: Sequence[str] | None, conditions: Sequence[str] | None, remedy: str
+) -> None:
+    """A search takes the host of a pasted URL. A change would then reach more than was meant."""
+    parts = (condition.partition("=") for condition in conditions or ())
+    given = [*(sites or ()), *(value for name, _, value in parts if name.strip().lower() == "site")]
+    for site in ",".join(given).split(","):
+        if site.split("://")[-1].partition("/")[2].strip("/ "):
+            raise InputError(
+                f"--site takes a whole host, and '{site}' has a path. "
+                f"Give the host alone, or {remedy}."
+            )

@@ -12,6 +12,7 @@ from ..core.schemes import GENRE, TOPIC, canonical_facet, canonical_label
 from ..relabel.changes import login_name
 from ..relabel.choosing import Choice
 from ..stores.location import Location
+from .filter_options import check_whole_sites
 from .options import DryRun, Json, Yes, option_group
 from .output import progress
 
@@ -110,6 +111,7 @@ def _choice(
     if any(not given.strip(" ,") for given in (*(conditions or ()), *(site or ()), *(lang or ()))):
         # A blank filter passes every page, which an unset shell variable must not bring about.
         raise InputError("--filter, --site or --lang is empty. Give it a value, or leave it out.")
+    check_whole_sites(site, conditions, "use --pattern")
     given = [("query", query), ("pattern", pattern), *(("filter", c) for c in conditions or ())]
     given += [*(("site", name) for name in site or ()), *(("lang", code) for code in lang or ())]
     wording = ", ".join(f"{name} {value}" for name, value in given if value is not None)

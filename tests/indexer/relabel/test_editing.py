@@ -188,3 +188,8 @@ def test_a_pattern_that_matches_nothing_gets_a_hint_that_works(local_admin, give
 
 def test_a_pattern_in_place_of_a_page_is_told_its_option(local_admin):
     assert "--pattern" in local_admin.refusal("relabel", "set", "a.example/*", "--genre=blog")
+
+
+@pytest.mark.parametrize("choice", ["--site=a.example/news/", "--filter=site=a.example/news"])
+def test_a_site_with_a_path_does_not_choose_the_whole_host(local_admin, choice):
+    assert "has a path" in local_admin.refusal("relabel", "set", choice, "--genre=blog", "--yes")
