@@ -7,8 +7,8 @@ from genrefacet.indexer.classify.model_file import write_model
 from genrefacet.indexer.classify.training import Trainer
 from genrefacet.indexer.core.schemes import GENRE, TOPIC
 
-# Larger and slower than a user's training run: every site is held out, three times over.
-PARAMETERS = {"terms": 140_000, "hidden": 192, "rounds": 3, "held_out": 1_000_000}
+# Larger and slower than what a user's facet gets by default.
+PARAMETERS = {"terms": 100_000, "hidden": 128, "rounds": 2, "held_out": 4000}
 
 
 def main() -> None:

@@ -23,7 +23,7 @@ from .terms import HASH_BITS, find_keys
 # A key is a site's hash, or 0 for all sites, above a term's key. This zone holds the site's own
 # leaning, then the base model's probability of each class.
 OPINION_ZONE = 31
-_LEAST_PROBABILITY = 1e-4  # so that a class that the base model lacks or rules out can still win
+_LEAST_PROBABILITY = 1e-3  # so that a class that the base model lacks or rules out can still win
 _BASE = "base."
 
 

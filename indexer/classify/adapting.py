@@ -6,7 +6,8 @@ import numpy as np
 
 from ..core.page import Page
 from .adapted import OPINION_ZONE, Adapted, base_opinions, site_features
-from .logistic import Design, fit_logistic
+from .design import Design
+from .logistic import fit_logistic
 from .methods import ADAPTED
 from .model_file import Model, make_model
 from .reading import sharing_readings
@@ -15,8 +16,8 @@ from .terms import HASH_BITS, find_keys
 # How far each kind of feature is trusted: the standard deviation of its weights.
 _SITE_TERMS = 3.0
 _SITE_LEANING = 1.0
-_SITE_OPINION = 1.5
-_SHARED_TERMS = 0.7
+_SITE_OPINION = 2.5
+_SHARED_TERMS = 1.0
 _FEWEST_SITES = 4  # that have a term, for it to count on sites that have no corrections
 _MOST_TERMS = 60_000
 

@@ -18,10 +18,10 @@ def without_markup(page: Page, text: str, analyzer: Analyzer) -> Page:
         return Page(page.url)
 
 
-def poorer_copies(page: Page, number: int, analyzer: Analyzer) -> list[Page]:
-    """To train on beside the page. Engines differ in what they keep, so `number` picks one way."""
+def text_versions(page: Page, number: int, analyzer: Analyzer) -> list[Page]:
+    """The page's text, and a snippet. Engines differ in what they keep; `number` picks a way."""
     text = page.main_text if number % 2 and page.main_text else page.text
-    copies = [without_markup(page, text[:_LONGEST_COPY], analyzer)] if page.has_html else []
+    copies = [without_markup(page, text[:_LONGEST_COPY], analyzer)] if page.has_html else [page]
     if len(text) > 2 * SNIPPET_LENGTH:
         start = len(text) // 3 if number % 4 == 3 else 0
         snippet = text[start : start + SNIPPET_LENGTH]

@@ -1,7 +1,6 @@
-"""The default method: logistic regression and a small network, averaged and calibrated.
+"""The default method: one ensemble for pages with HTML, and one for text without it.
 
-The regression reads terms (terms.py), what the words mean (reading.py) and the page's numbers
-(encoding.py); the network reads the last two. fitting.py trains both.
+One model for both is a point worse on HTML, since it learns to do without the markup.
 """
 
 from collections.abc import Mapping, Sequence
@@ -12,19 +11,16 @@ import numpy as np
 
 from ..core.errors import FormatVersionError, InputError
 from ..core.page import Page
-from .encoding import KINDS, Numbers, Vocabulary, kind_of
+from .ensemble import Ensemble, restore_ensemble
 from .logistic import softmax
-from .network import Network
 from .protocol import Weights
-from .reading import Reading, meaning_blocks, read
-from .reasons import dense_reasons, strongest, term_names
 from .word_table import word_table
 
 PARAMETERS: Mapping[str, Any] = {
-    "terms": 100_000,  # the most that are kept
-    "hidden": 128,  # units of the network
+    "terms": 60_000,  # the most that each ensemble keeps
+    "hidden": 64,  # units of the network
     "rounds": 1,  # of learning, on held-out sites, how far to trust each zone
-    "held_out": 1500,  # pages that are enough for that, and for calibration
+    "held_out": 700,  # pages that are enough for that, and for calibration
     "copies": True,  # also learn from each page's bare text and a snippet
 }
 
@@ -39,121 +35,52 @@ def check(parameters: Mapping[str, Any]) -> None:
 
 
 @dataclass(frozen=True, slots=True)
-class Linear:
-    terms: np.ndarray  # int8, a row a term
-    term_scales: np.ndarray
-    dense: np.ndarray
-
-
-@dataclass(frozen=True, slots=True)
-class Ensemble:
+class Default:
     classes: tuple[str, ...]
-    vocabulary: Vocabulary
-    numbers: Numbers
-    centre: np.ndarray  # of the dense columns
-    linear: Linear
-    network: Network
-    blend: np.ndarray  # for each kind of input, the weights of the two scores
+    ensembles: tuple[Ensemble, ...]  # for HTML, then for text; or one for both
 
     def probabilities(self, pages: Sequence[Page]) -> np.ndarray:
         # A page at a time: a product of whole matrices would round by the size of the batch.
         scores = np.empty((len(pages), len(self.classes)))
         for row, page in enumerate(pages):
-            scores[row] = self._scores(page)
+            scores[row] = self._ensemble(page).scores(page)
         return softmax(scores)
 
     def reasons(self, page: Page, label: str) -> list[tuple[str, float]]:
-        """In log-odds, beside the mean of all classes."""
-        reading = read(page)
-        towards = np.eye(len(self.classes))[self.classes.index(label)] - 1 / len(self.classes)
-        linear_share, network_share = self.blend[kind_of(page)]
-        rows, values = self._terms(reading)
-        said = linear_share * values * (self.linear.terms[rows] @ towards)
-        names = term_names(page)
-        terms = zip(map(names.__getitem__, self.vocabulary.keys[rows].tolist()), said, strict=True)
-        dense = self._dense(page, reading)
-        slopes = linear_share * self.linear.dense + network_share * self.network.slopes(dense)
-        others = dense_reasons(page, reading, self.numbers.names, dense, slopes @ towards)
-        return strongest([*terms, *others])
+        return self._ensemble(page).reasons(page, label)
 
     def weights(self) -> Weights:
-        halves = {
-            "idf": self.vocabulary.idf,
-            "first": self.network.first,
-            "first_bias": self.network.first_bias,
-            "second": self.network.second,
-        }
-        arrays = {name: array.astype(np.float16) for name, array in halves.items()} | {
-            "keys": self.vocabulary.keys,
-            "numbers": np.array([self.numbers.typical, self.numbers.mean, self.numbers.spread]),
-            "centre": self.centre,
-            "terms": self.linear.terms,
-            "term_scales": self.linear.term_scales,
-            "dense": self.linear.dense,
-            "blend": self.blend,
-        }
-        return Weights({"word_table": word_table().version, "numbers": self.numbers.names}, arrays)
+        parts = [ensemble.weights() for ensemble in self.ensembles]
+        return Weights(
+            {"word_table": word_table().version, "ensembles": [part.settings for part in parts]},
+            {
+                f"{number}.{name}": array
+                for number, part in enumerate(parts)
+                for name, array in part.arrays.items()
+            },
+        )
 
-    def _scores(self, page: Page) -> np.ndarray:
-        reading = read(page)
-        rows, values = self._terms(reading)
-        dense = self._dense(page, reading)
-        linear = values @ self.linear.terms.take(rows, axis=0).astype(np.float32)
-        linear += dense @ self.linear.dense
-        linear_share, network_share = self.blend[kind_of(page)]
-        return linear_share * linear + network_share * self.network.scores(dense)
-
-    def _terms(self, reading: Reading) -> tuple[np.ndarray, np.ndarray]:
-        rows, values = self.vocabulary.weigh(reading)
-        return rows, values * self.linear.term_scales.take(rows)
-
-    def _dense(self, page: Page, reading: Reading) -> np.ndarray:
-        return np.concatenate([reading.meaning, self.numbers.of(page)]) - self.centre
+    def _ensemble(self, page: Page) -> Ensemble:
+        return self.ensembles[0 if page.has_html else -1]
 
 
-def fit(pages: Sequence[Page], labels: Sequence[str], parameters: Mapping[str, Any]) -> Ensemble:
-    from .fitting import fit_ensemble  # needs SciPy, which prediction must not import
+def fit(pages: Sequence[Page], labels: Sequence[str], parameters: Mapping[str, Any]) -> Default:
+    from .fitting import fit_ensembles  # needs SciPy, which prediction must not import
 
-    return fit_ensemble(pages, labels, {**PARAMETERS, **parameters})
+    ensembles = fit_ensembles(pages, labels, {**PARAMETERS, **parameters})
+    return Default(ensembles[0].classes, ensembles)
 
 
-def restore(classes: tuple[str, ...], weights: Weights) -> Ensemble:
+def restore(classes: tuple[str, ...], weights: Weights) -> Default:
     if weights.settings["word_table"] != word_table().version:
         raise FormatVersionError(
             "it was trained with the word table of another release. Train the model again."
         )
-    names, arrays = tuple(weights.settings["numbers"]), weights.arrays
-    _check_shapes(arrays, len(classes), len(names))
-
-    def floats(name: str) -> np.ndarray:
-        return arrays[name].astype(np.float32, copy=False)
-
-    return Ensemble(
-        classes,
-        Vocabulary(arrays["keys"].astype(np.uint32, copy=False), floats("idf")),
-        Numbers(names, *floats("numbers")),
-        floats("centre"),
-        Linear(arrays["terms"], floats("term_scales"), floats("dense")),
-        Network(floats("first"), floats("first_bias"), floats("second")),
-        floats("blend"),
-    )
-
-
-def _check_shapes(arrays: Mapping[str, np.ndarray], classes: int, numbers: int) -> None:
-    """Here, a misfit is one clear message; later, it would fail on every page."""
-    terms, hidden = max(1, len(arrays["keys"])), len(arrays["first_bias"])
-    dense = sum(meaning_blocks().values()) + 2 * numbers + len(KINDS)
-    shapes = {
-        **dict.fromkeys(("keys", "idf", "term_scales"), (terms,)),
-        "terms": (terms, classes),
-        "numbers": (3, 2, numbers),
-        "centre": (dense,),
-        "dense": (dense, classes),
-        "first": (dense, hidden),
-        "first_bias": (hidden,),
-        "second": (hidden, classes),
-        "blend": (len(KINDS), 2),
-    }
-    for name, shape in shapes.items():
-        if arrays[name].shape != shape or not np.isfinite(arrays[name]).all():
-            raise ValueError(f"the array {name} does not fit")
+    ensembles = []
+    for number, settings in enumerate(weights.settings["ensembles"]):
+        prefix = f"{number}."
+        own = {n.removeprefix(prefix): a for n, a in weights.arrays.items() if n.startswith(prefix)}
+        ensembles.append(restore_ensemble(classes, Weights(settings, own)))
+    if not ensembles:
+        raise ValueError("there is no ensemble")
+    return Default(classes, tuple(ensembles))

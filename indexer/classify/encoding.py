@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import repeat
 
 import numpy as np
+import xxhash
 
 from ..core.page import Page
 from .reading import Reading
@@ -22,7 +24,7 @@ def kind_of(page: Page) -> int:
     return TEXT if len(page.text) > _LONGEST_SNIPPET else SNIPPET
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Vocabulary:
     keys: np.ndarray  # sorted
     idf: np.ndarray
@@ -44,6 +46,15 @@ class Vocabulary:
 
     def weigh(self, reading: Reading) -> tuple[np.ndarray, np.ndarray]:
         """The rows of the page's known terms, and values that give each zone a length of 1."""
+        if self._digest not in reading.weighed:
+            reading.weighed[self._digest] = self._weigh(reading)
+        return reading.weighed[self._digest]
+
+    @cached_property
+    def _digest(self) -> int:
+        return xxhash.xxh3_64_intdigest(self.keys.tobytes() + self.idf.tobytes())
+
+    def _weigh(self, reading: Reading) -> tuple[np.ndarray, np.ndarray]:
         rows, found = find_keys(self.keys, reading.keys)
         known = np.flatnonzero(found)
         rows, zones = rows.take(known), (reading.keys.take(known) >> HASH_BITS).astype(np.intp)
@@ -57,31 +68,30 @@ class Numbers:
     """The page's features and signals, on one scale. One that a page lacks counts as average."""
 
     names: tuple[str, ...]
-    # A row for pages with HTML, and one for those without, where the same names mean other things.
+    of_html: bool  # without HTML the same names mean other things
     typical: np.ndarray
     mean: np.ndarray
     spread: np.ndarray
 
     @classmethod
     def learn(cls, pages: Sequence[Page]) -> "Numbers":
-        names = tuple(sorted({name for page in pages for name in (*page.features, *page.signals)}))
-        typical, mean, spread = np.ones((3, 2, len(names)), np.float32)
-        for row, has_html in enumerate((True, False)):
-            alike = [page for page in pages if page.has_html == has_html] or pages[:1]
-            values = np.nan_to_num([_values(page, names) for page in alike])
-            typical[row] = [np.median(v[v > 0]) if v.any() else 1 for v in values.T]
-            values = np.log1p(values / typical[row])
-            mean[row], spread[row] = values.mean(axis=0), values.std(axis=0) + 0.05
-        return cls(names, typical, mean, spread)
+        of_html = all(page.has_html for page in pages)
+        alike = [page for page in pages if page.has_html == of_html]
+        names = tuple(sorted({name for page in alike for name in (*page.features, *page.signals)}))
+        values = np.nan_to_num([_values(page, names) for page in alike])
+        typical = np.array([np.median(v[v > 0]) if v.any() else 1 for v in values.T], np.float32)
+        values = np.log1p(values / typical)
+        return cls(names, of_html, typical, values.mean(axis=0), values.std(axis=0) + 0.05)
 
     def of(self, page: Page) -> np.ndarray:
-        """The numbers with HTML, then those without, of which one lot is 0; then the kind."""
-        size, row = len(self.names), int(not page.has_html)
-        values = np.log1p(_values(page, self.names) / self.typical[row])
-        values = np.minimum((values - self.mean[row]) / self.spread[row], _FARTHEST)
-        columns = np.zeros(2 * size + len(KINDS), np.float32)
-        np.copyto(columns[row * size : (row + 1) * size], values, where=values == values)
-        columns[2 * size + kind_of(page)] = 1
+        """The numbers, then a column for each kind of input."""
+        size = len(self.names)
+        columns = np.zeros(size + len(KINDS), np.float32)
+        columns[size + kind_of(page)] = 1
+        if page.has_html == self.of_html:
+            values = np.log1p(_values(page, self.names) / self.typical)
+            values = np.minimum((values - self.mean) / self.spread, _FARTHEST)
+            np.copyto(columns[:size], values, where=~np.isnan(values))
         return columns
 
 

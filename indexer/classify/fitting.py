@@ -5,6 +5,7 @@ trusted, and how the two models' scores are blended into honest confidences, is 
 of sites that were held out. So a block that only tells the training sites apart loses its say.
 """
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -14,26 +15,44 @@ import numpy as np
 from scipy.optimize import minimize
 
 from ..core.page import Page
-from .default import Ensemble, Linear
+from ..text.analyzer import Analyzer
+from .copies import text_versions
+from .design import Design
 from .encoding import KINDS
-from .logistic import Design, fit_logistic, softmax
+from .ensemble import Ensemble, Linear
+from .logistic import softmax
 from .network import Network, fit_network
 from .reading import meaning_blocks
+from .svm import fit_svm
 from .terms import HASH_BITS, ZONES
 from .training_set import FOLDS, TrainingSet, training_set
 
-_FIRST_TRUST = 3.0  # the variance of a block's weights, until held-out pages say otherwise
+# The variance of a block's weights, until held-out pages say otherwise.
+_TERM_TRUST, _MEANING_TRUST, _NUMBER_TRUST, _BIAS_TRUST = 0.27, 0.06, 0.25, 0.3
 _TRUST_FIRMNESS = 10.0
 _FIRST_BLEND = np.array([0.75, 0.25])
 _BLEND_FIRMNESS = 2.0
-_NETWORK_GAIN = 2.0  # brings the dense columns to the size that the network's rates suit
+_NETWORK_GAIN = 12.0  # brings the dense columns to the size that the network's rates suit
 
 
-def fit_ensemble(
+def fit_ensembles(
     pages: Sequence[Page], labels: Sequence[str], parameters: Mapping[str, Any]
-) -> Ensemble:
-    data = training_set(pages, labels, parameters["terms"], parameters["copies"])
-    return Fitting(data, parameters).ensemble()
+) -> tuple[Ensemble, ...]:
+    """For HTML and for text, or one for both where too few pages have HTML."""
+
+    def fitted(versions: Sequence[Sequence[Page]], labels: Sequence[str]) -> Ensemble:
+        return Fitting(training_set(versions, labels, parameters["terms"]), parameters).ensemble()
+
+    if not parameters["copies"]:
+        return (fitted([[page] for page in pages], labels),)
+    html = [row for row, page in enumerate(pages) if page.has_html]
+    html_labels = [labels[row] for row in html]
+    ensembles = []
+    if 2 * len(html) > len(pages) and set(html_labels) == set(labels):
+        ensembles.append(fitted([[pages[row]] for row in html], html_labels))
+    analyzer = Analyzer()
+    versions = [text_versions(page, number, analyzer) for number, page in enumerate(pages)]
+    return (*ensembles, fitted(versions, labels))
 
 
 class Fitting:
@@ -41,11 +60,14 @@ class Fitting:
         self.data, self.parameters = data, parameters
         self.targets = data.targets()
         numbers = len(data.numbers.names)
-        sizes = [*meaning_blocks().values(), numbers, numbers, len(KINDS)]
+        sizes = [*meaning_blocks().values(), numbers, len(KINDS)]
         dense_blocks = np.repeat(np.arange(len(sizes)) + len(ZONES), sizes)
         self.blocks = np.concatenate([data.vocabulary.keys >> HASH_BITS, dense_blocks])
-        self.trust = np.full(len(ZONES) + len(sizes), _FIRST_TRUST)
-        self.trust[-3:-1] *= 2 / max(1, numbers)  # they are standardised, the others of length 1
+        # The numbers are standardised, where the other blocks have a length of about 1.
+        others = [_MEANING_TRUST] * (len(sizes) - 2) + [_NUMBER_TRUST / (numbers + 1), _BIAS_TRUST]
+        self.trust = np.array([_TERM_TRUST] * len(ZONES) + others)
+        # Turns the SVM's margins of 1 into something like log-odds.
+        self._odds = 1.2 + math.log(len(data.classes))
         self.centre = data.dense.mean(axis=0)
         self.centre[-len(KINDS) :] = 0  # these three are the biases
         self._solved: dict[int, np.ndarray] = {}  # each fold's latest weights
@@ -57,7 +79,7 @@ class Fitting:
         blend = self._blend(*self.tune())
         everything = np.arange(len(self.targets))
         start = np.mean(list(self._solved.values()), axis=0) if self._solved else None
-        weights = fit_logistic(self.design(), self.targets, start=start)
+        weights = self._odds * fit_svm(self.design(), self.targets, start)
         terms, dense = np.split(weights, [self.data.terms.shape[1]])
         dense[-len(KINDS) :] -= self._design.centre @ terms
         scales = np.abs(terms).max(axis=1) / 127 + 1e-12
@@ -76,12 +98,14 @@ class Fitting:
         if not splits:
             return np.zeros(0, int), np.zeros((0, len(self.data.classes), 2))
         rows = np.concatenate([held_out for _, held_out in splits])
-        weights = self.data.weights[rows] * np.where(self.data.is_copy[rows], 0.25, 1)
+        labels, weights = self.data.labels[rows], self.data.weights[rows]
         linear = np.empty(0)
         for _ in range(self.parameters["rounds"]):
             parts = np.concatenate([self._block_scores(*split) for split in splits])
-            linear, ones = parts.sum(axis=2), np.ones(len(self.trust))
-            factors = best_mix(parts, self.data.labels[rows], weights, ones, _TRUST_FIRMNESS)
+            linear = parts.sum(axis=2)
+            # The blend sees to their common scale. Only a block's part in it moves its trust.
+            parts *= best_mix(linear[..., None], labels, weights, np.ones(1), _BLEND_FIRMNESS)
+            factors = best_mix(parts, labels, weights, np.ones(len(self.trust)), _TRUST_FIRMNESS)
             self.trust *= factors.clip(0.3, 2)
         network = np.concatenate(
             [self._network(rest).scores(self._design.dense[held_out]) for rest, held_out in splits]
@@ -97,14 +121,14 @@ class Fitting:
                 (data.folds == fold) & np.isin(data.labels, data.labels[rest])
             )
             if len(held_out) and tested < self.parameters["held_out"]:
-                tested += (data.weights * ~data.is_copy)[held_out].sum()
+                tested += len(np.unique(data.pages[held_out]))
                 yield rest, held_out
 
     def _block_scores(self, rest: np.ndarray, held_out: np.ndarray) -> np.ndarray:
         """What each block adds to each class's score, for each held-out row."""
         design, fold = self.design(), int(self.data.folds[held_out[0]])
-        weights = fit_logistic(design.take(rest), self.targets[rest], start=self._solved.get(fold))
-        self._solved[fold] = weights
+        self._solved[fold] = fit_svm(design.take(rest), self.targets[rest], self._solved.get(fold))
+        weights = self._odds * self._solved[fold]
         terms, dense = design.sparse[held_out].tocsc(), design.dense[held_out]
         size = terms.shape[1]
         parts = [

@@ -11,9 +11,9 @@ import numpy as np
 from .logistic import softmax
 
 _BATCH = 128
-_EPOCHS = 8
-_FEWEST_STEPS, _MOST_STEPS = 60, 1500
-_INPUT_DROPOUT, _HIDDEN_DROPOUT = 0.25, 0.3
+_EPOCHS = 16
+_FEWEST_STEPS, _MOST_STEPS = 60, 800
+_INPUT_DROPOUT, _HIDDEN_DROPOUT = 0.45, 0.3
 _RATE, _DECAY = 3e-3, 0.05
 
 

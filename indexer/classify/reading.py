@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -40,6 +40,8 @@ class Reading:
     keys: np.ndarray  # of the terms, sorted
     counts: np.ndarray  # 1 + log(count) of each
     meaning: np.ndarray  # as `meaning_blocks` lays it out
+    # By vocabulary, since models that were trained on the same pages have the same one.
+    weighed: dict[int, tuple[np.ndarray, np.ndarray]] = field(default_factory=dict)
 
 
 @contextmanager
@@ -90,9 +92,10 @@ def _meaning(keys: np.ndarray, counts: np.ndarray) -> np.ndarray:
     by_idf, plain = weights[: len(VECTOR_POOLS)], weights[len(VECTOR_POOLS) :]
     vectors = (by_idf * table.lengths.take(rows)) @ _floats(table.vectors, rows)
     topics = by_idf @ _floats(table.topics, rows) / 255
-    cues = np.unpackbits(table.cues.take(rows, axis=0), axis=1, count=len(table.cue_names))
+    cued = np.flatnonzero(table.is_cue.take(rows))
+    cues = plain.take(cued, axis=1) @ table.cue_lists(rows.take(cued))
     # Square roots, because the first cue word says more than the fifth.
-    parts = _unit(vectors), np.sqrt(topics), np.sqrt(plain @ cues.astype(np.float32))
+    parts = _unit(vectors), np.sqrt(topics), np.sqrt(cues)
     return np.concatenate(parts, axis=None)
 
 

@@ -53,7 +53,7 @@ def dense_reasons(
     size = len(reading.meaning)
     yield from _word_reasons(page, reading, slopes[:size])
     values, said = columns[size : -len(KINDS)], (columns * slopes)[size : -len(KINDS)]
-    for name, value, strength in zip(numbers * 2, values, said, strict=True):
+    for name, value, strength in zip(numbers, values, said, strict=True):
         yield f"{'high' if value > 0 else 'low'} {name}", strength
 
 
@@ -63,7 +63,7 @@ def _word_reasons(page: Page, reading: Reading, slopes: np.ndarray) -> Iterator[
     keys, rows, weights = pooled_words(reading.keys, reading.counts)
     bounds = np.cumsum(list(meaning_blocks().values()))[:-1]
     by_idf = weights[: len(VECTOR_POOLS)] * table.idf[rows]
-    cues = np.unpackbits(table.cues[rows], axis=1, count=len(table.cue_names))
+    cues = table.cue_lists(rows)
     sources = [
         *((pool * table.lengths[rows], table.vectors[rows]) for pool in by_idf),
         *((pool, table.topics[rows]) for pool in by_idf),

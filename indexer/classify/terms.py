@@ -134,7 +134,7 @@ def _zone_texts(page: Page) -> list[str]:
 
 
 def _line_starts(text: str) -> str:
-    """How lines begin tells a form, a law or a thread in any subject: `Q:_Wha`, `第三`, `00:00_`."""
+    """How lines begin tells a law or a thread, in any subject: `Q:_Wha`, `第三`, `00:00_`."""
     lines = text.split("\n", _LINES)[:_LINES]
     starts = "\n".join([line[:6] if line < "\u3000" else line[:2] for line in lines])
     return _DIGIT.sub("0", starts).replace(" ", "_").replace("\n", " ")

@@ -1,4 +1,4 @@
-"""Labelled pages and their poorer copies, as matrices, with the weight and fold of each."""
+"""Labelled pages as matrices, with the weight and fold of each."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,22 +9,17 @@ from scipy.sparse import csr_array
 
 from ..core.page import Page
 from ..core.urls import host_of, site_of
-from ..text.analyzer import Analyzer
-from .copies import poorer_copies
 from .encoding import Numbers, Vocabulary, kind_of
 from .reading import Reading, read
 
 FOLDS = 5
 _FEWEST_SITES = 10
 _PAGES_OF_A_SITE = 40  # beyond these, a site's pages say less and less that is new
-_COPY_WEIGHT = 0.5
-_BALANCE = 0.3  # 0 leaves rare classes rare; 1 gives all classes the same weight
+_BALANCE = 0.45  # 0 leaves rare classes rare; 1 gives all classes the same weight
 
 
 @dataclass(frozen=True, slots=True)
 class TrainingSet:
-    """The pages come first, then their copies."""
-
     classes: tuple[str, ...]
     vocabulary: Vocabulary
     numbers: Numbers
@@ -32,7 +27,7 @@ class TrainingSet:
     dense: np.ndarray
     labels: np.ndarray  # places in `classes`
     kinds: np.ndarray
-    is_copy: np.ndarray
+    pages: np.ndarray  # for each row, the page that it is, or is a copy of
     folds: np.ndarray  # a site's pages, and a page's copies, share one
     weights: np.ndarray  # for scoring: no site counts for more than _PAGES_OF_A_SITE
 
@@ -40,24 +35,21 @@ class TrainingSet:
         """For training, where large sites count somewhat more, and so do rare classes."""
         sizes = np.bincount(self.labels, self.weights)
         weights = np.sqrt(self.weights) * ((sizes.mean() / sizes) ** _BALANCE)[self.labels]
-        weights = weights * np.where(self.is_copy, _COPY_WEIGHT, 1)
+        weights = weights / np.sqrt(np.bincount(self.pages)[self.pages])
         return (np.eye(len(self.classes))[self.labels] * weights[:, None]).astype(np.float32)
 
 
 def training_set(
-    pages: Sequence[Page], labels: Sequence[str], most_terms: int, with_copies: bool
+    versions: Sequence[Sequence[Page]], labels: Sequence[str], most_terms: int
 ) -> TrainingSet:
+    """For each label, one or more versions of a page."""
     classes = tuple(sorted(set(labels)))
     numbered = np.array(list(map(classes.index, labels)))
-    groups = _groups(pages, numbered)
-    rows, originals = list(pages), list(range(len(pages)))
-    analyzer = Analyzer()
-    for number, page in enumerate(pages if with_copies else ()):
-        copies = poorer_copies(page, number, analyzer)
-        rows += copies
-        originals += [number] * len(copies)
+    groups = _groups([own[0] for own in versions], numbered)
+    rows = [page for own in versions for page in own]
+    originals = np.repeat(np.arange(len(versions)), [len(own) for own in versions])
     readings = [read(page) for page in rows]
-    vocabulary = Vocabulary.learn(readings[: len(pages)], groups, most_terms)
+    vocabulary = Vocabulary.learn(readings, groups[originals], most_terms)
     numbers = Numbers.learn(rows)
     return TrainingSet(
         classes,
@@ -67,7 +59,7 @@ def training_set(
         dense=np.hstack([[one.meaning for one in readings], [numbers.of(page) for page in rows]]),
         labels=numbered[originals],
         kinds=np.array([kind_of(page) for page in rows]),
-        is_copy=np.arange(len(rows)) >= len(pages),
+        pages=originals,
         folds=_folds(groups, numbered)[originals],
         weights=np.minimum(1, _PAGES_OF_A_SITE / np.bincount(groups)[groups])[originals],
     )

@@ -5,7 +5,7 @@ although its few training pages had only one of them.
 """
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +16,7 @@ from .archive import DamagedArchiveError, unpack
 TABLE_PATH = Path(__file__).parent / "models" / "words.table"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class WordTable:
     version: str  # a digest of the arrays: a model is of no use with another table
     topic_names: tuple[str, ...]
@@ -27,6 +27,15 @@ class WordTable:
     vectors: np.ndarray  # int8
     topics: np.ndarray  # uint8: how far the word leans to each topic, out of 255
     cues: np.ndarray  # bits, packed: the cue lists that hold the word
+
+    @cached_property
+    def is_cue(self) -> np.ndarray:
+        return self.cues.any(axis=1)
+
+    def cue_lists(self, rows: np.ndarray) -> np.ndarray:
+        """For each of these words, 1 in the column of each list that holds it."""
+        bits = np.unpackbits(self.cues.take(rows, axis=0), axis=1, count=len(self.cue_names))
+        return bits.astype(np.float32)
 
 
 @cache

@@ -60,3 +60,12 @@ def test_pages_without_a_word_can_be_trained_on_and_labelled():
 def test_a_useless_parameter_is_refused():
     with pytest.raises(InputError, match="hidden cannot be 0"):
         default.check({**default.PARAMETERS, "hidden": 0})
+
+
+@pytest.mark.parametrize(("with_html", "ensembles"), [(8, 2), (5, 2), (4, 1), (0, 1)])
+def test_pages_with_and_without_html_may_be_mixed(with_html, ensembles):
+    words = ["zorp", "quux"] * 4
+    pages = [page_of(word, has_html=n < with_html) for n, word in enumerate(words)]
+    classifier = default.fit(pages, words, {"hidden": 4})
+    assert len(classifier.ensembles) == ensembles
+    assert said(classifier, page_of("zorp", has_html=True), page_of("quux")) == ["zorp", "quux"]

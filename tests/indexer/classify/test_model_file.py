@@ -64,8 +64,8 @@ def test_a_model_of_another_release_is_refused_by_name(header, message):
         ({"classes": ["one"]}, {}),
         ({"classes": [1, 2]}, {}),
         ({"settings": None}, {}),
-        ({}, {"dense": np.zeros(3)}),
-        ({}, {"blend": np.full((3, 2), np.nan)}),
+        ({}, {"0.dense": np.zeros(3)}),
+        ({}, {"0.blend": np.full((3, 2), np.nan)}),
     ],
 )
 def test_a_model_that_makes_no_sense_is_refused(header, arrays):
