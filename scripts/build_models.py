@@ -3,8 +3,8 @@
 from benchmarks.data import data_file
 from genrefacet.indexer.classify.examples import read_examples
 from genrefacet.indexer.classify.labeller import shipped_path
-from genrefacet.indexer.classify.model_file import write_model
 from genrefacet.indexer.classify.training import Trainer
+from genrefacet.indexer.commands.output_file import replace_file
 from genrefacet.indexer.core.schemes import GENRE, TOPIC
 
 # Larger and slower than what a user's facet gets by default.
@@ -17,7 +17,7 @@ def main() -> None:
     for facet in (GENRE, TOPIC):
         sample = examples.of(facet)
         model = Trainer(changed=PARAMETERS).train(facet, sample)
-        write_model(model, shipped_path(facet))
+        replace_file(shipped_path(facet), model.content)
         print(f"{facet}: {len(sample):,} pages, {len(model.content) / 1e6:.1f} MB", flush=True)
     print("Now run `python -m benchmarks.labels`, and put its figures in docs/models.md.")
 

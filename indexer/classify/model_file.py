@@ -45,22 +45,6 @@ def make_model(facet: str, method: str, classifier: Classifier) -> Model:
     return load_model(pack(header, weights.arrays), f"the new {facet} model")
 
 
-def write_model(model: Model, path: str | Path) -> None:
-    """Replace the file at once, so that a full disk never costs the model that was there."""
-    path = Path(path)
-    unfinished = path.parent / f".{path.name}.part"
-    try:
-        try:
-            unfinished.write_bytes(model.content)
-            unfinished.replace(path)
-        finally:
-            unfinished.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(
-            f"Cannot write the model to {path}: {error.strerror}. Choose another path."
-        ) from error
-
-
 def read_model(path: str | Path) -> Model:
     try:
         content = Path(path).read_bytes()

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from genrefacet.indexer.classify import default
 from genrefacet.indexer.classify.archive import pack, unpack
-from genrefacet.indexer.classify.model_file import load_model, make_model, read_model, write_model
+from genrefacet.indexer.classify.model_file import load_model, make_model, read_model
 from genrefacet.indexer.core.errors import FormatVersionError, InputError
 from support.labelled import page_of
 
@@ -31,7 +31,7 @@ def changed(header=None, arrays=None):
 
 
 def test_a_model_reads_back_and_pickles(tmp_path):
-    write_model(model(), tmp_path / "kind.model")
+    (tmp_path / "kind.model").write_bytes(model().content)
     expected = model().classifier.probabilities(PAGES)
     for again in (read_model(tmp_path / "kind.model"), pickle.loads(pickle.dumps(model()))):
         assert (again.facet, again.classifier.classes) == ("kind", ("pet", "交通"))
@@ -96,8 +96,6 @@ def test_a_pickle_inside_a_model_is_refused():
         load_model(content.getvalue(), "x")
 
 
-def test_paths_that_cannot_be_used_are_named(tmp_path):
+def test_a_path_that_cannot_be_read_is_named(tmp_path):
     with pytest.raises(InputError, match=r"Cannot read the model .*absent"):
         read_model(tmp_path / "absent")
-    with pytest.raises(InputError, match=r"Cannot write the model to .*absent"):
-        write_model(model(), tmp_path / "absent" / "kind.model")
