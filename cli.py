@@ -114,6 +114,7 @@ def _prepare_process() -> None:
     # Pages come in small batches, a process a core: BLAS threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)  # imports and pages make many objects, and hardly any cycles
+    sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())  # a daemon may have closed it
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

@@ -30,5 +30,7 @@ class UnusablePageError(InputError):
 
 def did_you_mean(given: str, known: Iterable[str]) -> str:
     """A question naming the nearest known value and ending in a space, or nothing."""
-    nearest = get_close_matches(given, list(known), n=1)
+    known = list(known)
+    transposed = [value for value in known if sorted(value) == sorted(given)]
+    nearest = transposed or get_close_matches(given, known, n=1)
     return f"Did you mean '{nearest[0]}'? " if nearest else ""

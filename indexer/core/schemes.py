@@ -34,7 +34,7 @@ def canonical_label(facet: str, given: str) -> str:
     """The key for a genre or topic given in any case or language. Other facets' labels pass."""
     given = given.strip()
     if facet not in schemes():
-        return given
+        return "/".join(part.strip() for part in given.split("/"))
     keys = _keys_by_name(facet)
     if key := keys.get(given.casefold()):
         return key
