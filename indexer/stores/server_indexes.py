@@ -35,7 +35,7 @@ def _look_at(connection: Connection, index: str) -> bool:
     if not field:
         raise StoreError(
             f"{name} is an index that genrefacet did not build. Choose another name, "
-            "or label it where it is with `genrefacet enrich`."
+            "or label it with `genrefacet enrich` and search it through `genrefacet proxy`."
         )
     for version in field.get("meta", {}).get("version", ["unknown"]):
         check_format(name, int(version) if version.isdecimal() else version)
