@@ -23,6 +23,7 @@ PARAMETERS: Mapping[str, Any] = {
     "held_out": 700,  # pages that are enough for that, and for calibration
     "copies": True,  # also learn from each page's bare text and a snippet
 }
+_PAGES_AT_ONCE = 64
 
 
 def check(parameters: Mapping[str, Any]) -> None:
@@ -40,10 +41,12 @@ class Default:
     ensembles: tuple[Ensemble, ...]  # for HTML, then for text; or one for both
 
     def probabilities(self, pages: Sequence[Page]) -> np.ndarray:
-        # A page at a time: a product of whole matrices would round by the size of the batch.
         scores = np.empty((len(pages), len(self.classes)))
-        for row, page in enumerate(pages):
-            scores[row] = self._ensemble(page).scores(page)
+        for ensemble in self.ensembles:
+            own = [row for row, page in enumerate(pages) if self._ensemble(page) is ensemble]
+            for start in range(0, len(own), _PAGES_AT_ONCE):
+                rows = own[start : start + _PAGES_AT_ONCE]
+                scores[rows] = ensemble.scores([pages[row] for row in rows])
         return softmax(scores)
 
     def reasons(self, page: Page, label: str) -> list[tuple[str, float]]:

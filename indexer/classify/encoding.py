@@ -9,8 +9,9 @@ import numpy as np
 import xxhash
 
 from ..core.page import Page
+from .key_table import KeyTable
 from .reading import Reading
-from .terms import HASH_BITS, find_keys
+from .terms import HASH_BITS
 
 # The kinds of input. Each has its own bias and calibration.
 HTML, TEXT, SNIPPET = KINDS = range(3)
@@ -54,10 +55,13 @@ class Vocabulary:
     def _digest(self) -> int:
         return xxhash.xxh3_64_intdigest(self.keys.tobytes() + self.idf.tobytes())
 
+    @cached_property
+    def _table(self) -> KeyTable:
+        return KeyTable(self.keys)
+
     def _weigh(self, reading: Reading) -> tuple[np.ndarray, np.ndarray]:
-        rows, found = find_keys(self.keys, reading.keys)
-        known = np.flatnonzero(found)
-        rows, zones = rows.take(known), (reading.keys.take(known) >> HASH_BITS).astype(np.intp)
+        known, rows = self._table.find(reading.keys)
+        zones = (reading.keys.take(known) >> HASH_BITS).astype(np.intp)
         values = reading.counts.take(known) * self.idf.take(rows)
         lengths = np.sqrt(np.bincount(zones, values * values), dtype=np.float32)
         return rows, values / lengths.take(zones)

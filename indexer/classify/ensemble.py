@@ -4,7 +4,7 @@ The SVM reads terms (terms.py), what the words mean (reading.py) and the page's 
 (encoding.py); the network reads the last two. fitting.py trains both.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +13,7 @@ from ..core.page import Page
 from .encoding import KINDS, Numbers, Vocabulary, kind_of
 from .network import Network
 from .protocol import Weights
-from .reading import Reading, meaning_blocks, read
+from .reading import Reading, meaning_blocks, read, read_all
 from .reasons import dense_reasons, strongest, term_names
 
 
@@ -22,6 +22,10 @@ class Linear:
     terms: np.ndarray  # int8, a row a term
     term_scales: np.ndarray
     dense: np.ndarray
+
+    def scores(self, terms: tuple[np.ndarray, np.ndarray], columns: np.ndarray) -> np.ndarray:
+        rows, values = terms
+        return values @ self.terms.take(rows, axis=0).astype(np.float32) + columns @ self.dense
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,14 +70,18 @@ class Ensemble:
         }
         return Weights({"numbers": self.numbers.names, "html": self.numbers.of_html}, arrays)
 
-    def scores(self, page: Page) -> np.ndarray:
-        reading = read(page)
-        rows, values = self._terms(reading)
-        dense = self._dense(page, reading)
-        linear = values @ self.linear.terms.take(rows, axis=0).astype(np.float32)
-        linear += dense @ self.linear.dense
-        linear_share, network_share = self.blend[kind_of(page)]
-        return linear_share * linear + network_share * self.network.scores(dense)
+    def scores(self, pages: Sequence[Page]) -> np.ndarray:
+        """Each step runs over all pages in turn, so its weights stay in the CPU's cache.
+
+        But a page at a time: a product of whole matrices would round by the size of the batch.
+        """
+        readings = read_all(pages)
+        terms = list(map(self._terms, readings))
+        dense = list(map(self._dense, pages, readings))
+        linear = np.array(list(map(self.linear.scores, terms, dense)))
+        network = np.array(list(map(self.network.scores, dense)))
+        shares = self.blend[list(map(kind_of, pages))]
+        return shares[:, :1] * linear + shares[:, 1:] * network
 
     def _terms(self, reading: Reading) -> tuple[np.ndarray, np.ndarray]:
         rows, values = self.vocabulary.weigh(reading)

@@ -1,14 +1,16 @@
 """What every model of the default method sees in a page, worked out once for all facets."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from functools import cache
 
 import numpy as np
 
 from ..core.page import MAIN, MENUS, SIDE, TITLE, Page
-from .terms import HASH_BITS, HASH_MASK, ZONES, count_terms, find_keys
+from .key_table import KeyTable
+from .terms import HASH_BITS, HASH_MASK, ZONES, count_terms
 from .word_table import word_table
 
 # The words of these zones, with these weights, are pooled into a mean vector and topic leanings,
@@ -55,14 +57,17 @@ def sharing_readings() -> Iterator[None]:
 
 
 def read(page: Page) -> Reading:
+    return read_all([page])[0]
+
+
+def read_all(pages: Sequence[Page]) -> list[Reading]:
     shared = _shared.get()
-    if shared and id(page) in shared:
-        return shared[id(page)][1]
-    keys, counts = count_terms(page)
-    reading = Reading(keys, counts, _meaning(keys, counts))
-    if shared is not None:
-        shared[id(page)] = page, reading  # holding the page keeps its id from being used again
-    return reading
+    readings = {} if shared is None else shared
+    unread = [page for page in pages if id(page) not in readings]
+    for page, (keys, counts) in zip(unread, list(map(count_terms, unread)), strict=True):
+        # Holding the page keeps its id from being used again.
+        readings[id(page)] = page, Reading(keys, counts, _meaning(keys, counts))
+    return [readings[id(page)][1] for page in pages]
 
 
 def meaning_blocks() -> dict[str, int]:
@@ -78,10 +83,14 @@ def meaning_blocks() -> dict[str, int]:
 def pooled_words(keys: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The keys that the word table knows, their rows there, and their weight in each pool."""
     keys = keys[: keys.searchsorted(_FIRST_UNPOOLED)]
-    rows, found = find_keys(word_table().hashes, keys & HASH_MASK)
-    known = np.flatnonzero(found)
+    known, rows = _known_words().find(keys & HASH_MASK)
     keys = keys.take(known)
-    return keys, rows.take(known), _POOLS.take(keys >> HASH_BITS, axis=1) * counts.take(known)
+    return keys, rows, _POOLS.take(keys >> HASH_BITS, axis=1) * counts.take(known)
+
+
+@cache
+def _known_words() -> KeyTable:
+    return KeyTable(word_table().hashes)
 
 
 def _meaning(keys: np.ndarray, counts: np.ndarray) -> np.ndarray:
