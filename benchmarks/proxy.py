@@ -1,6 +1,6 @@
 """The proxy's median time, against the same request sent straight to the server.
 
-    python -m benchmarks.proxy [--server http://127.0.0.1:9200] [--rounds 3]
+    python -m benchmarks.proxy [--server http://127.0.0.1:9200] [--rounds 2]
 
 Loads corpus/dev as plain fields, enriches it, and asks the queries of corpus/queries.jsonl through
 the official client, each request straight and through the proxy in turn. Exits 1 if a target is
@@ -17,7 +17,7 @@ import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from elasticsearch import Elasticsearch, helpers
 
@@ -38,16 +38,15 @@ class Case:
     name: str
     view: str | None = None
     target: float | None = None
-    both: dict = field(default_factory=dict)  # of the straight request too
+    repeated: bool = False  # a few queries over and over, which the server's request cache holds
 
 
-NO_CACHE = {"request_cache": False}
+FEW = 8
 CASES = (
     Case("pass-through", target=1.5),
     Case("groups", "groups", target=3),
-    Case("groups, request cache off", "groups", both=NO_CACHE),
+    Case("groups, repeated queries", "groups", repeated=True),
     Case("blend", "blend"),
-    Case("blend, request cache off", "blend", both=NO_CACHE),
 )
 
 
@@ -92,13 +91,18 @@ def medians(
 ) -> list[float]:
     """Milliseconds straight and through the proxy, after a round that warms up."""
     ours = {"ext": {"genrefacet": {"view": case.view}}} if case.view else {}
+    if case.repeated:
+        queries, rounds = queries[:: len(queries) // FEW], rounds * FEW
     seconds: list[list[float]] = [[], []]
     for number, text in enumerate(queries * (rounds + 1)):
         query = {"multi_match": {"query": text, "fields": ["headline", "body"]}}
         for side in (number % 2, 1 - number % 2):
             started = time.perf_counter()
             answer = clients[side].search(
-                index=index, query=query, **case.both, **(ours if side else {})
+                index=index,
+                query=query,
+                request_cache=None if case.repeated else False,
+                **(ours if side else {}),
             )
             seconds[side].append(time.perf_counter() - started)
             if side and ours and answer.body.get("genrefacet", {}).get("counts") != "all":
@@ -109,7 +113,7 @@ def medians(
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--server", default="http://127.0.0.1:9200")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=2)
     parser.add_argument("--index", help="one that is enriched already, and has the same fields")
     given = parser.parse_args()
     lines = data_file("corpus/queries.jsonl").read_text(encoding="utf-8").splitlines()

@@ -4,6 +4,7 @@ The window does not depend on the page that is asked for, so pages neither overl
 """
 
 import asyncio
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -75,18 +76,25 @@ class Arrangement:
         return [*head[start:end], *((one, None) for one in rest)]
 
     async def groups(self) -> list[PlacedGroup]:
-        groups = await asyncio.gather(*map(self._group, self._order))
-        return [group for group in groups if group.page]
-
-    async def _group(self, value: str) -> PlacedGroup:
+        """The upstream is asked again only for those that are short of the page's end."""
         start, end = self._wish.shown
-        slots, count = self._grouping.placed[value], self._counts[value]
-        unseen = count - sum(one.group == value for one in self._candidates)
-        if unseen > 0 and len(slots) < end and start < count:
-            further, unseen = await self._further(value, end - len(slots), unseen)
-            slots = [*slots, *further]
-        page = [(self._found[int(slot.candidate.id)], slot) for slot in slots[start:end]]
-        return PlacedGroup(value, count, page, more=len(slots) > end or unseen > 0)
+        placed, counts = self._grouping.placed, self._counts
+        unseen = Counter(counts) - Counter(one.group for one in self._candidates)
+        short = [value for value in unseen if len(placed[value]) < end and start < counts[value]]
+        asked = (self._further(value, end - len(placed[value]), unseen[value]) for value in short)
+        for value, (further, left) in zip(short, await asyncio.gather(*asked), strict=True):
+            placed[value] += further
+            unseen[value] = left
+        return [
+            PlacedGroup(
+                value,
+                counts[value],
+                [(self._found[int(slot.candidate.id)], slot) for slot in page],
+                more=len(placed[value]) > end or unseen[value] > 0,
+            )
+            for value in self._order
+            if (page := placed[value][start:end])
+        ]
 
     async def _further(self, value: str, needed: int, unseen: int) -> tuple[list[Slot], int]:
         """A group's next hits that copy none before them, and how many matches are then left."""

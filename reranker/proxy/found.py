@@ -70,6 +70,9 @@ class Found:
         }
         return Hit(*self.key, 0, 0, source)
 
+    def member(self, name: str, most_bytes: int | None = None) -> Any:
+        return decode(_opening(self.source.get(name, _NULL), most_bytes))
+
     def label(self, facet: str) -> str:
         label = self.stamp and self.stamp.card.labels.get(facet)
         return label.value if label else ""

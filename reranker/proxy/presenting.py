@@ -23,6 +23,7 @@ _LONG_ROLES = ("text", "html")
 _MARKUP = re.compile(r"<(head|script|style)\b.*?(?:</\1>|\Z)|<[^<>]*>?", re.DOTALL | re.IGNORECASE)
 _MOST_TEXT = 6_000  # bytes in which a snippet is looked for
 _MOST_HTML = 50_000
+_MARKUP_WITHIN = 20  # characters; a text that starts so may be HTML
 _SNIPPET_WORDS = 3
 
 
@@ -36,17 +37,16 @@ class Presenter:
     def __call__(self, found: Found, slot: Slot | None) -> dict[str, Any]:
         stamp, fields = found.stamp, fields_of(found, self._fields)
         assert stamp
-        most_bytes = _MOST_HTML if fields and "html" in fields.paths else _MOST_TEXT
-        page = page_in(found.document(most_bytes), fields)
+        url, title, text = _texts(found, fields)
         marked = ""
         if "highlight" in found.hit:
             given = {"highlight": decode(found.hit["highlight"])}
-            marked = ForeignHit(given, {}, {"title": page.title}).snippet
+            marked = ForeignHit(given, {}, {"title": title}).snippet
         return RerankedHit(
             id=found.key[1],
-            url=page.url if page.url != found.key[1] else "",
-            title=page.title,
-            snippet=marked or quick_snippet(page.text or _text_of(page.html), self._words),
+            url=url,
+            title=title,
+            snippet=marked or quick_snippet(text, self._words),
             score=found.score or 0.0,
             labels=stamp.card.labels,
             duplicates=slot.duplicates if slot else 0,
@@ -58,6 +58,21 @@ class Presenter:
         if slot and not self._wish.fixed_order:
             return explain(slot, self._wish.reading, self._wish.options)
         return ("in the server's order",) if self._wish.options.explain else ()
+
+
+def _texts(found: Found, fields: Fields | None) -> tuple[str, str, str]:
+    """The URL, the title and the start of the text. Most indexes hold them as three strings."""
+    paths = fields.paths if fields else {}
+    url, title = found.member(paths.get("url", "")), found.member(paths.get("title", ""))
+    text = found.member(paths.get("text", ""), _MOST_TEXT)
+    if type(url) is type(title) is type(text) is str and "<" not in text[:_MARKUP_WITHIN]:
+        return url.strip(), title, text
+    page = page_in(found.document(_MOST_HTML if "html" in paths else _MOST_TEXT), fields)
+    return (
+        page.url if page.url != found.key[1] else "",
+        page.title,
+        page.text or _text_of(page.html),
+    )
 
 
 def _text_of(html: str | bytes | None) -> str:
