@@ -76,7 +76,7 @@ def lay_out(root: LexborNode) -> Layout:  # noqa: C901
     while True:
         while node is None:  # an element ends
             if not parents:
-                layout.lines = list(map(" ".join, map(str.split, lines)))
+                layout.lines = _single_spaced(lines)
                 return layout
             node, kind, start, outer_tag, names = parents.pop()
             if kind == _BOX:
@@ -163,6 +163,14 @@ def lay_out_text(text: str) -> Layout:
     """The layout of a page that came without HTML."""
     lines = [" ".join(words) for line in text.splitlines() if (words := line.split())]
     return Layout(lines, ["p"] * len(lines))
+
+
+def _single_spaced(lines: list[str]) -> list[str]:
+    """Most are already, which is quicker to see: no white space but the blank is printable."""
+    return [
+        " ".join(line.split()) if "  " in line or not line.isprintable() else line
+        for line in map(str.strip, lines)
+    ]
 
 
 def _hides(tag: str, attributes: Attributes) -> bool:
