@@ -80,7 +80,7 @@ class Fitting:
         everything = np.arange(len(self.targets))
         start = np.mean(list(self._solved.values()), axis=0) if self._solved else None
         weights = self._odds * fit_svm(self.design(), self.targets, start)
-        terms, dense = np.split(weights, [self.data.terms.shape[1]])
+        terms, dense = np.split(weights, [len(self.data.vocabulary.keys)])
         dense[-len(KINDS) :] -= self._design.centre @ terms
         scales = np.abs(terms).max(axis=1) / 127 + 1e-12
         linear = Linear(np.rint(terms / scales[:, None]).astype(np.int8), scales, dense)
@@ -142,7 +142,7 @@ class Fitting:
         return np.stack(parts, axis=2)
 
     def _network(self, rows: np.ndarray) -> Network:
-        gains = _NETWORK_GAIN * self.design().scale[self.data.terms.shape[1] :]
+        gains = _NETWORK_GAIN * self.design().scale[len(self.data.vocabulary.keys) :]
         columns = self._design.dense[rows] * gains
         network = fit_network(columns, self.targets[rows], self.parameters["hidden"])
         return replace(network, first=network.first * gains[:, None])

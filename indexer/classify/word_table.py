@@ -30,7 +30,7 @@ class WordTable:
 
     @cached_property
     def is_cue(self) -> np.ndarray:
-        return self.cues.any(axis=1)
+        return self.cues.max(axis=1) > 0
 
     def cue_lists(self, rows: np.ndarray) -> np.ndarray:
         """For each of these words, 1 in the column of each list that holds it."""
