@@ -59,36 +59,41 @@ def run_request(searcher: Searcher, request: Request, names: Names) -> Matches:
     if not request.count:
         return Matches(*best())
     if searcher.num_docs < WORTH_A_THREAD:
-        return Matches(*best(), _count_facets(searcher, unscored, names))
+        return _counted(best()[1], _count_facets(searcher, unscored, names))
     from concurrent.futures import ThreadPoolExecutor
 
     # tantivy needs one pass over the matches for each, and lets go of the interpreter meanwhile.
     with ThreadPoolExecutor(1) as helper:
         facets = helper.submit(_count_facets, searcher, unscored, names)
-        return Matches(*best(), facets.result())
+        return _counted(best()[1], facets.result())
+
+
+def _counted(candidates: list[Candidate], facets: dict[str, dict[str, int]]) -> Matches:
+    """Every page has one language, so the search for the best need not count too."""
+    return Matches(sum(facets["lang"].values()), candidates, facets)
 
 
 def _top(searcher: Searcher, unscored: Query, request: Request) -> tuple[int, list[Hit]]:
     size = min(request.size, searcher.num_docs)  # tantivy allocates for the limit at once
     if request.sort == "score" and is_scored(request.selection) and size:
-        return _best(searcher, translate(plan(request.selection)), size)
+        return _best(searcher, translate(plan(request.selection)), size, count=not request.count)
     field, order = ("newest", Order.Desc) if request.sort == "date" else ("id_high", Order.Asc)
     found: Any = searcher.search(unscored, max(size, 1), order_by_field=field, order=order)
     return found.count, [(0.0, address) for _, address in found.hits[:size]]
 
 
-def _best(searcher: Searcher, query: Query, size: int) -> tuple[int, list[Hit]]:
+def _best(searcher: Searcher, query: Query, size: int, *, count: bool) -> tuple[int, list[Hit]]:
     """tantivy breaks ties by position, so fetch until all that tie for the last place are in."""
     limit = size + 32
     while True:
-        found: Any = searcher.search(query, limit)
+        found: Any = searcher.search(query, limit, count)
         hits = found.hits
-        if len(hits) == found.count or hits[-1][0] < hits[size - 1][0]:
+        if len(hits) < limit or hits[-1][0] < hits[size - 1][0]:
             break
-        limit = min(limit * 16, found.count)
+        limit = min(limit * 16, searcher.num_docs + 1)
     ids: Any = searcher.fast_field_values("id_high", [address for _, address in hits])
     ranked = sorted(zip(hits, ids, strict=True), key=lambda pair: (-pair[0][0], pair[1]))
-    return found.count, [hit for hit, _ in ranked[:size]]
+    return found.count or 0, [hit for hit, _ in ranked[:size]]
 
 
 def _candidates(searcher: Searcher, hits: list[Hit], facet: str, names: Names) -> list[Candidate]:

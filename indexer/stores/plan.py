@@ -73,12 +73,14 @@ def plan(selection: Selection, *, scored: bool = True) -> Clause:
     else:
         should += terms
     excluded = tuple(Boolean(filters=_filter_clauses(each)) for each in selection.exclusions)
-    return Boolean(
+    whole = Boolean(
         must=must,
         should=should if scored else (),
         filters=_filter_clauses(selection.filters),
         must_not=clauses(selection.excluded, scored=False) + excluded,
     )
+    # Counting reads a bare term's documents a block at a time, and a wrapped one's singly.
+    return must[0] if not scored and must and whole == Boolean(must=must[:1]) else whole
 
 
 def is_scored(selection: Selection) -> bool:
