@@ -69,7 +69,7 @@ def classify_records(
                 yield next(outcomes) if isinstance(record, RawPage) else record
 
 
-def crashed(raw: RawPage) -> Outcome:
+def crashed(raw: RawPage) -> Failed:
     return Failed(raw.url, "its worker process died or hung on it", raw.origin)
 
 

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, cast
 
 from .core.errors import GenrefacetError, InputError
 from .spark_errors import INSTALL_JAVA, explain
@@ -87,7 +87,7 @@ def spark_context(master: str) -> Iterator["SparkContext"]:
 
 def slots(context: "SparkContext") -> int:
     """How many tasks can run at once. A cluster's executors may not have joined yet."""
-    if cluster := re.match(r"local-cluster\[\s*(\d+)\s*,\s*(\d+)", context.master):
+    if cluster := re.match(r"local-cluster\[\s*(\d+)\s*,\s*(\d+)", context.master or ""):
         return int(cluster[1]) * int(cluster[2])
     return context.defaultParallelism
 
@@ -198,7 +198,7 @@ def _jvm(log: IO[bytes]) -> Iterator[None]:
     finally:
         SparkContext._gateway = SparkContext._jvm = None
         gateway.shutdown()
-        process: subprocess.Popen[bytes] = gateway.proc  # pyright: ignore[reportAttributeAccessIssue]
+        process = cast("subprocess.Popen[bytes]", gateway.proc)
         with suppress(subprocess.TimeoutExpired):
             process.communicate(timeout=_STOP_SECONDS)  # it ends with its input
         process.kill()

@@ -98,7 +98,7 @@ class _SpreadJoin(Join):
             crashed=crashed,
         )
         for position, page in enumerate(chain.from_iterable(parsed)):
-            own.add(position, page)  # pyright: ignore[reportArgumentType] - `crashed` gives Failed
+            own.add(position, page)
         words = {key: (page.url, words_of(page)) for key, (_, page) in own.pages.items()}
         held: dict[str, tuple[str, Page]] = {
             key: (time, HeldPage(page.url, key=key)) for key, (time, page) in own.pages.items()
