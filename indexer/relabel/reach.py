@@ -11,7 +11,7 @@ from .patterns import Pattern, address_of, parse_pattern
 from .protocol import LabelledIndex
 
 BATCH = 500
-_MOST_HOSTS = 500  # a server limits the clauses of a query
+MOST_HOSTS = 500  # a server limits the clauses of a query
 
 Item = TypeVar("Item")
 Progress = Callable[[int], None]
@@ -52,7 +52,7 @@ def cards_under(index: LabelledIndex, patterns: Sequence[Pattern]) -> Iterator[C
     for pattern in patterns:
         by_host.setdefault(pattern.host, []).append(pattern)
     anywhere = by_host.pop("")
-    sites = () if anywhere or len(by_host) > _MOST_HOSTS else tuple(by_host)
+    sites = () if anywhere or len(by_host) > MOST_HOSTS else tuple(by_host)
     for card in index.scan_cards(Selection(filters=Filters(sites=sites))):
         address = address_of(card.url)
         if any(pattern.matches(address) for pattern in by_host.get(address.host, []) + anywhere):

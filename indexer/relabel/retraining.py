@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..classify.adapting import adapt
-from ..classify.labeller import predictions
+from ..classify.evaluation import predict_all
 from ..classify.model_file import Model
 from ..core.errors import InputError
 from ..core.page import Page
 from ..stores.recipe import stored_labeller
+from .anchors import Lesson, anchors, candidate_anchors
 from .changes import Change
 from .ledger import read_ledger
 from .models import base_model, save_adapted
@@ -54,7 +55,7 @@ def try_retraining(
     results = []
     for done, facet in enumerate(facets):
         progress(done, len(facets))
-        results.append(_retrain(base_model(index, facet), *_examples(index, overrides, facet)))
+        results.append(_retrain(index, overrides, base_model(index, facet)))
     if all(result.before is None for result in results):
         raise InputError(
             f"Retraining needs {FEWEST_CORRECTIONS} or more indexed pages corrected for one facet, "
@@ -98,28 +99,33 @@ def _examples(
     return list(pages.values()), [labels[page] for page in pages]
 
 
-def _retrain(base: Model, pages: list[Page], labels: list[str]) -> Retraining:
+def _retrain(index: LabelledIndex, overrides: Overrides, base: Model) -> Retraining:
+    pages, labels = _examples(index, overrides, base.facet)
     if len(pages) < FEWEST_CORRECTIONS:
         return Retraining(base.facet, len(pages))
-    before = _right(base, pages, labels)
-    after = _right_when_held_out(base, pages, labels)
-    adapted = adapt(base, pages, labels) if after >= before else None
+    said = (one.value for one in predict_all(base.classifier, pages))
+    corrected = list(map(Lesson, pages, labels, said))
+    candidates = candidate_anchors(index, overrides, base, corrected)
+    before = sum(lesson.label == lesson.said for lesson in corrected)
+    after = _right_when_held_out(base, corrected, candidates)
+    adapted = _adapted(base, corrected, candidates) if after >= before else None
     shares = (round(right / len(pages), 4) for right in (before, after))
     return Retraining(base.facet, len(pages), *shares, base=base, adapted=adapted)
 
 
-def _right_when_held_out(base: Model, pages: list[Page], labels: list[str]) -> int:
+def _adapted(base: Model, corrected: list[Lesson], candidates: list[Lesson]) -> Model:
+    lessons = corrected + anchors(corrected, candidates)
+    return adapt(base, [one.page for one in lessons], [one.label for one in lessons])
+
+
+def _right_when_held_out(base: Model, corrected: list[Lesson], candidates: list[Lesson]) -> int:
     """Folds do not keep sites apart: the adapted model is for these same sites."""
-    order = sorted(range(len(pages)), key=labels.__getitem__)  # spreads each label over the folds
+    ordered = sorted(corrected, key=lambda lesson: lesson.label)  # spreads each over the folds
     right = 0
     for fold in range(_FOLDS):
-        held_out = order[fold::_FOLDS]
-        rest = sorted(set(order).difference(held_out))
-        model = adapt(base, [pages[i] for i in rest], [labels[i] for i in rest])
-        right += _right(model, [pages[i] for i in held_out], [labels[i] for i in held_out])
+        held_out = ordered[fold::_FOLDS]
+        rest = [lesson for place, lesson in enumerate(ordered) if place % _FOLDS != fold]
+        classifier = _adapted(base, rest, candidates).classifier
+        said = predict_all(classifier, [lesson.page for lesson in held_out])
+        right += sum(one.value == lesson.label for one, lesson in zip(said, held_out, strict=True))
     return right
-
-
-def _right(model: Model, pages: Sequence[Page], labels: Sequence[str]) -> int:
-    said = predictions(model.classifier, pages)
-    return sum(one.value == label for one, label in zip(said, labels, strict=True))

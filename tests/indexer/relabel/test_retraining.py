@@ -63,6 +63,15 @@ def test_corrections_teach_the_model_for_the_rest_of_the_site(location, tmp_path
     assert (labels[NOTICES[-1]], labels[STORIES[-1]]) == (("form", "rule"), ("news", "model"))
 
 
+def test_correcting_errors_alone_does_not_overturn_the_right_labels(admin):
+    admin.relabel("set", *NOTICES[:10], "--genre", "official")
+    assert admin.relabel("retrain")["genre"]["adopted"]
+    admin.relabel("predict")
+    labels = admin.labels()
+    assert {labels[url] for url in NOTICES[10:]} == {("official", "model")}
+    assert {labels[url] for url in STORIES} == {("news", "model")}
+
+
 def test_a_worse_model_is_not_kept(admin, monkeypatch):
     worse = word_model("genre", river="shop", engine="news")
     monkeypatch.setattr("genrefacet.indexer.relabel.retraining.adapt", lambda *_: worse)
