@@ -1,11 +1,9 @@
 """An evaluation as one HTML page that needs no other file, no script and no network."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
-import jinja2
-
+from ..core.templates import templates_beside
 from .evaluation import Scores
 
 
@@ -16,13 +14,7 @@ class Section(NamedTuple):
 
 
 def render_report(title: str, sections: Sequence[Section]) -> str:
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    templates = templates_beside(__file__)
     templates.filters["score"] = "{:.3f}".format
     templates.filters["amount"] = lambda pages: f"{pages:,.1f}".removesuffix(".0")
     templates.globals["confusion_matrix"] = confusion_matrix

@@ -2,10 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 
-import jinja2
-
+from ..core.templates import templates_beside
 from .picture import draw
 from .sections import SiteMap
 
@@ -20,13 +18,7 @@ _GREY = "#98a2b0"
 
 
 def render_site_maps(sites: Sequence[SiteMap]) -> str:
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    templates = templates_beside(__file__)
     colours = dict(zip(_genres(*sites), _COLOURS, strict=False))
     templates.filters["colour"] = lambda genre: colours.get(genre, _GREY)
     templates.filters["counted"] = lambda n, noun: f"{n:,} {noun}{'' if n == 1 else 's'}"

@@ -1,39 +1,20 @@
 """The web server in a thread, and headless Chromium that reaches no other host."""
 
-import os
 import shutil
-import threading
 from contextlib import contextmanager
 
-import pytest
-
 from genrefacet.reranker.server.app import create_app
-from genrefacet.reranker.server.listening import address_of, listen, server_for
+from genrefacet.reranker.server.listening import server_for
 from genrefacet.reranker.server.settings import Settings
 
+from .parts import in_a_thread, missing
 from .paths import ROOT
 
 PICTURE = ROOT / "reranker" / "server" / "static" / "icon.svg"
 
 
-@contextmanager
 def serving(store, **settings):
-    """The address of a real server on a free loopback port."""
-    with listen("127.0.0.1", 0) as listener:
-        server = server_for(create_app(store, Settings(**settings)))
-        thread = threading.Thread(target=server.run, args=([listener],))
-        thread.start()
-        try:
-            yield address_of(listener)
-        finally:
-            server.should_exit = True
-            thread.join()
-
-
-def _missing(reason):
-    if os.environ.get("GENREFACET_REQUIRE_SERVERS") == "1":
-        pytest.fail(reason)
-    pytest.skip(reason)
+    return in_a_thread(server_for(create_app(store, Settings(**settings))))
 
 
 @contextmanager
@@ -41,11 +22,11 @@ def chromium():
     """The system's browser: Playwright downloads none."""
     path = shutil.which("chromium") or shutil.which("chromium-browser")
     if not path:
-        _missing("chromium is not on PATH; install it, as with 'apt-get install chromium'")
+        missing("chromium is not on PATH; install it, as with 'apt-get install chromium'")
     try:
         from playwright.sync_api import expect, sync_playwright
     except ImportError:
-        _missing("playwright is not installed; install the 'test' extra")
+        missing("playwright is not installed; install the 'test' extra")
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         # Names do not resolve, so the browser's own background requests go nowhere either.

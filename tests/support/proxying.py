@@ -2,8 +2,7 @@
 
 import http.client
 import json
-import threading
-from contextlib import closing, contextmanager
+from contextlib import closing
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
@@ -12,7 +11,7 @@ from genrefacet.reranker.proxy.app import Proxy
 from genrefacet.reranker.proxy.serving import proxy_server
 from genrefacet.reranker.proxy.settings import Settings
 from genrefacet.reranker.proxy.upstream import Upstream
-from genrefacet.reranker.server.listening import address_of, listen
+from support.parts import in_a_thread
 from support.relabelling import word_model
 
 WINDOW = 20
@@ -39,21 +38,12 @@ def page(number):
     }
 
 
-@contextmanager
 def proxying(upstream, ca_cert=None, window=WINDOW, **settings):
     """The address of a real proxy on a free loopback port."""
     proxy = Proxy(
         Upstream(upstream, ca_cert), Settings(window, labeller=Labeller(models()), **settings)
     )
-    with listen("127.0.0.1", 0) as listener:
-        server = proxy_server(proxy)
-        thread = threading.Thread(target=server.run, args=([listener],))
-        thread.start()
-        try:
-            yield address_of(listener)
-        finally:
-            server.should_exit = True
-            thread.join()
+    return in_a_thread(proxy_server(proxy))
 
 
 @dataclass

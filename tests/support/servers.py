@@ -15,6 +15,7 @@ import urllib3
 
 from genrefacet.indexer.stores.location import Location
 
+from .parts import missing
 from .paths import ROOT
 
 
@@ -22,10 +23,7 @@ def started_server(name):
     """The details of a server that the script started. Without it the test skips, or fails."""
     details = _script()["running"](name)
     if not details:
-        reason = f"the {name} server is not running; `make servers` starts it"
-        if os.environ.get("GENREFACET_REQUIRE_SERVERS") == "1":
-            pytest.fail(reason, pytrace=False)
-        pytest.skip(reason)
+        missing(f"the {name} server is not running; `make servers` starts it")
     return details
 
 

@@ -12,6 +12,8 @@ from genrefacet.cli import assemble
 from genrefacet.indexer.core.errors import GenrefacetError
 from genrefacet.indexer.spark import check_spark
 
+from .parts import missing
+
 MASTER = "local-cluster[2,1,1024]"
 
 
@@ -19,10 +21,8 @@ def require_spark():
     """Without PySpark or Java the test skips, or fails."""
     try:
         check_spark(MASTER)
-    except GenrefacetError as missing:
-        if os.environ.get("GENREFACET_REQUIRE_SERVERS") == "1":
-            pytest.fail(str(missing), pytrace=False)
-        pytest.skip(str(missing))
+    except GenrefacetError as reason:
+        missing(str(reason))
 
 
 def invoke(*arguments, status=0):

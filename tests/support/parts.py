@@ -1,0 +1,29 @@
+"""The real parts that tests need: servers, a browser, Spark."""
+
+import os
+import threading
+from contextlib import contextmanager
+
+import pytest
+
+
+def missing(reason):
+    """Skip the test, or fail it where every part is required, as in CI."""
+    if os.environ.get("GENREFACET_REQUIRE_SERVERS") == "1":
+        pytest.fail(reason, pytrace=False)
+    pytest.skip(reason)
+
+
+@contextmanager
+def in_a_thread(server):
+    """The address of a uvicorn server, running on a free loopback port."""
+    from genrefacet.reranker.server.listening import address_of, listen
+
+    with listen("127.0.0.1", 0) as listener:
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+        try:
+            yield address_of(listener)
+        finally:
+            server.should_exit = True
+            thread.join()
