@@ -11,7 +11,7 @@ demo: .venv/has-base
 	@echo "In a browser: $(BIN)/genrefacet serve --index $(DEMO_INDEX)"
 
 test: .venv/has-test
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile
 
 lint: .venv/has-test .venv/has-spark .venv/has-lint
 	$(BIN)/ruff check .
