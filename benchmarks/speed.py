@@ -26,12 +26,12 @@ from .speed_crawls import Crawl, make_crawls
 
 # Each holds every so-manieth page of the corpus.
 CRAWLS = {
-    "main.warc.gz": 6,
-    "start.warc.gz": 60,  # enough batches to start both workers
-    "few.warc.gz": 660,
+    "main.warc.gz": 7,
+    "start.warc.gz": 70,  # enough batches to start both workers
+    "few.warc.gz": 770,
     "all.warc.zst": 1,
     "tenth.warc.zst": 10,
-    "few.warc.zst": 660,
+    "few.warc.zst": 770,
 }
 MAIN, SAMPLE = ("main.warc.gz", "start.warc.gz"), ("start.warc.gz", "few.warc.gz")
 ALL, TENTH = ("all.warc.zst", "few.warc.zst"), ("tenth.warc.zst", "few.warc.zst")

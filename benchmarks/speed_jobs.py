@@ -21,7 +21,7 @@ from . import speed_baselines as baselines
 from .speed_crawls import Crawl
 
 _PARSES = 3  # a short job would find a fast spell of the machine more easily than its rivals
-_POLL_SECONDS = 0.02
+_POLL_SECONDS = 0.1
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,7 +18,7 @@ _LETTERS_ONLY = re.sub(rb"[^A-Za-z]", b" ", bytes(range(256)))
 _CAMEL_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]{2,}(?![a-z])")
 _LONGEST_NAMES = 200
 _NAMES_READ = 6000
-_CACHED = 100_000
+_CACHED = 30_000
 
 Value = TypeVar("Value")
 
