@@ -43,7 +43,7 @@ def check_spark(master: str) -> None:
         )
     missing = []
     if not find_spec("pyspark"):
-        missing.append("PySpark (pip install 'genrefacet[spark]')")
+        missing.append("PySpark (pip install 'pyspark>=4')")
     if not _is_submitted() and not _java():
         missing.append(INSTALL_JAVA)
     if missing:

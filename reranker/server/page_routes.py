@@ -13,6 +13,7 @@ from fastapi.responses import HTMLResponse
 
 from ...indexer.core.errors import GenrefacetError, InputError
 from ...indexer.core.schemes import GENRE, schemes
+from ...indexer.core.templates import templates_beside
 from ..options import PAGE_SIZE, SearchOptions
 from ..results import marked_pieces
 from .layout import genre_tabs, paired, side_facets
@@ -92,14 +93,7 @@ def _options(index: ServedIndex, state: PageState) -> SearchOptions:
 
 
 def _templates(settings: Settings) -> jinja2.Environment:
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(_HERE / "templates"),
-        autoescape=True,
-        auto_reload=False,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    templates = templates_beside(__file__)
     shared: dict[str, Any] = {
         "admin": bool(settings.admin_token),
         "thumbnails": settings.thumbnails,

@@ -47,7 +47,7 @@ def test_without_java_or_the_extra_it_says_what_to_install(monkeypatch, tmp_path
     monkeypatch.setenv("JAVA_HOME", str(tmp_path))
     monkeypatch.setitem(sys.modules, "pyspark", None)
     said = refused("classify", CRAWL, *SPARK, "--out", "out")
-    assert "pip install 'genrefacet[spark]'" in said
+    assert "pip install 'pyspark>=4'" in said
     assert "Java 17" in said
 
 
