@@ -30,7 +30,7 @@ async def reranked(wish: Wish, ask: Ask, label: Label, settings: Settings) -> Me
     else:
         page, groups = await arrangement.listed(*bounds), []
         shown = page if wish.shown == bounds else await arrangement.listed(*wish.shown)
-    await gatherer.label([found for found, _ in shown])
+    await gatherer.label_shown([found for found, _ in shown])
     await engine.complete([found for found, _ in (*page, *shown)])
     present = Presenter(wish, gatherer.fields)
 
@@ -52,7 +52,7 @@ async def reranked(wish: Wish, ask: Ask, label: Label, settings: Settings) -> Me
         ours |= {"more": matches.listed > wish.shown[1], "hits": hits(shown)}
     own = [_own(found, wish) for found, _ in page if found.whole]
     listed = matches.answer["hits"] | _total(wish, matches) | {"hits": own}
-    return matches.answer | {"hits": listed, KEY: ours}
+    return matches.answer | {"timed_out": engine.timed_out, "hits": listed, KEY: ours}
 
 
 def _results(wish: Wish, matches: Matches, settings: Settings) -> dict[str, Any]:

@@ -60,6 +60,8 @@ class Arrangement:
     async def listed(self, start: int, end: int) -> list[Placed]:
         """A stretch of the list that `hits.hits` pages through."""
         head, matches = self._head, self._matches
+        if self._wish.fixed_order and min(end, matches.listed) <= len(matches.window):
+            return [(one, None) for one in matches.window[start:end]]
         first = max(start, len(head))
         if first >= min(end, matches.listed):
             return head[start:end]

@@ -37,6 +37,11 @@ class Connection(asyncio.Protocol):
         self._buffered = 0
         self._parser = httptools.HttpResponseParser(self)  # pyright: ignore[reportArgumentType]
 
+    @property
+    def reusable(self) -> bool:
+        """Reading may be paused while some of an answer is unread, and would never go on."""
+        return self.complete and self.keep_alive and not (self.closed or self._chunks)
+
     async def write(self, data: bytes) -> None:
         await self._writable.wait()
         if not self.closed:

@@ -6,7 +6,7 @@ from typing import Any
 
 from ...indexer.enrich.queries import STAMPED, Clause
 from ...indexer.enrich.stamp import KEY
-from .found import Found, Members, all_of, among, hits_in
+from .found import Found, Members, all_of, among, decode, hits_in
 from .parameters import as_list
 from .wishes import FETCH_KEYS, Wish
 
@@ -18,6 +18,7 @@ _AT_ONCE = 8  # requests of one search
 
 class Engine:
     def __init__(self, ask: Ask, wish: Wish) -> None:
+        self.timed_out = False  # any of the requests did, so hits may be missing
         self._ask, self._wish = ask, wish
         self._turns = asyncio.Semaphore(_AT_ONCE)
         self._search = {k: v for k, v in wish.body.items() if k not in _FIRST_REQUEST_ONLY}
@@ -27,7 +28,9 @@ class Engine:
 
     async def ask(self, body: Mapping[str, Any]) -> Members:
         async with self._turns:
-            return await self._ask(body)
+            answer = await self._ask(body)
+        self.timed_out |= "timed_out" in answer and decode(answer["timed_out"]) is True
+        return answer
 
     def narrowed(self, clause: Clause | None) -> Clause | None:
         return all_of(self._wish.body.get("post_filter"), clause)
@@ -123,7 +126,7 @@ def _with_stamp(body: Mapping[str, Any]) -> Any:
     True if that holds them anyway; else a wider filter and whether any `_source` was wanted; or
     None if the two cannot be told apart afterwards.
     """
-    source = body.get("_source", True)
+    source = body.get("_source", not body.get("script_fields"))  # the servers' default
     if "stored_fields" in body:
         return None
     if isinstance(source, bool):

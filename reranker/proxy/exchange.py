@@ -12,6 +12,8 @@ from .upstream import Upstream
 from .wishes import CannotRerankError
 
 _APPLIED_BY_US = ("filter_path", "pretty")
+# The caller's own search would lose such a shard too.
+_FAILS_ANYWAY = ("query_shard_exception", "no_shard_available_action_exception")
 
 
 class RefusedError(Exception):
@@ -63,12 +65,13 @@ class Exchange:
 
 
 def _sound(answer: Members) -> Members:
-    """A shard that fails on our fields alone would take the caller's hits with it."""
+    """A shard that fails on our fields, or on a hit that only we fetch, takes its hits with it."""
     if "error" in answer:
         raise RefusedError(answer)
     for failure in decode(answer.get("_shards", EMPTY)).get("failures", ()):
-        if f"{KEY}." in str(failure.get("reason")):
-            raise CannotRerankError(f"a shard failed: {failure['reason'].get('reason')}")
+        cause = failure.get("reason") or {}
+        if cause.get("type") not in _FAILS_ANYWAY or f"{KEY}." in str(cause):
+            raise CannotRerankError(f"a shard failed: {cause.get('reason')}")
     return answer
 
 

@@ -59,7 +59,7 @@ class Gatherer:
         new = [one for one in (*window, *others) if not one.stamp]
         if new and seen.labelled and not self.fields:
             self.fields = fields_of(await self._engine.any_labelled(), None)
-        await self.label(new)
+        await self._give_labels(new)
         if new and not (seen.labelled or self._read_any):
             raise CannotRerankError("found no title or text in the hits; name them with --fields")
         passed = self._passing(new)
@@ -85,9 +85,15 @@ class Gatherer:
         found = await self._engine.top(UNSTAMPED, size)
         return seen.window, [one for one in found if one.key not in known]
 
-    async def label(self, found: Sequence[Found]) -> None:
-        """Give labels to those that have none."""
-        if not (found := [one for one in found if not one.stamp]):
+    async def label_shown(self, found: Sequence[Found]) -> None:
+        """One more window's worth at most, or a `size` in the thousands would take minutes."""
+        new = [one for one in found if not one.stamp]
+        await self._give_labels(new[: self._settings.window])
+        for one in new[self._settings.window :]:
+            one.stamp = _unknown("")
+
+    async def _give_labels(self, found: Sequence[Found]) -> None:
+        if not found:
             return
         source = list(self.fields.paths.values()) if self.fields else True
         fetched = await self._engine.documents(among(found), 2 * len(found), source)

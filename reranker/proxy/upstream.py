@@ -75,8 +75,7 @@ class Upstream:
         return await self._exchange(await self._connect(), request, rest)
 
     def release(self, connection: Connection) -> None:
-        reusable = connection.complete and connection.keep_alive and not connection.closed
-        if not reusable or len(self._idle) >= _MOST_IDLE:
+        if not connection.reusable or len(self._idle) >= _MOST_IDLE:
             return connection.close()
         loop = asyncio.get_running_loop()
         connection.expiry = loop.call_later(_IDLE_SECONDS, self._expire, connection)

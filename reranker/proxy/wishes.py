@@ -25,6 +25,9 @@ _PLAIN_KEYS = FETCH_KEYS | {
     *("query", "post_filter", "aggs", "aggregations", "suggest", "track_total_hits"),
     *("timeout", "pit", "runtime_mappings", "stats", "track_scores"),
 }
+# Without any of these, a search that has `suggest` looks for no hits.
+_FINDING_KEYS = frozenset({"query", "knn", "retriever", "aggs", "aggregations"})
+_NOT_PLAIN = ("'inner_hits'", "'semantic'")  # a semantic query finds more for a larger `size`
 _NEWEST_FIRST = [
     {f"{KEY}.published": {"order": "desc", "missing": "_last", "unmapped_type": "keyword"}},
     "_score",
@@ -65,8 +68,10 @@ def read_wish(
 ) -> Wish | None:
     """None if the search is to go through as it is. Raises InputError for a bad option."""
     fixed_order = bool(body.get("sort") or body.get("search_after"))
+    only_suggests = "suggest" in body and not body.keys() & _FINDING_KEYS
     if given is None:
-        if not settings.always or scroll or fixed_order or str(body.get("size")) == "0":
+        hitless = only_suggests or str(body.get("size")) == "0"
+        if not settings.always or scroll or fixed_order or hitless:
             return None
     elif given is False:
         return None
@@ -80,16 +85,32 @@ def read_wish(
         raise InputError(f"A scroll takes no filter in ext.{KEY}. Filter on {KEY}.genre instead.")
     if scroll:
         raise CannotRerankError("a scroll is passed on as it is")
+    if only_suggests:
+        raise CannotRerankError("a search for suggestions alone has no hits")
     if "_none_" in as_list(body.get("stored_fields")):
         raise CannotRerankError("with stored_fields _none_ the hits have no ids")
     start, size, shown = _pages(body, options, paged=bool({"size", "page"} & given.keys()))
     text, reading = _reading(typed, body, options, analyzer)
+    written = repr(body.get("query"))
+    if "knn" in body or "'knn'" in written:
+        body = _with_k(body, whole_number(body, "size", PAGE_SIZE))
     body = {key: value for key, value in body.items() if key not in ("from", "size")}
     if options.sort == "date" and not fixed_order:
         body |= {"sort": _NEWEST_FIRST, "track_scores": True}
     clause = passing(options.filters) if filtered else None
-    plain = body.keys() <= _PLAIN_KEYS and "'inner_hits'" not in repr(body.get("query"))
+    plain = body.keys() <= _PLAIN_KEYS and not any(name in written for name in _NOT_PLAIN)
     return Wish(body, start, size, options, shown, text, reading, clause, fixed_order, plain)
+
+
+def _with_k(value: Any, k: int, name: str = "") -> Any:
+    """A knn clause without `k` takes the search's `size`, and ours is not the caller's."""
+    if isinstance(value, list):
+        return [_with_k(each, k, name) for each in value]
+    if not isinstance(value, dict):
+        return value
+    if name == "knn" and "field" in value:
+        return {"k": k} | value
+    return {key: _with_k(each, k, key) for key, each in value.items()}
 
 
 def _pages(

@@ -14,6 +14,8 @@ from support.proxying import OTTER, asking, ids, page, proxying, send
 from support.servers import ask
 
 LATER = {"post_filter": {"range": {"rank": {"gte": 27}}}}
+NOTED = {"match": {"note": "otter"}}
+SUGGESTING = {"suggest": {"word": {"text": "oter", "term": {"field": "body"}}}}
 
 
 @pytest.fixture
@@ -184,6 +186,36 @@ def test_with_a_default_view_an_application_changes_only_its_url(server_url, tar
             answer = send(proxy, "POST", target, body | more)
             assert (answer.status, "genrefacet" in answer.json) == (200, False)
             assert "warning" not in answer.headers
+        suggested = send(proxy, "POST", target, SUGGESTING)
+        assert (ids(suggested.json), "warning" in suggested.headers) == ([], False)
+
+
+def test_a_search_for_suggestions_alone_gains_no_hits(proxy, target):
+    answer = send(proxy, "POST", target, SUGGESTING | {"ext": {"genrefacet": {}}})
+    assert ids(answer.json) == []
+    assert answer.json["suggest"]["word"][0]["options"][0]["text"] == "otter"
+    assert "suggestions alone" in answer.headers["warning"]
+
+
+@pytest.mark.parametrize("view", ["groups", "blend"])
+def test_a_shard_that_fails_on_a_hit_of_our_choice_costs_no_hits(proxy, server_location, view):
+    url = server_location.index
+    ask("PUT", url, {"settings": {"number_of_shards": 2, "highlight.max_analyzed_offset": 999}})
+    documents = {str(n): page(n) | {"note": "otter " * (1 if n < 30 else 999)} for n in range(31)}
+    Application(url).put({id: documents[id] for id in (*map(str, range(15)), "30")})
+    body = {"query": OTTER, "highlight": {"fields": {"note": {"highlight_query": NOTED}}}}
+    answer = send(proxy, "POST", f"/{url.rpartition('/')[2]}/_search", asking(body, view=view))
+    assert len(ids(answer.json)) == 10
+    assert answer.json["hits"] == ask("POST", f"{url}/_search", body)["hits"]
+    assert "Not reranked" in answer.headers["warning"]
+
+
+def test_a_later_request_that_times_out_is_told(server_url, target):
+    cut_short = faults.answer(200, b'{"timed_out": true, "hits": {"hits": []}}')
+    with faults.faulty_proxy(server_url) as upstream, proxying(upstream.url) as proxy:
+        assert send(proxy, "POST", target, asking(view="blend")).json["timed_out"] is False
+        upstream.inject(cut_short, holding='"ids"')
+        assert send(proxy, "POST", target, asking(view="blend")).json["timed_out"] is True
 
 
 def test_fields_with_unusual_names_must_be_named(proxy, server_url, server_location):

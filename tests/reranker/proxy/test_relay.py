@@ -1,14 +1,16 @@
 """Passing requests through: to the real server, and to a socket that shows every byte."""
 
+import asyncio
 import gzip
 import socket
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing, suppress
 from urllib.parse import urlsplit
 
 import pytest
 
 from genrefacet.indexer.core.errors import InputError
+from genrefacet.reranker.proxy.messages import Request
 from genrefacet.reranker.proxy.upstream import Upstream
 from support.proxying import OTTER, asking, proxying, send
 
@@ -203,6 +205,28 @@ def test_only_a_read_is_sent_again_when_a_kept_connection_dies(wire, method, sta
             until(b"\r\n\r\n", again := wire.accept())
             again.sendall(OK)
         assert answer.result().status == status
+
+
+def test_an_answer_left_unread_does_not_stall_the_next_caller():
+    size = 256 * 1024 + 1  # its last byte makes the proxy pause reading
+
+    async def serve(reader, writer):
+        with closing(writer), suppress(asyncio.IncompleteReadError, ConnectionError):
+            while await reader.readuntil(b"\r\n\r\n"):
+                writer.write(b"HTTP/1.1 200 OK\r\ncontent-length: %d\r\n\r\n" % size + bytes(size))
+
+    async def second_answer():
+        async with asyncio.timeout(20), await asyncio.start_server(serve, "127.0.0.1", 0) as server:
+            url = f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}"
+            with closing(Upstream(url)) as upstream:
+                request = Request("GET", b"/", b"", [])
+                abandoned = await upstream.send(request)
+                while not abandoned.complete:
+                    await asyncio.sleep(0.01)
+                upstream.release(abandoned)
+                return await upstream.ask(request)
+
+    assert len(asyncio.run(second_answer()).body) == size
 
 
 def test_an_upstream_that_is_down():

@@ -10,6 +10,7 @@ from support.servers import ask
 KINDS = ["enriched", "partly", "plain"]
 EVERY_GENRE = {"news": 30, "shop": 15, "blog": 5}
 SHOPS = [str(number) for number in range(30, 45)]
+NEAR = {"field": "place", "query_vector": [1, 2], "num_candidates": 15}
 
 
 @pytest.fixture(params=["_search", "_msearch"])
@@ -181,6 +182,26 @@ def test_the_total_is_tracked_as_the_caller_asks(search, straight, tracked, size
     answer, expected = search("enriched", asking(body)), straight("enriched", body)
     assert answer["hits"] == expected["hits"]
     assert answer["genrefacet"]["total"] == 50
+
+
+@pytest.mark.parametrize("view", ["groups", "blend"])
+@pytest.mark.parametrize(
+    "body", [{"query": {"knn": NEAR}}, {"query": {"match_none": {}}, "knn": [NEAR]}]
+)
+def test_knn_without_k_finds_as_many_as_the_callers_size(search, straight, body, view):
+    expected = straight("enriched", body | {"size": 4})
+    if "error" in expected:
+        pytest.skip("this server has no knn of that form")
+    total = expected["hits"]["total"]
+    answer = search("enriched", asking(body | {"size": 4}, view=view))
+    assert (answer["hits"]["total"], len(ids(answer))) == (total, 4)
+
+
+def test_a_large_size_labels_two_windows_at_most(search):
+    answer = search("plain", asking({"size": 10_000}, view="blend"))
+    genres = [hit["genre"] for hit in answer["genrefacet"]["hits"]]
+    assert len(set(ids(answer))) == len(genres) == 50
+    assert sum(genre in EVERY_GENRE for genre in genres) == 2 * WINDOW
 
 
 def test_two_indexes_that_use_the_same_ids(search, indexes):
