@@ -1,0 +1,94 @@
+"""The public names of the product as it is now, a line each."""
+
+import inspect
+import json
+
+from genrefacet import api
+from genrefacet.indexer.stores.location import Location
+from genrefacet.indexer.stores.opening import open_store
+from genrefacet.reranker.server.app import create_app
+from genrefacet.reranker.server.settings import Settings
+from released import STARTUP
+from scripts.command_reference import commands, options
+from support.relabelling import Admin
+
+PAGE = "http://www.qinghe.example/about.html"
+LABELLED = (STARTUP / "labels.tsv", STARTUP / "pages")
+HITS = json.dumps([{"url": PAGE, "title": "创业", "genre": "news", "topic": "finance"}])
+# Their keys are labels or other values, not field names.
+KEYED_BY_DATA = {"facets", "per_class", "classes", "left_out", "parameters", "highlights"}
+
+
+def public_names(scratch):
+    admin = Admin(Location(str(scratch / "index")))
+    return {*_flags(), *_python(), *_json_fields(admin, scratch), *_routes(admin.location)}
+
+
+def _flags():
+    for name, command in commands():
+        for option in options(command):
+            yield from (f"flag {name} {flag}" for flag in option.opts + option.secondary_opts)
+            if option.envvar:
+                yield f"variable {name} {option.envvar}"
+
+
+def _python():
+    yield from (f"python {name}" for name in api.__all__)
+    for function in (api.enrich, api.rerank, api.Index, api.Index.search, api.Index.close):
+        for place, each in enumerate(inspect.signature(function).parameters.values()):
+            position = f" at {place}" if each.kind is each.POSITIONAL_OR_KEYWORD else ""
+            need = "required" if each.default is each.empty else "optional"
+            yield f"python {function.__qualname__} {each.name}{position} {need}"
+
+
+def _routes(location):
+    with open_store(location) as store:
+        paths = create_app(store, Settings(admin_token="a-token-long-enough")).openapi()["paths"]
+    for path, methods in paths.items():
+        for method, operation in methods.items():
+            yield f"route {method} {path}"
+            for parameter in operation.get("parameters", ()):
+                yield f"route {method} {path} {parameter['name']}"
+
+
+def _json_fields(admin, scratch):
+    model = scratch / "kind.model"
+    runs = {
+        "index": (STARTUP / "pages", "--workers", 1),
+        "show": (PAGE,),
+        "stats": (),
+        "search": ("创业", "--explain"),
+        "search --view flat": ("创业",),
+        "explain": (PAGE,),
+        "relabel set": (PAGE, "--genre", "other"),
+        "relabel rule add": ("qinghe.example/*", "--topic", "jobs", "--yes"),
+        "relabel rule list": (),
+        "relabel history": (),
+        "relabel review": (),
+        "relabel undo": ("--yes",),
+        "relabel predict": (),
+        "delete": (PAGE, "--block", "--yes"),
+        "unblock": (),
+    }
+    for name, arguments in runs.items():
+        yield from _fields(f"json {name} ", admin.json(*name.split(), *arguments))
+    without_index = {
+        "rerank": ("创业",),
+        "train": (*LABELLED, "--facet", "kind", "--method", "sfc", "--out", model, "--workers", 1),
+        "evaluate": (*LABELLED, "--model", model, "--workers", 1),
+        "cluster": (STARTUP / "pages", "--workers", 1),
+    }
+    for name, arguments in without_index.items():
+        printed = Admin(None).json(name, *arguments, stdin=HITS)
+        yield from _fields(f"json {name} ", printed)
+
+
+def _fields(prefix, value):
+    if isinstance(value, list):
+        for item in value:
+            yield from _fields(prefix, item)
+    elif isinstance(value, dict):
+        for key, inner in value.items():
+            yield f"{prefix}{key}"
+            if key not in KEYED_BY_DATA:
+                yield from _fields(f"{prefix}{key}.", inner)
