@@ -17,8 +17,10 @@ from genrefacet.indexer.core.document import Card, Document
 from genrefacet.indexer.core.page import MAIN, TITLE, Page
 from genrefacet.indexer.core.records import RawPage, Record
 from genrefacet.indexer.core.urls import page_id
-from genrefacet.indexer.enricher import Enricher, classify_records
+from genrefacet.indexer.enricher import in_batches
+from genrefacet.indexer.page.parsing import parse_pages
 from genrefacet.indexer.sources.reading import read_paths
+from genrefacet.indexer.text.analyzer import Analyzer
 
 from .data import data_file
 from .synthetic_sites import SHAPES, Shape, synthetic_site
@@ -39,8 +41,15 @@ _MOST_GROWTH = 15
 
 
 def read_pages(records: Iterable[Record]) -> list[SitePage]:
-    outcomes = classify_records(records, Enricher(), workers=1)
-    return latest_pages(outcome for outcome in outcomes if isinstance(outcome, Document))
+    """Not labelled, since genres only describe sections and have no part in finding them."""
+    analyzer = Analyzer()
+    batches = ([r for r in batch if isinstance(r, RawPage)] for batch in in_batches(records))
+    pages = (page for batch in batches for page in parse_pages(batch, analyzer))
+    return latest_pages(_unlabelled(page) for page in pages if isinstance(page, Page))
+
+
+def _unlabelled(page: Page) -> Document:
+    return Document(Card(page_id(page.url), page.url, {}, {}), page)
 
 
 def real_site(name: str) -> tuple[list[SitePage], dict[str, str]]:
@@ -85,7 +94,7 @@ def _unparsed(raw: RawPage) -> Document:
     words = {TITLE: lines[0].lower(), MAIN: max(lines, key=len).rstrip(".")}
     links = tuple(re.findall('href="([^"]*)"', html))
     page = Page(raw.url, lines[0], "\n".join(lines), lang="en", words=words, links=links)
-    return Document(Card(page_id(raw.url), raw.url, {}, {}), page)
+    return _unlabelled(page)
 
 
 def scaling() -> None:

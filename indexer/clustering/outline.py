@@ -51,7 +51,7 @@ class Outline:
         """The first level that has enough sections, and none that is most of the site."""
         parts = self._without_dominant([Part(np.arange(self.site.size))])
         while (count := self._noticeable(parts)) <= _TOO_FEW:
-            deeper = [child for part in parts for child in self.below(part) or [part]]
+            deeper = [child for part in parts for child in self._opened(part)]
             if _distance(self._noticeable(deeper)) >= _distance(count):
                 break
             parts = deeper
@@ -62,7 +62,7 @@ class Outline:
         children = [] if part.rest else self._children(part)
         if len(children) == 1 and len(children[0].rows) >= NEARLY_ALL * len(part.rows):
             children = self.below(children[0]) or (children if not part.trail else [])
-        elif len(children) > 2 * math.sqrt(self.site.size) or not self._believable(part, children):
+        elif not self._believable(part, children):
             return []
         # Below the top, a few subfolders among many plain pages do not make a level.
         covered = sum(len(child.rows) for child in children)
@@ -70,6 +70,12 @@ class Outline:
             return []
         rest = np.setdiff1d(part.rows, np.concatenate([child.rows for child in children]))
         return [*children, Part(rest, part.trail, rest=True)] if len(rest) else children
+
+    def _opened(self, part: Part) -> list[Part]:
+        """One plain subfolder makes no level: it holds the articles, and the rest their lists."""
+        children = self.below(part)
+        named = [child for child in children if not child.rest]
+        return children if len(named) > 1 or any(map(self.below, named)) else [part]
 
     def _without_dominant(self, parts: list[Part]) -> list[Part]:
         kept = []
@@ -84,10 +90,14 @@ class Outline:
         for row in part.rows.tolist():
             if len(self.trails[row]) > depth:
                 rows[self.trails[row][depth]].append(row)
+        fewest = self.site.smallest
+        # So many folders are one to a post or a product. The large ones among them still count.
+        if sum(len(own) >= fewest for own in rows.values()) > 2 * math.sqrt(self.site.size):
+            fewest = max(_NOTICEABLE * self.site.size, 3 * fewest)
         return [
             Part(np.array(own), (*part.trail, step))
             for step, own in rows.items()
-            if len(own) >= self.site.smallest
+            if len(own) >= fewest
         ]
 
     def _believable(self, part: Part, children: Sequence[Part]) -> bool:

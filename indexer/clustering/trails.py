@@ -13,6 +13,7 @@ Trail = tuple[str, ...]
 
 _ADDRESS = re.compile(r"(?:[a-z][a-z0-9+.-]*://[^/?#]*)?([^?#]*)\??([^#]*)", re.IGNORECASE)
 _EXTENSION = re.compile(r"(?:\.[a-z]{2,5}\d?)+$")
+_FRONT_SCRIPT = re.compile(r"index\.[a-z]{3,4}")  # /index.php/news is /news
 _DATE = re.compile(r"(?:19|20)\d\d(?:[-_.年]?(?:0?[1-9]|1[0-2])(?:[-_.月]?[0-3]?\d日?)?)?[年月]?")
 _DAY_OR_MONTH = re.compile(r"\d{1,2}(?:[-_]?\d\d)?[月日]?")
 _COUNTER = re.compile(r"[-_ ]?\d+$")
@@ -51,6 +52,7 @@ def address_parts(url: str) -> tuple[Trail, Trail]:
     file = _EXTENSION.sub("", file)
     if numbered := _NUMBERED_FILE.fullmatch(file):
         file = numbered[1]
+    folders = [folder for folder in folders if not _FRONT_SCRIPT.fullmatch(folder)]
     steps = [*folders, "" if file in _listed("front_files") else file]
     return _undated(list(filter(None, steps)))[:_DEEPEST], _parameters(query)
 
@@ -92,13 +94,20 @@ def breadcrumb_trails(breadcrumbs: Sequence[Trail]) -> list[Trail]:
     most = _HOME_SHARE * firsts.total()
     homes = {step for step, pages in firsts.items() if _is_home(step) or pages >= most}
     trails = [_undated(t[1:] if t and t[0] in homes else t) for t in breadcrumbs]
-    parents: defaultdict[str, set[Trail]] = defaultdict(set)
-    for trail in filter(None, trails):
-        parents[trail[-1]].add(trail[:-1])
-    endings = Counter(trail[-1] for trail in trails if trail)
-    often = _FILLER_SHARE * endings.total()
-    fillers = {step for step, pages in endings.items() if pages > often and len(parents[step]) > 1}
+    fillers = _fillers(list(filter(None, trails)))
     return [trail[:-1] if trail and trail[-1] in fillers else trail for trail in trails]
+
+
+def _fillers(trails: Sequence[Trail]) -> set[str]:
+    """Common last steps of several sections. One mostly at the top, like News, is a section."""
+    parents: defaultdict[str, Counter[Trail]] = defaultdict(Counter)
+    for trail in trails:
+        parents[trail[-1]][trail[:-1]] += 1
+    return {
+        step
+        for step, above in parents.items()
+        if len(above) > 1 and above.total() > max(_FILLER_SHARE * len(trails), 2 * above[()])
+    }
 
 
 def _is_home(step: str) -> bool:

@@ -20,7 +20,7 @@ NEITHER = ClusterOptions(ignored=frozenset(Signal))
 
 @cache
 def site(shape):
-    return made_up_site(SHAPES[shape], 200)
+    return made_up_site(SHAPES[shape], 120)
 
 
 def sections(pages, options=DEFAULT):
@@ -57,6 +57,19 @@ def test_a_top_level_of_few_sections_is_opened_and_one_of_many_is_not():
     assert "taop/sbub" in sections(folders("abc"))
     assert len(sections(folders("abc"))) == 9
     assert len(sections(folders("abcdefgh"))) == 8
+
+
+def test_one_subfolder_does_not_part_articles_from_their_lists():
+    kinds = ["detail/{}"] * 3 + ["?page={}"]
+    paths = [f"{top}/{kinds[n % 4].format(n)}" for top in NAMES[:3] for n in range(8)]
+    assert set(sections(filed(paths))) == {name.lower() for name in NAMES[:3]}
+
+
+def test_a_folder_for_each_post_does_not_hide_the_large_folders():
+    paths = [f"{top}/{n}" for top in ("guide", "shop", "forum") for n in range(50)]
+    posts = [f"post-{a}{b}" for a in "abcdefgh" for b in "abcde"]
+    paths += [f"{post}/{view}" for post in posts for view in ("", "amp", "feed")]
+    assert set(sections(filed(paths))) == {"guide", "shop", "forum", "Other pages"}
 
 
 def test_a_page_with_no_breadcrumbs_takes_those_of_its_folder():

@@ -8,6 +8,7 @@ from genrefacet.indexer.clustering.trails import address_parts, breadcrumb_trail
     [
         ("/", ()),
         ("/News/index.html", ("news",)),
+        ("/index.php/news/flood", ("news", "flood")),
         ("/news.htm", ("news",)),
         ("/news_17.html", ("news",)),
         ("/news/page/2/", ("news",)),
@@ -35,6 +36,11 @@ def test_a_page_parameter_that_is_a_word_may_name_a_section():
 def test_breadcrumbs_lose_the_front_page_and_a_filler_at_the_end():
     trails = [("首页", "新闻", "正文"), ("网站首页", "公告", "正文"), ("首页", "公告"), ()]
     assert breadcrumb_trails(trails) == [("新闻",), ("公告",), ("公告",), ()]
+
+
+def test_a_large_section_is_no_filler_because_another_has_a_part_of_that_name():
+    trails = [("Home", "News")] * 3 + [("Home", "Students", "News"), ("Home", "Staff")]
+    assert breadcrumb_trails(trails) == [trail[1:] for trail in trails]
 
 
 def test_the_front_page_may_go_by_the_name_of_the_site():

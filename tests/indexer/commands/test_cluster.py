@@ -3,8 +3,11 @@ import os
 import pytest
 
 from benchmarks.synthetic_sites import SHAPES, synthetic_site
-from support.cli import refusal, run, run_json
+from support.cli import run, run_json
 from support.crawls import write_jsonl
+from support.relabelling import Admin
+
+CLUSTER = ("cluster", "crawl.jsonl", "--workers", 1)
 
 
 @pytest.fixture(scope="module")
@@ -17,28 +20,30 @@ def folder(tmp_path_factory):
     return folder
 
 
-def test_sections_are_printed_scored_and_drawn(folder):
-    done = run("cluster", "crawl.jsonl", "--truth", "truth.tsv", "--report", "map.html", cwd=folder)
+@pytest.fixture
+def admin(folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    return Admin(None)
+
+
+def test_sections_are_printed_scored_and_drawn(admin, folder):
+    done = admin.run(*CLUSTER, "--truth", "truth.tsv", "--report", "map.html")
     assert "in 8 sections" in done.stdout
     assert "Recipes" in done.stdout
     assert done.stdout.split()[-1] == "1.000"
     assert "<svg" in (folder / "map.html").read_text(encoding="utf-8")
 
 
-def test_a_saved_section_groups_filters_and_is_labelled_whole(folder):
-    def seeded(seed):
-        return {"cwd": folder, "env": os.environ | {"PYTHONHASHSEED": seed}}
-
-    run("index", "crawl.jsonl", "--workers", 1, cwd=folder)
-    saved = run_json("cluster", "--site", "site.example", "--save", **seeded("1"))
-    assert saved == run_json("cluster", "crawl.jsonl", "--workers", 1, **seeded("2"))
+def test_a_saved_section_groups_filters_and_is_labelled_whole(admin):
+    admin.run("index", "crawl.jsonl", "--workers", 1)
+    saved = admin.json("cluster", "--site", "site.example", "--save")
+    # Another process, so that the order of sets differs.
+    assert saved == run_json(*CLUSTER, env=os.environ | {"PYTHONHASHSEED": "2"})
     sizes = {cluster["name"]: len(cluster["urls"]) for cluster in saved["clusters"]}
-    found = run_json("search", "example", "--group-by", "section", cwd=folder)
-    assert found["facets"]["section"] == sizes
-    chosen = ("--filter", "section=Recipes")
-    changed = run_json("relabel", "set", *chosen, "--genre", "faq", "--yes", cwd=folder)
+    assert admin.json("search", "example", "--group-by", "section")["facets"]["section"] == sizes
+    changed = admin.relabel("set", "--filter", "section=Recipes", "--genre", "faq", "--yes")
     assert changed["changed"] == sizes["Recipes"]
-    assert "no page of other.example" in refusal("cluster", "--site", "other.example", cwd=folder)
+    assert "no page of other.example" in admin.refusal("cluster", "--site", "other.example")
 
 
 def test_failed_input_is_counted_and_titles_cannot_drive_the_terminal(tmp_path):
@@ -61,5 +66,5 @@ def test_failed_input_is_counted_and_titles_cannot_drive_the_terminal(tmp_path):
         (("crawl.jsonl", "--site", "other.example"), "no page of other.example"),
     ],
 )
-def test_refusals(folder, arguments, complaint):
-    assert complaint in refusal("cluster", *arguments, cwd=folder)
+def test_refusals(admin, arguments, complaint):
+    assert complaint in admin.refusal("cluster", *arguments, "--workers", 1)
