@@ -1,8 +1,8 @@
 """The time to put a rule on every page of an index, against the time it took to index them.
 
-The pages are those of corpus/dev, over and over under new URLs.
+The pages are those of a crawl among the data sets, over and over under new URLs.
 
-    python -m benchmarks.relabelling_speed [PAGES] [--index URL]
+    python -m benchmarks.relabelling_speed [PAGES] [--crawl NAME] [--index URL]
 """
 
 import argparse
@@ -28,10 +28,11 @@ TARGET = 0.5
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pages", type=int, nargs="?", default=100_000)
+    parser.add_argument("--crawl", default="corpus/dev.warc.zst")
     parser.add_argument("--index", help="a new index on a server, in place of an embedded one")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        crawl = _write_crawl(Path(folder, "crawl.warc.zst"), options.pages)
+        crawl = _write_crawl(Path(folder, "crawl.warc.zst"), options.crawl, options.pages)
         index = ("--index", options.index or Path(folder, "index"))
         rule = ("relabel", "rule", "add", "copies.example/*", "--genre", "other", *index)
         indexing = _timed(lambda: genrefacet("index", crawl, *index)["indexed"])
@@ -49,8 +50,8 @@ def main() -> None:
         sys.exit(f"The rule took more than {TARGET} of the time to index.")
 
 
-def _write_crawl(path: Path, size: int) -> Path:
-    records = read_paths([str(data_file("corpus/dev.warc.zst"))])
+def _write_crawl(path: Path, source: str, size: int) -> Path:
+    records = read_paths([str(data_file(source))])
     bodies = [
         one.html for one in records if isinstance(one, RawPage) and isinstance(one.html, bytes)
     ]

@@ -27,7 +27,8 @@ if TYPE_CHECKING:
 # Gives the records that are wanted, each with its key. Equal keys meet in one part.
 KeyOf = Callable[[Iterable[Record]], Iterable[tuple[str, Record]]]
 
-_PART_BYTES = 64 * 1024 * 1024  # of input; a task holds its part in memory, compressed
+# Of input. A task holds its part in memory, where a file compressed as one stream grows many times.
+_PART_BYTES = 16 * 1024 * 1024
 _PARTS_PER_SLOT = 2  # so that a slow executor holds up less
 _SHUFFLED_BYTES = 1024 * 1024
 _SECONDS_BETWEEN_LOOKS = 0.5

@@ -34,11 +34,11 @@ def show(
     Example:
         genrefacet show https://example.org/news/1.html
     """
+    from ..enrich.opening import open_labelled
     from ..relabel.choosing import named_pages
     from ..relabel.writing import catch_up
-    from ..stores.opening import open_store
 
-    with open_store(location) as store:
+    with open_labelled(location) as store:
         catch_up(store)
         ids = list(named_pages(store, pages))
         found = store.documents(ids)
@@ -58,11 +58,11 @@ def export(location: Location, filters: Filters, json: Json = True) -> None:
     Example:
         genrefacet export --genre faq --lang zh > faq.jsonl
     """
+    from ..enrich.opening import open_labelled
     from ..relabel.writing import catch_up
-    from ..stores.opening import open_store
 
     count = 0
-    with open_store(location) as store, progress("Exporting", beside_output=True) as shown:
+    with open_labelled(location) as store, progress("Exporting", beside_output=True) as shown:
         catch_up(store)
         for count, document in enumerate(store.scan(Selection(filters=filters)), 1):
             print_json(document.to_json())

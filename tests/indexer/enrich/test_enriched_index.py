@@ -99,3 +99,9 @@ def test_the_passages_of_one_page_count_once(application, admin):
 def test_explain_reads_an_enriched_page(enriched, admin):
     assert admin.json("explain", FIRST)["facets"]["genre"][0]["label"] == "news"
     assert "Did you mean 'https://a.example/" in admin.refusal("explain", f"{FIRST}.html")
+
+
+def test_show_and_export_read_an_enriched_index(enriched, admin):
+    shown = admin.json("show", FIRST)
+    assert (shown["url"], shown["genre"]) == (FIRST, "news")
+    assert FIRST in admin.run("export", "--genre", "news").stdout
