@@ -56,6 +56,7 @@ def all_jobs(server: str) -> dict[str, Job]:
         "index, two workers": Job(partial(jobs.index, workers=2)),
         "index parts, two workers": Job(partial(jobs.index, workers=2, in_parts=True)),
         "classify, two workers": Job(partial(jobs.classify, workers=2)),
+        "classify twice": Job(jobs.classify_twice_at_once),
         "index on server": Job(partial(jobs.index_on_server, server=server)),
         "bulk": Job(partial(jobs.bulk_load, server=server, prepared={})),
         "usual tools": Job(jobs.usual_tools, SAMPLE),
@@ -133,6 +134,8 @@ def worker_rows(got: Results) -> Iterator[str]:
         ("`index`, several files", "index", "index parts, two workers"),
     ):
         yield times(f"one worker / two: {what}", got.wall(one), got.wall(two), least=1.7)
+    what = "the machine's own limit: one `classify` / two separate ones at once"
+    yield times(what, got.wall("classify"), got.wall("classify twice") / 2)
 
 
 def again_rows(got: Results) -> Iterator[str]:
@@ -141,12 +144,10 @@ def again_rows(got: Results) -> Iterator[str]:
 
 
 def server_rows(got: Results) -> Iterator[str]:
-    longer = "`classify`" if got.wall("classify") > got.wall("bulk") else "`_bulk`"
-    what = f"`index` into Elasticsearch / the longer of `classify` and `_bulk` ({longer})"
-    yield times(
-        what, got.wall("index on server"), max(got.wall("classify"), got.wall("bulk")), most=1.25
-    )
-    yield times("plain `_bulk` / `classify`", got.wall("bulk"), got.wall("classify"))
+    enriching, loading = got.wall("classify json"), got.wall("bulk")
+    what = "`index` into Elasticsearch / the longer of `classify --json` and `_bulk`"
+    yield times(what, got.wall("index on server"), max(enriching, loading), most=1.25)
+    yield times("plain `_bulk` / `classify --json`", loading, enriching)
 
 
 def scale_rows(got: Results) -> Iterator[str]:
@@ -176,11 +177,11 @@ PARTS: dict[str, tuple[Callable[[Results], Iterable[str]], set[str]]] = {
     "usual": (usual_rows, {"parse", "index", "usual tools", "parse sample"}),
     "workers": (
         worker_rows,
-        {"classify", "classify, two workers"}
+        {"classify", "classify, two workers", "classify twice"}
         | {"index", "index, two workers", "index parts, two workers"},
     ),
     "again": (again_rows, {"index", "index again"}),
-    "server": (server_rows, {"classify", "index on server", "bulk"}),
+    "server": (server_rows, {"classify json", "index on server", "bulk"}),
     "scale": (scale_rows, {"index tenth", "index all"}),
     "size": (size_rows, {"index"}),
 }

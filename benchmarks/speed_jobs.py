@@ -8,6 +8,7 @@ import sys
 import time
 import uuid
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -20,7 +21,7 @@ from genrefacet.indexer.stores.server_store import open_server_store
 from . import speed_baselines as baselines
 from .speed_crawls import Crawl
 
-_PARSES = 3  # a short job would find a fast spell of the machine more easily than its rivals
+_PARSES = 5  # as long as its rivals, since a short job finds a fast spell more easily
 _POLL_SECONDS = 0.1
 
 
@@ -44,6 +45,12 @@ def usual_tools(crawl: Crawl) -> Cost:
 
 def classify(crawl: Crawl, *options: str, workers: int = 1) -> Cost:
     return _command("classify", crawl.file, "--workers", workers, *options, keep_output=False)[0]
+
+
+def classify_twice_at_once(crawl: Crawl) -> Cost:
+    """Two commands that share nothing, which is the most that two workers could hope for."""
+    with ThreadPoolExecutor(2) as threads:
+        return _timed(lambda: list(threads.map(classify, [crawl, crawl])))
 
 
 def index(crawl: Crawl, *, workers: int = 1, in_parts: bool = False) -> Cost:

@@ -25,6 +25,7 @@ _BATCH_BYTES = 2 * 1024 * 1024
 class Enricher:
     analyzer: Analyzer = field(default_factory=Analyzer)
     labeller: Labeller = field(default_factory=Labeller)
+    labels_only: bool = False  # the documents are then not fit to store
 
     def __call__(self, raws: Sequence[RawPage]) -> list[Outcome]:
         """One outcome for each raw page. A bad page costs only its own."""
@@ -39,7 +40,7 @@ class Enricher:
             return [Failed(raws[0].url, reason, raws[0].origin)]
 
     def _enrich(self, raws: Sequence[RawPage]) -> list[Outcome]:
-        parsed = parse_pages(raws, self.analyzer)
+        parsed = parse_pages(raws, self.analyzer, labels_only=self.labels_only)
         pages = [page for page in parsed if isinstance(page, Page)]
         predictions = iter(self.labeller.predict(pages) if pages else ())
         return [

@@ -134,7 +134,8 @@ def classify(
     if out is not None and spark is None:
         raise InputError("--out is for --spark. Without it, use --json > documents.jsonl.")
     labeller = Labeller([read_model(path) for path in model or ()])
-    enricher = Enricher(Analyzer(_read_dictionary(dictionary) or ""), labeller)
+    analyzer = Analyzer(_read_dictionary(dictionary) or "")
+    enricher = Enricher(analyzer, labeller, labels_only=not json and out is None)
     with run_report(report) as run:
         tally = run.tally
         if spark is not None and out:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import repeat
+from typing import Any
 
 from ..core.errors import UnusablePageError
 from ..core.page import MAIN, MENUS, SIDE, TITLE, Page
@@ -48,15 +49,23 @@ def parse_page(raw: RawPage, analyzer: Analyzer) -> Page:
     return _describe([_parse(raw)], analyzer)[0]
 
 
-def parse_pages(raws: Sequence[RawPage], analyzer: Analyzer) -> list[Page | UnusablePageError]:
-    """What `parse_page` gives or raises for each, at a tenth less cost."""
+def parse_pages(
+    raws: Sequence[RawPage], analyzer: Analyzer, *, labels_only: bool = False
+) -> list[Page | UnusablePageError]:
+    """What `parse_page` gives or raises for each, at a tenth less cost.
+
+    `labels_only` leaves out what no classifier reads: language, date, keywords, signature,
+    images and links.
+    """
     outcomes: list[_Parsed | UnusablePageError] = []
     for raw in raws:
         try:
             outcomes.append(_parse(raw))
         except UnusablePageError as unusable:
             outcomes.append(unusable.with_traceback(None))  # its frames hold the whole batch
-    pages = iter(_describe([one for one in outcomes if isinstance(one, _Parsed)], analyzer))
+    pages = iter(
+        _describe([one for one in outcomes if isinstance(one, _Parsed)], analyzer, labels_only)
+    )
     return [next(pages) if isinstance(one, _Parsed) else one for one in outcomes]
 
 
@@ -105,25 +114,26 @@ def _valid(text: str) -> str:
     return text.encode(errors="replace").decode().replace("\0", "")
 
 
-def _describe(batch: list[_Parsed], analyzer: Analyzer) -> list[Page]:
+def _describe(batch: list[_Parsed], analyzer: Analyzer, labels_only: bool = False) -> list[Page]:
     """Each stage runs over all pages in turn, so its code and tables stay in the CPU's cache."""
     contents = _contents(batch)
     words = [_searched_words(content, analyzer) for content in contents]
     counts = list(map(_own_word_counts, words))
-    keywords = [
-        find_keywords(counted, zones[TITLE], content.own_text, analyzer)
-        for content, zones, counted in zip(contents, words, counts, strict=True)
-    ]
     breadcrumbs = list(map(find_breadcrumbs, contents))
     zones = list(map(classifier_zones, contents, breadcrumbs, repeat(analyzer)))
     pictures = list(map(find_pictures, contents))
     questions = list(map(find_questions, contents))
     features = list(map(page_features, contents, counts))
     signals = list(map(page_signals, contents, counts, pictures, questions))
-    languages = [detect_language(one.own_text, one.metadata.lang) for one in contents]
-    signatures = [signature(one.metadata.title, one.main_text, one.side_text) for one in contents]
-    published = list(map(_published, batch, contents))
-    bases = [resolve(one.url, one.metadata.base) if one.metadata.base else "" for one in contents]
+    details: list[dict[str, Any]] = [{} for _ in batch]
+    if not labels_only:
+        details = list(map(_details, batch, contents, pictures))
+        for own, content in zip(details, contents, strict=True):
+            own["signature"] = signature(
+                content.metadata.title, content.main_text, content.side_text
+            )
+        for own, content, counted, searched in zip(details, contents, counts, words, strict=True):
+            own["keywords"] = find_keywords(counted, searched[TITLE], content.own_text, analyzer)
     return [
         Page(
             url=parsed.raw.url,
@@ -132,20 +142,14 @@ def _describe(batch: list[_Parsed], analyzer: Analyzer) -> list[Page]:
             main_text=content.main_text,
             side_text=content.side_text,
             description=content.metadata.description,
-            lang=languages[at],
-            published=published[at],
-            keywords=keywords[at],
             words=words[at] | zones[at],
             features=features[at],
             signals=signals[at],
-            signature=signatures[at],
-            images=picture_urls(content, pictures[at], bases[at] or content.url),
             questions=tuple(questions[at]),
-            links=tuple(dict.fromkeys(filter(None, content.layout.hrefs))),
-            base_url=bases[at],
             breadcrumbs=breadcrumbs[at],
             has_html=parsed.html is not None,
             html=parsed.html,
+            **details[at],
         )
         for at, (parsed, content) in enumerate(zip(batch, contents, strict=True))
     ]
@@ -176,7 +180,15 @@ def _own_word_counts(words: dict[str, str]) -> Counter[str]:
     return Counter(f"{words[MAIN][:_COUNTED]} {words[SIDE][: _COUNTED // 4]}".split())
 
 
-def _published(parsed: _Parsed, content: Content) -> str | None:
-    return date_in_fields(parsed.raw.extra) or find_published(
-        content.url, content.metadata, content.layout, content.regions
-    )
+def _details(parsed: _Parsed, content: Content, pictures: list[tuple[str, int]]) -> dict[str, Any]:
+    """Fields of the Page that no classifier reads."""
+    layout, metadata = content.layout, content.metadata
+    base_url = resolve(content.url, metadata.base) if metadata.base else ""
+    return {
+        "lang": detect_language(content.own_text, metadata.lang),
+        "published": date_in_fields(parsed.raw.extra)
+        or find_published(content.url, metadata, layout, content.regions),
+        "images": picture_urls(content, pictures, base_url or content.url),
+        "links": tuple(dict.fromkeys(filter(None, layout.hrefs))),
+        "base_url": base_url,
+    }

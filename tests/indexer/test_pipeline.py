@@ -33,9 +33,9 @@ def parsed(monkeypatch):
     """The URL of each page that this process parses."""
     urls, parse_pages = [], enricher_module.parse_pages
 
-    def noting(raws, analyzer):
+    def noting(raws, analyzer, **options):
         urls.extend(raw.url for raw in raws)
-        return parse_pages(raws, analyzer)
+        return parse_pages(raws, analyzer, **options)
 
     monkeypatch.setattr(enricher_module, "parse_pages", noting)
     return urls
@@ -136,7 +136,7 @@ def test_a_fault_in_the_parser_fails_that_page_alone(store, monkeypatch):
     monkeypatch.setattr(
         enricher_module,
         "parse_pages",
-        lambda raws, analyzer: 1 / 0 if raws[0].url == URL else parse_pages(raws, analyzer),
+        lambda raws, analyzer, **_: 1 / 0 if raws[0].url == URL else parse_pages(raws, analyzer),
     )
     assert index(store, [page("bad"), page("good", url=f"{URL}2")]) == (1, 0, 0, 1)
 

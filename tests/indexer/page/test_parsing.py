@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from genrefacet.indexer.classify.labeller import Labeller
 from genrefacet.indexer.core.errors import UnusablePageError
 from genrefacet.indexer.core.records import RawPage
 from genrefacet.indexer.page.feature_names import FEATURE_NAMES
@@ -147,3 +148,14 @@ def test_a_batch_gives_each_page_what_it_gets_alone():
     assert [first, *rest] == [parse_page(raws[at], ANALYZER) for at in (0, 2, 3)]
     assert isinstance(unusable, UnusablePageError)
     assert str(unusable) == "no visible text and no title"
+
+
+def test_parsing_for_labels_alone_changes_no_prediction():
+    html = (
+        "<title>Bird flu</title><p>2024-05-01</p><p>Bird flu <a href=/a>spreads</a><img src=b.jpg>"
+    )
+    raws = [RawPage("http://a.example/news", html)]
+    whole, lean = parse_pages(raws, ANALYZER), parse_pages(raws, ANALYZER, labels_only=True)
+    assert whole[0].keywords
+    assert not lean[0].keywords
+    assert Labeller().predict(lean) == Labeller().predict(whole)
