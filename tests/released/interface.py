@@ -16,7 +16,7 @@ PAGE = "http://www.qinghe.example/about.html"
 LABELLED = (STARTUP / "labels.tsv", STARTUP / "pages")
 HITS = json.dumps([{"url": PAGE, "title": "创业", "genre": "news", "topic": "finance"}])
 # Their keys are labels or other values, not field names.
-KEYED_BY_DATA = {"facets", "per_class", "classes", "left_out", "parameters", "highlights"}
+KEYED_BY_DATA = {"facets", "genres", "per_class", "classes", "left_out", "parameters", "highlights"}
 
 
 def public_names(scratch):
@@ -61,7 +61,7 @@ def _json_fields(admin, scratch):
         "search --view flat": ("创业",),
         "explain": (PAGE,),
         "relabel set": (PAGE, "--genre", "other"),
-        "relabel rule add": ("qinghe.example/*", "--topic", "jobs", "--yes"),
+        "relabel rule add": ("www.qinghe.example/*", "--topic", "jobs", "--yes"),
         "relabel rule list": (),
         "relabel history": (),
         "relabel review": (),

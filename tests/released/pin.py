@@ -41,7 +41,7 @@ def fill(location, model, scratch):
     # A relative path, since a document names its file.
     pages = ("examples/startup/pages", "--dictionary", scratch / "words.txt", "--model", model)
     run("index", *pages, "--index", location.index, cwd=STARTUP.parents[1])
-    admin.relabel("rule", "add", "qinghe.example/*", "--topic", "jobs", "--yes")
+    admin.relabel("rule", "add", "www.qinghe.example/*", "--topic", "jobs", "--yes")
     admin.relabel("set", PAGE, "--genre", "official", "--topic", "autos")
     admin.relabel("set", PAGE, "--genre", "faq")
     admin.relabel("undo", "--yes")
