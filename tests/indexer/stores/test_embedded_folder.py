@@ -105,6 +105,7 @@ def test_a_reader_that_may_not_write_follows_the_commits():
     reading = """
 print(sorted({"urllib3", "sqlite3"} & set(sys.modules)), flush=True)
 if os.getuid() == 0:  # no permission stops root
+    import resource  # now, since the next user may be unable to read Python's own files
     os.setuid(65534)
 with open_store(location) as store:
     for _ in sys.stdin:
