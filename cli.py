@@ -86,7 +86,7 @@ def main() -> None:
         if message := _one_line(error):
             tell(f"Error: {message}")
         status = COULD_NOT_DO_THE_JOB
-    if status == INTERRUPTED:
+    if status == INTERRUPTED and sys.argv[1:2] in (["index"], ["enrich"]):
         tell("Stopped. What was committed is kept, and the same command goes on from there.")
     gc.freeze()  # a last collection of every module would take a tenth of a search's time
     sys.exit(status)
