@@ -74,7 +74,10 @@ def main() -> None:
     try:
         status = assemble(*sys.argv[1:2])(prog_name="genrefacet", standalone_mode=False)
         sys.stdout.flush()
-    except BrokenPipeError:
+    except (BrokenPipeError, SystemExit) as error:
+        # Typer and rich turn a broken pipe into status 1, which here means that some input failed.
+        if isinstance(error, SystemExit) and not isinstance(error.__context__, BrokenPipeError):
+            raise
         # The reader, such as `head`, has had enough. Python would flush again on its way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = 0

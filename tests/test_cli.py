@@ -41,6 +41,7 @@ def test_a_reader_that_stops_early_ends_the_command_quietly():
         assert process.stdout.read(1) == b"{"
         process.stdout.close()
         assert process.stderr.read() == b""
+    assert process.returncode == 0
 
 
 def test_it_works_in_a_folder_with_rival_modules_odd_names_and_the_c_locale(tmp_path):
