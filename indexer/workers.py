@@ -27,6 +27,7 @@ Result = TypeVar("Result")
 # Enough that one slow batch leaves no worker idle, few enough that memory stays flat.
 _BATCHES_AHEAD_PER_WORKER = 4
 _SECONDS_PER_BATCH = 600.0
+_SECONDS_TO_START = 600.0
 
 
 def all_cores() -> int:
@@ -82,7 +83,7 @@ class _Worker:
     def run(self, batch: Sequence[Any]) -> list[Any]:
         if self._process is None:
             self._start()
-        return self._ask(pickle.dumps(batch, pickle.HIGHEST_PROTOCOL))
+        return self._ask(pickle.dumps(batch, pickle.HIGHEST_PROTOCOL), self._patience)
 
     def close(self) -> None:
         """Safe from another thread, whose `run` then ends at once."""
@@ -105,17 +106,17 @@ class _Worker:
             process_group=0,  # Ctrl-C is for the parent; a worker ends with its input
         )
         try:
-            self._ask(self._pickled_work)
+            self._ask(self._pickled_work, _SECONDS_TO_START)
         except _WorkerDiedError:
             raise GenrefacetError(
                 "A worker process ended as it started. Check free memory, or use --workers 1."
             ) from None
 
-    def _ask(self, message: bytes) -> Any:
+    def _ask(self, message: bytes, patience: float) -> Any:
         process = self._process
         if self._closed or not (process and process.stdin and process.stdout):
             raise _WorkerDiedError
-        watchdog = threading.Timer(self._patience, process.kill)
+        watchdog = threading.Timer(patience, process.kill)
         watchdog.daemon = True
         watchdog.start()
         try:
