@@ -46,13 +46,7 @@ class RerankedHit(Hit):
     def to_json(self) -> dict[str, Any]:
         labels = {facet: label.value for facet, label in self.labels.items()}
         ours = {
-            "id": self.id,
-            "url": self.url,
-            "title": self.title,
-            "snippet": self.snippet,
-            "score": self.score,
-            GENRE: None,
-            TOPIC: None,
+            **self._fixed_fields(),
             **labels,
             "duplicates": self.duplicates,
         }

@@ -48,9 +48,9 @@ class Hit:
     def topic(self) -> str:
         return self.labels[TOPIC].value if TOPIC in self.labels else ""
 
-    def to_json(self) -> dict[str, Any]:
-        asked = self.question
-        fields = {
+    def _fixed_fields(self) -> dict[str, Any]:
+        """What every hit has in JSON, whichever engine found it."""
+        return {
             "id": self.id,
             "url": self.url,
             "title": self.title,
@@ -58,6 +58,12 @@ class Hit:
             "score": self.score,
             GENRE: None,
             TOPIC: None,
+        }
+
+    def to_json(self) -> dict[str, Any]:
+        asked = self.question
+        fields = {
+            **self._fixed_fields(),
             **label_fields(self.labels),
             "host": self.host,
             "lang": self.lang,
