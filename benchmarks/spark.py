@@ -19,11 +19,11 @@ from genrefacet.indexer.classify.examples import LabelSheet
 from genrefacet.indexer.core.tally import Tally
 from genrefacet.indexer.enricher import Enricher
 from genrefacet.indexer.sources.options import ReadOptions
-from genrefacet.indexer.spark import spark_context
-from genrefacet.indexer.spark_crawl import Crawl
-from genrefacet.indexer.spark_examples import read_examples_on_spark
-from genrefacet.indexer.spark_knn import SparkTrainer
-from genrefacet.indexer.spark_parquet import classify_to_parquet
+from genrefacet.indexer.spark.crawl import Crawl
+from genrefacet.indexer.spark.examples import read_examples_on_spark
+from genrefacet.indexer.spark.knn import SparkTrainer
+from genrefacet.indexer.spark.parquet import classify_to_parquet
+from genrefacet.indexer.spark.session import spark_context
 
 from .data import data_file
 from .timing import best_of

@@ -1,6 +1,7 @@
 """Imports point one way, as docs/architecture.md draws them."""
 
 import ast
+import tomllib
 from importlib.util import resolve_name
 
 from support.paths import ROOT
@@ -17,6 +18,7 @@ LAYERS = [
     "indexer.relabel",
     "indexer.clustering",
     "indexer",
+    "indexer.spark",
     "indexer.commands",
     "reranker",
     "reranker.server",
@@ -51,3 +53,9 @@ def test_no_module_imports_a_later_layer():
     pairs = list(imports())
     assert ("genrefacet.cli", "genrefacet.indexer.core.errors.GenrefacetError") in pairs
     assert [pair for pair in pairs if layer(pair[1]) > layer(pair[0])] == []
+
+
+def test_the_wheel_lists_every_package():
+    """An editable install finds one that is not listed, and a wheel does not."""
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+    assert {module.rpartition(".")[0] for module, _ in imports()} <= set(listed)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from ..core.records import Record
     from ..core.tally import Tally
     from ..enricher import Enricher
-    from ..spark_crawl import Crawl
+    from ..spark.crawl import Crawl
 
 app = typer.Typer()
 
@@ -85,8 +85,8 @@ def index(
                 recipe.save_dictionary(store, words)
             enricher = Enricher(recipe.stored_analyzer(store), recipe.stored_labeller(store))
             if spark and crawl:
-                from ..spark import spark_context
-                from ..spark_index import SparkIndexRun
+                from ..spark.indexing import SparkIndexRun
+                from ..spark.session import spark_context
 
                 on_spark = SparkIndexRun(store, writer, location, enricher, run.tally)
                 with spark_context(spark) as context:
@@ -178,8 +178,8 @@ def _print_documents(
 def _write_parquet(
     master: str, crawl: "Crawl", enricher: "Enricher", out: str, tally: "Tally"
 ) -> None:
-    from ..spark import spark_context
-    from ..spark_parquet import check_folder, classify_to_parquet
+    from ..spark.parquet import check_folder, classify_to_parquet
+    from ..spark.session import spark_context
 
     check_folder(out)
     with spark_context(master) as context, progress("Classifying") as shown:
@@ -189,9 +189,9 @@ def _write_parquet(
 def _crawl_for_spark(
     master: str, paths: list[str], reading: ReadOptions, location: Location | None = None
 ) -> "Crawl":
-    from ..spark import check_spark
-    from ..spark_crawl import Crawl
-    from ..spark_index import check_location
+    from ..spark.crawl import Crawl
+    from ..spark.indexing import check_location
+    from ..spark.session import check_spark
 
     if location:
         check_location(location)

@@ -33,10 +33,10 @@ def labelled_pages_on_spark(
     reading: ReadOptions,
 ) -> Iterator[tuple["Trainer", "Examples"]]:
     """Pages that stay on the executors, and the trainer that can learn from them meanwhile."""
-    from ..spark import spark_context
-    from ..spark_crawl import Crawl
-    from ..spark_examples import read_examples_on_spark
-    from ..spark_knn import SparkTrainer, check_method
+    from ..spark.crawl import Crawl
+    from ..spark.examples import read_examples_on_spark
+    from ..spark.knn import SparkTrainer, check_method
+    from ..spark.session import spark_context
 
     check_method(trainer.method)
     crawl = Crawl.of(paths, reading)

@@ -28,7 +28,7 @@ def ending(name: str) -> str:
     return bare.rpartition(".")[2] if "." in bare else ""
 
 
-def printable(name: str) -> str:
+def readable_path(name: str) -> str:
     """A path as valid text, though the file system holds it in GBK or another old encoding."""
     try:
         name.encode()

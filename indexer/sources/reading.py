@@ -13,7 +13,7 @@ from ..core.records import Record, Skipped
 from .compression import BombGuard
 from .dates import capture_time
 from .formats import read_stream
-from .names import is_litter, printable, reason_to_pass_over
+from .names import is_litter, readable_path, reason_to_pass_over
 from .options import ReadOptions
 from .source import Source
 from .stream import Stream, file_chunks
@@ -62,9 +62,9 @@ def read_file(
 
 def _source(file: InputFile, path: Path, options: ReadOptions) -> Source:
     return Source(
-        name=printable(file.path),
+        name=readable_path(file.path),
         uri="" if file.path == STANDARD_INPUT else Path(os.path.abspath(path)).as_uri(),  # noqa: PTH100
-        trail=printable(file.trail or path.name),
+        trail=readable_path(file.trail or path.name),
         options=options,
         guard=BombGuard(options.max_page_bytes),
         named=not file.trail,
@@ -91,7 +91,7 @@ def _checked_files(paths: Sequence[str]) -> Iterator[InputFile]:
 def _check(path: str) -> None:
     if path == STANDARD_INPUT:
         return
-    shown = printable(path)
+    shown = readable_path(path)
     if "://" in path and not os.path.lexists(path):
         raise InputError(
             f"{shown} is a URL. Save the pages first, with wget for one, and give the files."

@@ -18,9 +18,9 @@ from genrefacet.indexer.core.tally import Tally
 from genrefacet.indexer.core.urls import page_id
 from genrefacet.indexer.relabel.editing import correct
 from genrefacet.indexer.sources.options import ReadOptions
-from genrefacet.indexer.spark import spark_context
-from genrefacet.indexer.spark_crawl import Crawl
-from genrefacet.indexer.spark_parquet import classify_to_parquet, columns
+from genrefacet.indexer.spark.crawl import Crawl
+from genrefacet.indexer.spark.parquet import classify_to_parquet, columns
+from genrefacet.indexer.spark.session import spark_context
 from genrefacet.indexer.stores.location import Location
 from genrefacet.indexer.stores.opening import open_store
 from support import faults

@@ -14,8 +14,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, cast
 
-from .core.errors import GenrefacetError, InputError
-from .spark_errors import INSTALL_JAVA, explain
+from ..core.errors import GenrefacetError, InputError
+from .errors import INSTALL_JAVA, explain
 
 if TYPE_CHECKING:
     from pyspark import SparkContext

@@ -1,28 +1,25 @@
-"""A crawl's records on Spark, and the account of them that comes back."""
+"""A crawl's records on Spark: read by the executors, and shuffled by key."""
 
 import os
-import pickle
 import socket
-import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import xxhash
-import zstandard
 
-from .core.errors import InputError
-from .core.records import Failed, Record, Skipped
-from .core.tally import Tally
-from .sources.names import printable
-from .sources.options import ReadOptions
-from .sources.reading import STANDARD_INPUT, InputFile, input_files, read_file
-from .spark import slots
+from ..core.errors import InputError
+from ..core.records import Record
+from ..sources.names import readable_path
+from ..sources.options import ReadOptions
+from ..sources.reading import STANDARD_INPUT, InputFile, input_files, read_file
+from .session import slots
+from .tasks import pack, unpack
 
 if TYPE_CHECKING:
-    from pyspark import RDD, Accumulator, SparkContext
+    from pyspark import RDD, SparkContext
 
 # Gives the records that are wanted, each with its key. Equal keys meet in one part.
 KeyOf = Callable[[Iterable[Record]], Iterable[tuple[str, Record]]]
@@ -31,15 +28,6 @@ KeyOf = Callable[[Iterable[Record]], Iterable[tuple[str, Record]]]
 _PART_BYTES = 16 * 1024 * 1024
 _PARTS_PER_SLOT = 2  # so that a slow executor holds up less
 _SHUFFLED_BYTES = 1024 * 1024
-_SECONDS_BETWEEN_LOOKS = 0.5
-
-
-def pack(value: Any) -> bytes:
-    return zstandard.compress(pickle.dumps(value, pickle.HIGHEST_PROTOCOL), 1)
-
-
-def unpack(packed: bytes) -> Any:
-    return pickle.loads(zstandard.decompress(packed))
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +44,7 @@ class Crawl:
         files = tuple(input_files(paths))
         for file in files:
             if not file.trail and _is_stream(file.path):
-                name = "standard input" if file.path == STANDARD_INPUT else printable(file.path)
+                name = "standard input" if file.path == STANDARD_INPUT else readable_path(file.path)
                 raise InputError(
                     f"Spark's executors cannot read {name}, which only this process sees. "
                     "Save it to a file, or leave out --spark."
@@ -120,7 +108,7 @@ def _read_shared(file: InputFile, options: ReadOptions, folder: str) -> Iterator
     given = Path(folder, file.path.removesuffix(file.trail))
     if not os.path.lexists(given):
         raise InputError(
-            f"The executor on {socket.gethostname()} does not see {printable(str(given))}. "
+            f"The executor on {socket.gethostname()} does not see {readable_path(str(given))}. "
             "Put the crawl on a file system that every machine mounts at the same path."
         )
     return read_file(file, options, folder)
@@ -145,56 +133,3 @@ def _chunks(
             yield from waiting.items()
             waiting, size = {}, 0
     yield from waiting.items()
-
-
-@dataclass(frozen=True, slots=True)
-class Account:
-    """What became of one part's records."""
-
-    indexed: int
-    unchanged: int
-    left_out: bytes  # packed, since the driver holds every part's until the end
-
-    def add_to(self, tally: Tally) -> None:
-        tally.indexed += self.indexed
-        tally.unchanged += self.unchanged
-        for record in unpack(self.left_out):
-            tally.leave_out(record)
-
-
-class PartTally:
-    """A task's own tally, so that an attempt that is lost counts for nothing."""
-
-    def __init__(self) -> None:
-        self._left_out: list[Skipped | Failed] = []
-        self.tally = Tally(self._left_out.append)
-
-    def account(self) -> Account:
-        return Account(self.tally.indexed, self.tally.unchanged, pack(self._left_out))
-
-
-def workers_for_attempt() -> int:
-    """A third attempt parses in child processes, where a page that kills its parser fails alone."""
-    from pyspark import TaskContext
-
-    task = TaskContext.get()
-    return 2 if task and task.attemptNumber() >= 2 else 1
-
-
-@contextmanager
-def watched(context: "SparkContext", show: Callable[[int], None]) -> Iterator["Accumulator[int]"]:
-    """A number that tasks add to and that is shown as it grows. For progress, never for counts."""
-    done = context.accumulator(0)
-    finished = threading.Event()
-
-    def watch() -> None:
-        while not finished.wait(_SECONDS_BETWEEN_LOOKS):
-            show(done.value)
-
-    watcher = threading.Thread(target=watch, daemon=True)
-    watcher.start()
-    try:
-        yield done
-    finally:
-        finished.set()
-        watcher.join()

@@ -8,15 +8,16 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .classify.examples import Examples, Join, LabelSheet, Parser
-from .classify.papers.knn import words_of
-from .core.page import Page
-from .core.records import Failed, Origin, RawPage, Record
-from .enricher import crashed, in_batches
-from .spark import slots
-from .spark_crawl import Crawl, unpack, watched, workers_for_attempt
-from .text.analyzer import Analyzer
-from .workers import ordered_map
+from ..classify.examples import Examples, Join, LabelSheet, Parser
+from ..classify.papers.knn import words_of
+from ..core.page import Page
+from ..core.records import Failed, Origin, RawPage, Record
+from ..enricher import crashed, in_batches
+from ..text.analyzer import Analyzer
+from ..workers import ordered_map
+from .crawl import Crawl
+from .session import slots
+from .tasks import unpack, watched, workers_for_attempt
 
 if TYPE_CHECKING:
     from pyspark import RDD, SparkContext

@@ -12,21 +12,22 @@ from typing import TYPE_CHECKING, cast
 
 import orjson
 
-from .core.document import Card, Document
-from .core.errors import GenrefacetError, InputError, StoreError
-from .core.records import Failed, RawPage, Record, Revisit
-from .core.tally import Tally
-from .core.urls import page_id
-from .enricher import Enricher
-from .pipeline import IndexRun
-from .relabel.overrides import Overrides
-from .relabel.writing import LabelledWriter
-from .spark_crawl import Account, Crawl, PartTally, unpack, watched, workers_for_attempt
-from .stores import codec
-from .stores.location import Location
-from .stores.protocol import Shelf, Store, Writer
-from .stores.recipe import recipe_of
-from .stores.server_store import ServerStore, open_server_store
+from ..core.document import Card, Document
+from ..core.errors import GenrefacetError, InputError, StoreError
+from ..core.records import Failed, RawPage, Record, Revisit
+from ..core.tally import Tally
+from ..core.urls import page_id
+from ..enricher import Enricher
+from ..pipeline import IndexRun
+from ..relabel.overrides import Overrides
+from ..relabel.writing import LabelledWriter
+from ..stores import codec
+from ..stores.location import Location
+from ..stores.protocol import Shelf, Store, Writer
+from ..stores.recipe import recipe_of
+from ..stores.server_store import ServerStore, open_server_store
+from .crawl import Crawl
+from .tasks import Account, PartTally, unpack, watched, workers_for_attempt
 
 if TYPE_CHECKING:
     from pyspark import SparkContext

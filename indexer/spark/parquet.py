@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 import orjson
 
-from .core.document import Document
-from .core.errors import GenrefacetError, InputError
-from .core.records import Record
-from .core.tally import Tally
-from .enricher import Enricher, classify_records
-from .spark_crawl import Account, Crawl, PartTally, watched, workers_for_attempt
+from ..core.document import Document
+from ..core.errors import GenrefacetError, InputError
+from ..core.records import Record
+from ..core.tally import Tally
+from ..enricher import Enricher, classify_records
+from .crawl import Crawl
+from .tasks import Account, PartTally, watched, workers_for_attempt
 
 if TYPE_CHECKING:
     from pyspark import SparkContext

@@ -11,6 +11,7 @@ _RAISED = re.compile(
     r"^(?:Caused by: |: |Exception in thread \S+ )?(?:\w+\.)*(\w+(?:Error|Exception): .+)$",
     re.MULTILINE,
 )
+_BROKEN_LINK = ("Py4JError", "Py4JNetworkError")
 _LONGEST_CAUSE = 300
 _SHIP = "Install genrefacet there, and set PYSPARK_PYTHON to that Python."
 
@@ -30,13 +31,9 @@ def explain(error: Exception, log: str = "") -> tuple[str, bool]:
         return f"Spark did not start: {_cause(log)}. Check Java and Spark's settings.", False
     if isinstance(error, ConnectionError) or type(error).__name__ in _BROKEN_LINK:
         return "Spark's driver ended unexpectedly. Check its memory, and run again.", False
-    if _NO_MASTER.search(text):
+    if "All masters are unresponsive" in text:
         return "Spark's master does not answer. Check --spark, and that it is running.", False
     return f"Spark failed: {_cause(text)}. Mend that and run the command again.", False
-
-
-_BROKEN_LINK = ("Py4JError", "Py4JNetworkError")
-_NO_MASTER = re.compile("All masters are unresponsive")
 
 
 def _text_of(error: Exception) -> str:

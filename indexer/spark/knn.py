@@ -12,14 +12,14 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from .classify.papers import knn
-from .classify.papers.neighbours import Block, Neighbours, key_of, merge, search, vote
-from .classify.papers.term_weights import ClassStatistics, TermWeights, Vector
-from .classify.protocol import Method, Weights
-from .classify.training import Trainer
-from .core.errors import InputError
-from .core.page import Page
-from .spark_examples import HeldPage, Words
+from ..classify.papers import knn
+from ..classify.papers.neighbours import Block, Neighbours, key_of, merge, search, vote
+from ..classify.papers.term_weights import ClassStatistics, TermWeights, Vector
+from ..classify.protocol import Method, Weights
+from ..classify.training import Trainer
+from ..core.errors import InputError
+from ..core.page import Page
+from .examples import HeldPage, Words
 
 if TYPE_CHECKING:
     from pyspark import RDD

@@ -1,0 +1,1 @@
+"""The local path's stages on Spark. Importing these modules needs no PySpark."""
