@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from .core.document import Card
+from .core.iterating import batches
 from .core.query import Filters, Selection
 from .core.urls import id_for
 from .relabel.choosing import named_pages
-from .relabel.reach import batches, cards_of
+from .relabel.reach import cards_of
 from .relabel.writing import labelled_writer
 from .stores.blocklist import Blocklist, save_blocklist, stored_blocklist
 from .stores.protocol import Request, Store

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ..core.iterating import batches
 from ..core.labels import Prediction
 from ..core.page import Page
 from .labeller import predictions
@@ -102,8 +103,7 @@ def score_predictions(truth: Sequence[str], said: Sequence[Prediction], repeats:
 
 def predict_all(classifier: Classifier, pages: Sequence[Page]) -> list[Prediction]:
     """In batches, so that memory does not grow with the pages."""
-    batches = (pages[start : start + _BATCH] for start in range(0, len(pages), _BATCH))
-    return [said for batch in batches for said in predictions(classifier, batch)]
+    return [said for batch in batches(pages, _BATCH) for said in predictions(classifier, batch)]
 
 
 def evaluate_classifier(

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 
 from ..core.errors import InputError, UnusablePageError, did_you_mean
+from ..core.iterating import batches
 from ..core.page import Page
 from ..core.records import Failed, RawPage, Record
 from ..core.urls import host_of, page_id, site_of
@@ -127,9 +128,8 @@ def read_examples(
     sheet = labels if isinstance(labels, LabelSheet) else LabelSheet.read(labels)
     join = Join(sheet)
     wanted = join.labelled(read_paths(paths, reading or ReadOptions()))
-    batches = iter(lambda: list(islice(wanted, _BATCH)), [])
     parser = Parser(analyzer or Analyzer(), keep_html)
-    for position, parsed in enumerate(chain.from_iterable(mapper(parser, batches))):
+    for position, parsed in enumerate(chain.from_iterable(mapper(parser, batches(wanted, _BATCH)))):
         join.add(position, parsed)
         on_progress(len(join.pages), len(join.rows))
     return join.examples()

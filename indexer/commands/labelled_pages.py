@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..core.records import Failed, RawPage
 from ..sources.options import ReadOptions
 from .output import counted, progress, tell
 from .run_report import SOME_INPUT_FAILED
 
 if TYPE_CHECKING:
-    from ..classify.examples import Examples, LabelSheet, Parsed
+    from ..classify.examples import Examples, LabelSheet
 
 METHODS = "default, genre-svm, sfc, jfc or knn"
 _FAILURES_SHOWN = 3
@@ -40,9 +39,10 @@ def labelled_pages(
 ) -> "Examples":
     """Read them, and warn of the labels and records that are left out."""
     from ..classify.examples import read_examples
+    from ..enricher import crashed
     from ..workers import ordered_map
 
-    mapper = partial(ordered_map, workers=workers, crashed=_crashed)
+    mapper = partial(ordered_map, workers=workers, crashed=crashed)
     with progress("Reading labelled pages") as show:
         examples = read_examples(
             sheet, paths, reading=reading, keep_html=keep_html, mapper=mapper, on_progress=show
@@ -66,7 +66,3 @@ def warn_of_left_out(examples: "Examples") -> None:
 def exit_if_input_failed(examples: "Examples") -> None:
     if examples.failed:
         raise typer.Exit(SOME_INPUT_FAILED)
-
-
-def _crashed(raw: RawPage) -> "Parsed":
-    return Failed(raw.url, "its parser ran out of memory or time", raw.origin)

@@ -167,9 +167,9 @@ def _edits(
     choice: Choice,
     labels: "Labels",
 ) -> dict[str, "Edit"]:
+    from ..core.iterating import Counted
     from ..relabel.choosing import check_choice, chosen_cards, named_pages
     from ..relabel.drafting import Wish, card_edits, page_edits
-    from ..relabel.reach import Counted
 
     overrides = ledger.overrides
     if pages:

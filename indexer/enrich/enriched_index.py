@@ -7,11 +7,11 @@ from functools import partial
 
 from ..core.document import Card, Document
 from ..core.errors import StoreError, UnusablePageError
+from ..core.iterating import batches
 from ..core.labels import winning_labels
 from ..core.query import Filters, Selection
 from ..core.records import Failed
 from ..relabel.protocol import CardWriter
-from ..relabel.reach import batches
 from ..stores.recipe import stored_analyzer
 from ..stores.server_companion import Companion, ServerLog, ServerShelf
 from ..stores.server_connection import Connection

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 import xxhash
 
 from ..core.document import Capture, Document
+from ..core.iterating import batches
 from ..core.records import Failed, RawPage, Skipped
 from ..enricher import Enricher, crashed
 from ..relabel.overrides import Overrides
-from ..relabel.reach import batches
 from ..stores.recipe import recipe_of
 from ..workers import ordered_map
 from .fields import Fields

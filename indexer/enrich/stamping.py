@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
+from ..core.iterating import batches
 from ..core.records import Failed, Skipped
-from ..relabel.reach import batches
 from ..stores.server_bulk import BulkSender, Outcome
 from ..stores.server_connection import Connection
 from . import exact_json

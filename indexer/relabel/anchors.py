@@ -11,12 +11,13 @@ from typing import NamedTuple
 
 from ..classify.evaluation import predict_all
 from ..classify.model_file import Model
+from ..core.iterating import batches
 from ..core.page import Page
 from ..core.query import Filters, Selection
 from ..core.urls import host_of, site_of
 from .overrides import Overrides
 from .protocol import LabelledIndex
-from .reach import MOST_HOSTS, batches
+from .reach import MOST_HOSTS
 
 _MOST_ANCHORS = 500
 _CANDIDATES_AN_ANCHOR = 4

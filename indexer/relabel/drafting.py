@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from ..core.document import Card
 from ..core.errors import InputError, did_you_mean
+from ..core.iterating import batches
 from .changes import Change, Edit, Labels
 from .ledger import Ledger
 from .overrides import Overrides, Rule
 from .patterns import parse_pattern
 from .protocol import LabelledIndex
-from .reach import batches
 
 
 class Wish(NamedTuple):

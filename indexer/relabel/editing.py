@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ..core.errors import InputError
+from ..core.iterating import Counted, Progress
 from ..core.labels import Label
 from ..core.schemes import canonical_facet, canonical_label
 from .changes import Change, login_name
@@ -12,7 +13,7 @@ from .choosing import named_pages
 from .drafting import Wish, page_edits, undoing
 from .ledger import Ledger, read_ledger
 from .protocol import LabelledIndex
-from .reach import Counted, Progress, cards_touched
+from .reach import cards_touched
 from .vocabulary import Vocabulary
 from .writing import apply_through
 

@@ -7,13 +7,13 @@ import orjson
 
 from ..classify.labeller import Labeller
 from ..classify.model_file import Model, load_model
+from ..core.iterating import Counted, Progress
 from ..core.schemes import schemes
 from ..stores.recipe import current_models, save_models, stored_labeller
 from .changes import Change
 from .ledger import read_ledger
 from .predicting import Reprediction
 from .protocol import LabelledIndex
-from .reach import Counted, Progress
 from .writing import labelled_writer, raise_if_refused
 
 _ADAPTED = "adapted-models.json"  # facet to the fingerprints of its models that retraining made

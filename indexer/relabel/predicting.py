@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from ..core.document import Card
+from ..core.iterating import batches
 from ..core.query import Selection
 from ..stores.recipe import with_labeller
 from .overrides import Overrides
 from .protocol import LabelledIndex
-from .reach import batches
 
 if TYPE_CHECKING:
     from ..classify.labeller import Labeller

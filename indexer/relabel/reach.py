@@ -1,42 +1,15 @@
 """Finding the indexed pages that a change or a pattern touches."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
-from typing import Generic, TypeVar
+from collections.abc import Iterable, Iterator, Sequence
 
 from ..core.document import Card
+from ..core.iterating import batches
 from ..core.query import Filters, Selection
 from .changes import Change
 from .patterns import Pattern, address_of, parse_pattern
 from .protocol import LabelledIndex
 
-BATCH = 500
 MOST_HOSTS = 500  # a server limits the clauses of a query
-
-Item = TypeVar("Item")
-Progress = Callable[[int], None]
-
-
-class Counted(Generic[Item]):
-    """Passes items on, and tells `progress` how many have gone by."""
-
-    def __init__(self, items: Iterable[Item], progress: Progress | None = None) -> None:
-        self._items = items
-        self._progress = progress
-        self.count = 0
-
-    def __iter__(self) -> Iterator[Item]:
-        for item in self._items:
-            self.count += 1
-            if self._progress:
-                self._progress(self.count)
-            yield item
-
-
-def batches(items: Iterable[Item], size: int = BATCH) -> Iterator[list[Item]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, size)):
-        yield batch
 
 
 def cards_of(index: LabelledIndex, ids: Iterable[str]) -> Iterator[Card]:

@@ -9,6 +9,7 @@ from ..classify.adapting import adapt
 from ..classify.evaluation import predict_all
 from ..classify.model_file import Model
 from ..core.errors import InputError
+from ..core.iterating import batches
 from ..core.page import Page
 from ..stores.recipe import stored_labeller
 from .anchors import Lesson, anchors, candidate_anchors
@@ -17,7 +18,6 @@ from .ledger import read_ledger
 from .models import base_model, save_adapted
 from .overrides import Overrides
 from .protocol import LabelledIndex
-from .reach import batches
 from .writing import labelled_writer
 
 FEWEST_CORRECTIONS = 5

@@ -7,13 +7,13 @@ from heapq import nsmallest
 from typing import Any
 
 from ..core.document import Card, Document
+from ..core.iterating import Counted, Progress, batches
 from ..core.page import MAIN, TITLE
 from ..core.schemes import GENRE
 from ..core.urls import host_of
 from .choosing import Choice, chosen_cards
 from .ledger import read_ledger
 from .protocol import LabelledIndex
-from .reach import Counted, Progress, batches
 from .vocabulary import Vocabulary
 
 _EXCERPT_CHARACTERS = 240

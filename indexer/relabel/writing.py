@@ -13,6 +13,7 @@ from typing import cast
 
 from ..core.document import Card, Document
 from ..core.errors import IndexBusyError, StoreError
+from ..core.iterating import Counted, Progress, batches
 from ..core.records import Failed
 from ..stores.protocol import Writer
 from ..stores.recipe import stored_labeller
@@ -21,7 +22,7 @@ from .overrides import Overrides
 from .pending import APPLIED, applied_number, has_changes_after
 from .predicting import Reprediction
 from .protocol import CardWriter, LabelledIndex
-from .reach import Counted, Progress, batches, cards_touched, pages_named
+from .reach import cards_touched, pages_named
 
 _POLL_SECONDS = 0.05
 

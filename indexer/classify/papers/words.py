@@ -1,12 +1,10 @@
-"""What the papers' methods share: a page's words, stop words, and scores as probabilities."""
+"""What the papers' methods share: a page's words, stop words, reasons and parameter checks."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from ...core.errors import InputError
 from ...core.page import MAIN, SIDE, TITLE, Page
@@ -35,11 +33,6 @@ def stop_words() -> frozenset[str]:
 
 def is_term(word: str) -> bool:
     return word not in stop_words() and not word.isdigit()
-
-
-def softmax(scores: np.ndarray) -> np.ndarray:
-    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return odds / odds.sum(axis=1, keepdims=True)
 
 
 def strongest(reasons: Iterable[tuple[str, float]]) -> list[tuple[str, float]]:

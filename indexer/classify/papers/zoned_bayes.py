@@ -11,10 +11,11 @@ from selectolax.lexbor import LexborNode
 
 from ...core.page import MAIN, SIDE, TITLE, Page
 from ...text.analyzer import Analyzer
+from ..logistic import softmax
 from ..protocol import Weights
 from .joint_features import joint_counter
 from .markup import MarkupCounts, texts
-from .words import is_term, softmax, strongest, word_counts
+from .words import is_term, strongest, word_counts
 
 ZONE_WEIGHTS = (4, 2, 1)  # Gu et al., equation 2
 EQUAL_WEIGHTS = (1, 1, 1)
