@@ -2,10 +2,12 @@
 
 import hashlib
 import re
+import string
+import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 if TYPE_CHECKING:
     from publicsuffixlist import PublicSuffixList
@@ -18,12 +20,16 @@ _URL = re.compile(
 )
 _DEFAULT_PORTS = {"http": "80", "https": "443"}
 _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
+_UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")  # RFC 3986, 2.3
+_PUNYCODE = re.compile(r"(?<![\w-])xn--([a-z0-9-]{1,59})(?![\w-])")
+_DELIMITER = re.compile(r"[/\\?#@:%\s\0-\x1f]")
+_LONGEST_LABEL = 63
 _ID = re.compile(r"[0-9a-f]{32}")
 _ADDRESS = re.compile(r"[\d.]+|\[.*\]")
 
 
 def canonical_url(url: str) -> str:
-    """One spelling for URLs that differ in port 80, fragment, case of host or escaping alone."""
+    """One spelling for URLs that differ in default port, fragment, escaping or host's spelling."""
     url = url.strip()
     parts = _URL.match(url)
     if not parts:
@@ -33,9 +39,43 @@ def canonical_url(url: str) -> str:
         f":{parts['port']}" if parts["port"] not in (None, "", _DEFAULT_PORTS.get(scheme)) else ""
     )
     rest = quote(parts["rest"], safe="%/:?@!$&'()*+,;=[]|\\^`{}", errors="replace")
-    rest = _ESCAPE.sub(lambda escape: escape[0].upper(), rest)
+    rest = _ESCAPE.sub(_plainest_escape, rest)
     path = rest if rest.startswith("/") else f"/{rest}"
-    return f"{scheme}://{parts['user'] or ''}{parts['host'].lower()}{port}{path}"
+    return f"{scheme}://{parts['user'] or ''}{ascii_host(parts['host'])}{port}{path}"
+
+
+def _plainest_escape(escape: re.Match[str]) -> str:
+    character = chr(int(escape[0][1:], 16))
+    return character if character in _UNRESERVED else escape[0].upper()
+
+
+def ascii_host(host: str) -> str:
+    """In lower case and punycode, as a browser sends it: 例子.中国 is xn--fsqu00a.xn--fiqs8s.
+
+    Ids depend on this, so it uses no IDNA tables, which change between a library's releases.
+    """
+    if host.isascii() and "%" not in host:
+        return host.lower()
+    plain = unicodedata.normalize("NFKC", unquote(host)).lower().replace("。", ".")
+    labels = plain.split(".")
+    if _DELIMITER.search(plain) or "\ufffd" in plain or max(map(len, labels)) > _LONGEST_LABEL:
+        return host.lower()  # no real host, and it must not pass for one
+    return ".".join(
+        label if label.isascii() else f"xn--{label.encode('punycode').decode()}" for label in labels
+    )
+
+
+def without_punycode(text: str) -> str:
+    """Lower-case text with each label that `ascii_host` could have made spelt out again."""
+
+    def spelt_out(label: re.Match[str]) -> str:
+        try:
+            plain = label[1].encode().decode("punycode")
+        except UnicodeError:
+            return label[0]
+        return plain if ascii_host(plain) == label[0] else label[0]
+
+    return _PUNYCODE.sub(spelt_out, text) if "xn--" in text else text
 
 
 def page_id(url: str) -> str:
@@ -50,7 +90,7 @@ def id_for(page: str) -> str:
 
 def host_of(url: str) -> str:
     parts = _URL.match(url.strip())
-    return parts["host"].lower().rstrip(".") if parts else ""
+    return ascii_host(parts["host"]).rstrip(".") if parts else ""
 
 
 @lru_cache(maxsize=4096)

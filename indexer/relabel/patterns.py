@@ -6,14 +6,14 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from ..core.errors import InputError
-from ..core.urls import canonical_url, host_of
+from ..core.urls import canonical_url, host_of, without_punycode
 
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*|\*)://", re.IGNORECASE)
 _FIXED_HOST = re.compile(r"[^*/?#]+(?:/|$)")
 
 
 class Address(NamedTuple):
-    """A URL as patterns see it: without escapes, letter case, fragment or default port."""
+    """A URL as patterns see it: no escapes, punycode, letter case, fragment or default port."""
 
     scheme: str
     host: str
@@ -78,4 +78,4 @@ def _split(url: str) -> tuple[str, str]:
 
 
 def _plain(text: str) -> str:
-    return unquote(text, errors="backslashreplace").lower()
+    return without_punycode(unquote(text, errors="backslashreplace").lower())

@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from ..core.records import RawPage, Record, Skipped
-from ..core.urls import host_of
+from ..core.urls import ascii_host, host_of
 from ..text.decoding import decode_text
 from .content import narrowed
 from .dates import capture_time
@@ -71,7 +71,7 @@ def file_url(source: Source) -> str:
     if not source.uri:  # standard input has no name to add
         return base
     parts = source.trail.split("/")
-    if len(parts) > 1 and parts[0] == host_of(base):
+    if len(parts) > 1 and ascii_host(parts[0]) == host_of(base):
         return "/".join([*base.split("/")[:3], _url_path(parts[1:])])
     return f"{base.rstrip('/')}/{_url_path(parts)}"
 

@@ -47,3 +47,13 @@ def test_stats(at):
 def test_a_missing_index_is_named_and_not_made(tmp_path):
     assert "nowhere" in refusal("stats", "--index", tmp_path / "nowhere")
     assert not (tmp_path / "nowhere").exists()
+
+
+@pytest.mark.parametrize("site", ["例子.中国", "XN--fsqu00a.xn--fiqs8s"])
+def test_a_site_is_known_in_either_spelling(tmp_path, site):
+    urls = ["http://www.xn--fsqu00a.xn--fiqs8s/a", "http://例子.中国/b"]
+    location = Location(str(tmp_path / "index"))
+    with filled_store(location, [make_document(url, "禽流感", url) for url in [*urls, NEWS]]):
+        exported = run_lines("export", "--site", site, "--index", location.index)
+    assert sorted(document["url"] for document in exported) == urls
+    assert {document["site"] for document in exported} == {"xn--fsqu00a.xn--fiqs8s"}

@@ -28,6 +28,9 @@ def matches(pattern, url):
         ("example.org/新闻/*", "https://example.org/%E6%96%B0%E9%97%BB/1"),
         ("*/%e6%96%b0%e9%97%bb/*", "https://example.org/新闻/1"),
         ("*/%D0%C2%CE%C5/*", "https://example.org/%d0%c2%ce%c5/1"),
+        ("例子.中国/*", "http://xn--fsqu00a.xn--fiqs8s/a"),
+        ("*.例子.中国/*", "http://www.xn--fsqu00a.xn--fiqs8s/a"),
+        ("*.xn--fsqu00a.xn--fiqs8s/*", "http://www.例子.中国/a"),
         ("localhost:8000/*", "http://localhost:8000/a"),
         ("intranet/*", "http://intranet/a"),
         ("file:///data/*", "file:///data/a.html"),
@@ -50,6 +53,7 @@ def test_matches(pattern, url):
         ("example.org/news/", "https://example.org/news/a"),
         ("example.org/a?c", "https://example.org/abc"),
         ("example.org/ab*ba", "https://example.org/aba"),
+        ("*.example.org/*", "https://www.xn--example-.org/a"),
         ("example.org/%2A", "https://example.org/a"),
     ],
 )
