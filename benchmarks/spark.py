@@ -15,7 +15,7 @@ from itertools import count
 from pathlib import Path
 
 from genrefacet.indexer.classify.cross_validation import cross_validate
-from genrefacet.indexer.classify.examples import LabelSheet
+from genrefacet.indexer.classify.label_sheet import LabelSheet
 from genrefacet.indexer.core.tally import Tally
 from genrefacet.indexer.enricher import Enricher
 from genrefacet.indexer.sources.options import ReadOptions

@@ -82,16 +82,14 @@ class Adapted:
         base = self.base.weights()
         return Weights(
             {"method": self.base_method, "classes": self.base.classes, "settings": base.settings},
-            {"keys": self.keys, "changes": self.changes.astype(np.float16)}
-            | {_BASE + name: array for name, array in base.arrays.items()},
+            {"keys": self.keys, "changes": self.changes.astype(np.float16)} | base.prefixed(_BASE),
         )
 
 
 def restore(classes: tuple[str, ...], weights: Weights) -> Adapted:
     settings, arrays = weights.settings, weights.arrays
-    own = {name.removeprefix(_BASE): a for name, a in arrays.items() if name.startswith(_BASE)}
     base = method_named(settings["method"]).restore(
-        tuple(settings["classes"]), Weights(settings["settings"], own)
+        tuple(settings["classes"]), weights.inner(_BASE, settings["settings"])
     )
     keys, changes = arrays["keys"], arrays["changes"].astype(np.float32)
     if changes.shape != (len(keys), len(classes)) or not set(base.classes) <= set(classes):

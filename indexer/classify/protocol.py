@@ -16,6 +16,15 @@ class Weights:
     settings: Mapping[str, Any]
     arrays: Mapping[str, np.ndarray]
 
+    def prefixed(self, prefix: str) -> dict[str, np.ndarray]:
+        """The arrays, as a classifier that wraps this one holds them among its own."""
+        return {prefix + name: array for name, array in self.arrays.items()}
+
+    def inner(self, prefix: str, settings: Mapping[str, Any]) -> "Weights":
+        """The weights of a wrapped classifier, whose arrays were `prefixed`."""
+        names = (name for name in self.arrays if name.startswith(prefix))
+        return Weights(settings, {name.removeprefix(prefix): self.arrays[name] for name in names})
+
 
 class Classifier(Protocol):
     """Predicts one facet, with NumPy alone."""

@@ -1,16 +1,16 @@
 """Training a facet: a method with its parameters, and labels that are enough to learn from."""
 
-import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..core.errors import InputError, did_you_mean
+from ..core.errors import InputError
 from . import two_level
 from .adapted import Adapted
 from .methods import ADAPTED, DEFAULT, METHOD_NAMES, TWO_LEVEL, method_named
 from .model_file import Model, make_model
+from .parameters import parse_parameter
 from .protocol import Classifier, Method
 from .sample import Sample
 
@@ -20,8 +20,6 @@ _WRAPPERS = {
     TWO_LEVEL: "labels written parent/child train two levels",
     ADAPTED: "'genrefacet relabel retrain' adapts a model",
 }
-_SWITCHES = {"true": True, "on": True, "yes": True, "1": True}
-_SWITCHES |= {"false": False, "off": False, "no": False, "0": False}
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +42,7 @@ class Trainer:
                 f"Use one of: {', '.join(METHOD_NAMES)}."
             )
         module = method_named(method)
-        trainer = cls(method, dict(_parameter(method, given) for given in assignments))
+        trainer = cls(method, dict(parse_parameter(method, given) for given in assignments))
         if check := getattr(module, "check", None):
             check(trainer.parameters)
         return trainer
@@ -99,40 +97,3 @@ def learnable_labels(facet: str, counts: Mapping[str, int]) -> list[str]:
             f"{FEWEST_PAGES} pages each, and a few dozen to be of use. Label more pages."
         )
     return enough
-
-
-def _parameter(method: str, assignment: str) -> tuple[str, Any]:
-    defaults = method_named(method).PARAMETERS
-    name, equals, text = (part.strip() for part in assignment.partition("="))
-    if not equals:
-        raise InputError(f"--param {assignment} has no value. Write it as NAME=VALUE.")
-    if name not in defaults:
-        known = ", ".join(f"{key}={_spelt(value)}" for key, value in defaults.items())
-        raise InputError(
-            f"The method {method} has no parameter '{name}'. {did_you_mean(name, defaults)}"
-            + (f"Its parameters and their defaults: {known}." if known else "Leave out --param.")
-        )
-    return name, _typed(name, text, defaults[name])
-
-
-def _typed(name: str, text: str, default: Any) -> Any:
-    if isinstance(default, bool):
-        if text.lower() not in _SWITCHES:
-            raise InputError(f"The parameter {name} is a switch, not '{text}'. Use true or false.")
-        return _SWITCHES[text.lower()]
-    if not isinstance(default, int | float):
-        return text
-    try:
-        number = type(default)(text)
-    except ValueError:
-        number = math.nan
-    if not 0 <= number < 2**31:
-        kind = "whole number" if isinstance(default, int) else "number"
-        raise InputError(
-            f"The parameter {name} cannot be '{text}'. Give a positive {kind}, such as {default}."
-        )
-    return number
-
-
-def _spelt(value: Any) -> str:
-    return str(value).lower() if isinstance(value, bool) else str(value)

@@ -60,7 +60,7 @@ class TwoLevels:
             parts.append(
                 {"parent": parent, "classes": classifier.classes, "settings": own.settings}
             )
-            arrays |= {f"{number}.{name}": array for name, array in own.arrays.items()}
+            arrays |= own.prefixed(f"{number}.")
         return Weights({"method": self.method, "parts": parts}, arrays)
 
 
@@ -90,12 +90,6 @@ def restore(classes: tuple[str, ...], weights: Weights) -> TwoLevels:
         raise ValueError(f"no such method: {name}")
     levels = {}
     for number, part in enumerate(weights.settings["parts"]):
-        prefix = f"{number}."
-        arrays = {
-            key.removeprefix(prefix): array
-            for key, array in weights.arrays.items()
-            if key.startswith(prefix)
-        }
-        own = Weights(part["settings"], arrays)
+        own = weights.inner(f"{number}.", part["settings"])
         levels[part["parent"]] = method_named(name).restore(tuple(part["classes"]), own)
     return TwoLevels(classes, name, levels.pop(None, None), levels)

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from .vectors import Matrix
+from .vectors import Matrix, renumbered
 
 
 def communities(graph: Matrix, resolution: float = 1.0) -> np.ndarray:
@@ -19,4 +19,4 @@ def communities(graph: Matrix, resolution: float = 1.0) -> np.ndarray:
     labels = np.arange(graph.shape[0])
     for nodes in networkx.community.louvain_communities(network, resolution=resolution, seed=0):
         labels[list(nodes)] = min(nodes)
-    return np.unique(labels, return_inverse=True)[1]
+    return renumbered(labels)

@@ -1,6 +1,5 @@
 """What can be asked of clustering. Light to import."""
 
-import math
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -30,9 +29,7 @@ class ClusterOptions:
     ignored: frozenset[Signal] = frozenset()
 
     def __post_init__(self) -> None:
-        if math.isnan(self.resolution) or not (
-            _LEAST_RESOLUTION <= self.resolution <= _MOST_RESOLUTION
-        ):
+        if not _LEAST_RESOLUTION <= self.resolution <= _MOST_RESOLUTION:
             raise InputError(
                 f"A resolution of {self.resolution:g} is not between {_LEAST_RESOLUTION} and "
                 f"{_MOST_RESOLUTION}. Try 0.5 for coarser sections, or 2 for finer ones."

@@ -136,23 +136,17 @@ def _crawled(
     workers: int | None,
     tally: "Tally",
 ) -> Iterator["Document"]:
-    from ..core.document import Document
     from ..core.urls import host_of
     from ..enricher import Enricher, classify_records
     from ..sources.reading import read_paths
     from ..text.filters import is_on_site
 
     def is_wanted(url: str) -> bool:
-        return not (url and filters.sites) or any(
-            is_on_site(host_of(url), s) for s in filters.sites
-        )
+        sites = filters.sites
+        return not (url and sites) or any(is_on_site(host_of(url), site) for site in sites)
 
     records = (record for record in read_paths(paths, reading) if is_wanted(record.url))
-    for outcome in classify_records(records, Enricher(), workers=workers):
-        if isinstance(outcome, Document):
-            yield outcome
-        else:
-            tally.leave_out(outcome)
+    return tally.kept(classify_records(records, Enricher(), workers=workers))
 
 
 def _site_pages(documents: Iterable["Document"]) -> list["SitePage"]:

@@ -11,17 +11,26 @@ import typer
 from ..core.errors import InputError
 from ..core.schemes import GENRE, TOPIC, canonical_facet
 from ..sources.options import ReadOptions
-from .labelled_pages import METHODS, Labels, Parameters, exit_if_input_failed, labelled_pages
+from .labelled_pages import (
+    METHODS,
+    Labels,
+    Parameters,
+    exit_if_input_failed,
+    labelled_pages,
+    labelled_pages_on_spark,
+)
 from .options import Json, Models, Paths, Workers
 from .output import counted, print_json, progress, tell
 from .output_file import check_writable, replace_file
 from .read_options import with_read_options
-from .spark_option import Spark, labelled_pages_on_spark
+from .spark_option import Spark
 
 if TYPE_CHECKING:
     from ..classify.evaluation import Scores
-    from ..classify.examples import LabelSheet
+    from ..classify.label_sheet import LabelSheet
     from ..classify.sample import Sample
+
+app = typer.Typer()
 
 _FOLDS = 10
 
@@ -36,6 +45,7 @@ def _fold_option(metavar: str, text: str, default: object, least: int | None = N
     )
 
 
+@app.command()
 @with_read_options
 def evaluate(
     labels: Labels,
@@ -67,7 +77,7 @@ def evaluate(
         genrefacet evaluate labels.tsv crawl.warc.gz --facet kind --folds 10
         genrefacet evaluate texts.jsonl texts.jsonl --method knn --param k=20
     """
-    from ..classify.examples import LabelSheet
+    from ..classify.label_sheet import LabelSheet
 
     if method or folds or repeats or parameters:
         if models:
@@ -153,7 +163,7 @@ class _CrossValidation:
         self._repeats = repeats
 
     def facets_in(self, sheet: "LabelSheet") -> list[str]:
-        from ..classify.examples import SITE_COLUMN
+        from ..classify.label_sheet import SITE_COLUMN
 
         built_in = [facet for facet in (GENRE, TOPIC) if sheet.has_labels(facet)]
         others = [column for column in sheet.columns if column != SITE_COLUMN]

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from ..classify.explaining import LikelyLabel
     from ..classify.labeller import Labeller
 
+app = typer.Typer()
+
 _SET_BY = {"manual": "a correction", "rule": "a rule"}
 
 
@@ -32,6 +34,7 @@ class _Subject:
     in_force: Mapping[str, Label] = field(default_factory=dict)
 
 
+@app.command()
 @with_location
 def explain(
     page: Annotated[

@@ -1,6 +1,7 @@
 """What `train` and `evaluate` share: their options, and reading the labelled pages."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -12,7 +13,9 @@ from .output import counted, progress, tell
 from .run_report import SOME_INPUT_FAILED
 
 if TYPE_CHECKING:
-    from ..classify.examples import Examples, LabelSheet
+    from ..classify.examples import Examples
+    from ..classify.label_sheet import LabelSheet
+    from ..classify.training import Trainer
 
 METHODS = "default, genre-svm, sfc, jfc or knn"
 _FAILURES_SHOWN = 3
@@ -47,11 +50,34 @@ def labelled_pages(
         examples = read_examples(
             sheet, paths, reading=reading, keep_html=keep_html, mapper=mapper, on_progress=show
         )
-    warn_of_left_out(examples)
+    _warn_of_left_out(examples)
     return examples
 
 
-def warn_of_left_out(examples: "Examples") -> None:
+@contextmanager
+def labelled_pages_on_spark(
+    master: str,
+    trainer: "Trainer",
+    sheet: "LabelSheet",
+    paths: Sequence[str],
+    reading: ReadOptions,
+) -> Iterator[tuple["Trainer", "Examples"]]:
+    """Pages that stay on the executors, and the trainer that can learn from them meanwhile."""
+    from ..spark.crawl import Crawl
+    from ..spark.examples import read_examples_on_spark
+    from ..spark.knn import SparkTrainer, check_method
+    from ..spark.session import spark_context
+
+    check_method(trainer.method)
+    crawl = Crawl.of(paths, reading)
+    with spark_context(master) as context:
+        with progress("Reading labelled pages") as shown:
+            examples, corpus = read_examples_on_spark(context, sheet, crawl, shown)
+        _warn_of_left_out(examples)
+        yield SparkTrainer(trainer.method, trainer.changed, corpus=corpus), examples
+
+
+def _warn_of_left_out(examples: "Examples") -> None:
     if examples.unmatched:
         tell(
             f"Warning: no usable page for {counted(len(examples.unmatched), 'labelled URL')}, "

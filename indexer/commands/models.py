@@ -2,10 +2,8 @@
 
 import typer
 
-from .evaluate import evaluate
-from .explain import explain
-from .train import train
+from . import evaluate, explain, train
 
 app = typer.Typer()
 for command in (train, evaluate, explain):
-    app.command()(command)
+    app.add_typer(command.app)

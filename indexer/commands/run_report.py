@@ -83,10 +83,3 @@ def run_report(path: Path | None) -> Iterator[RunReport]:
         yield report
     finally:
         report.close()
-
-
-def index_headline(tally: Tally) -> str:
-    return (
-        f"Read {counted(tally.read, 'record')}: {tally.indexed:,} indexed, "
-        f"{tally.unchanged:,} unchanged, {tally.skipped:,} skipped, {tally.failed:,} failed."
-    )

@@ -1,18 +1,15 @@
-"""The --spark option, and what `train` and `evaluate` do with it."""
+"""The --spark option."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ..sources.options import ReadOptions
-from .labelled_pages import warn_of_left_out
-from .output import progress
+from ..stores.location import Location
 
 if TYPE_CHECKING:
-    from ..classify.examples import Examples, LabelSheet
-    from ..classify.training import Trainer
+    from ..spark.crawl import Crawl
 
 Spark = Annotated[
     str | None,
@@ -24,24 +21,16 @@ Spark = Annotated[
 ]
 
 
-@contextmanager
-def labelled_pages_on_spark(
-    master: str,
-    trainer: "Trainer",
-    sheet: "LabelSheet",
-    paths: Sequence[str],
-    reading: ReadOptions,
-) -> Iterator[tuple["Trainer", "Examples"]]:
-    """Pages that stay on the executors, and the trainer that can learn from them meanwhile."""
+def crawl_for_spark(
+    master: str, paths: Sequence[str], reading: ReadOptions, location: Location | None = None
+) -> "Crawl":
+    """The files, once nothing stands in the way of running on them."""
     from ..spark.crawl import Crawl
-    from ..spark.examples import read_examples_on_spark
-    from ..spark.knn import SparkTrainer, check_method
-    from ..spark.session import spark_context
+    from ..spark.indexing import check_location
+    from ..spark.session import check_spark
 
-    check_method(trainer.method)
+    if location:
+        check_location(location)
     crawl = Crawl.of(paths, reading)
-    with spark_context(master) as context:
-        with progress("Reading labelled pages") as shown:
-            examples, corpus = read_examples_on_spark(context, sheet, crawl, shown)
-        warn_of_left_out(examples)
-        yield SparkTrainer(trainer.method, trainer.changed, corpus=corpus), examples
+    check_spark(master)
+    return crawl

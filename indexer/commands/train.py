@@ -10,16 +10,26 @@ import typer
 
 from ..core.schemes import canonical_facet
 from ..sources.options import ReadOptions
-from .labelled_pages import METHODS, Labels, Parameters, exit_if_input_failed, labelled_pages
+from .labelled_pages import (
+    METHODS,
+    Labels,
+    Parameters,
+    exit_if_input_failed,
+    labelled_pages,
+    labelled_pages_on_spark,
+)
 from .options import Json, Paths, Workers
 from .output import counted, print_json, printable, tell
 from .output_file import check_writable, replace_file
 from .read_options import with_read_options
-from .spark_option import Spark, labelled_pages_on_spark
+from .spark_option import Spark
+
+app = typer.Typer()
 
 _PAGES_FOR_A_USEFUL_LABEL = 20
 
 
+@app.command()
 @with_read_options
 def train(
     labels: Labels,
@@ -39,7 +49,7 @@ def train(
         genrefacet train labels.tsv crawl.warc.gz --facet kind --out kind.model
         genrefacet index crawl.warc.gz --model kind.model
     """
-    from ..classify.examples import LabelSheet
+    from ..classify.label_sheet import LabelSheet
     from ..classify.training import Trainer, learnable_labels
 
     facet = canonical_facet(facet)

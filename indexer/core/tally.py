@@ -1,9 +1,10 @@
 """What became of every record of a run."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
+from .iterating import Item
 from .records import Failed, Skipped
 
 _DISTINCT_REASONS = 200  # a reason may quote its record, and memory must stay flat
@@ -34,6 +35,15 @@ class Tally:
             if record.reason in self.skip_reasons or len(self.skip_reasons) < _DISTINCT_REASONS:
                 self.skip_reasons[record.reason] += 1
         self.report(record)
+
+    def kept(self, outcomes: Iterable[Item | Skipped | Failed]) -> Iterator[Item]:
+        """Count every outcome, and pass on those that are not left out."""
+        for outcome in outcomes:
+            if isinstance(outcome, Skipped | Failed):
+                self.leave_out(outcome)
+            else:
+                self.indexed += 1
+                yield outcome
 
     def to_json(self) -> dict[str, int]:
         names = ("read", "indexed", "unchanged", "skipped", "failed")

@@ -76,15 +76,12 @@ class _Rows:
 
 
 def _sort_row(row: LabelRow, labels: Mapping[str, str], pages: _Rows, rules: _Rows) -> None:
-    url = row.url.strip()
     if not labels:
         return
-    if not url:
-        raise InputError("It has a label but no URL. Fill that in, or delete the row.")
-    if url.lower().startswith(RULE_PREFIX):
-        rules.add(parse_pattern(url[len(RULE_PREFIX) :]).text, row, labels)
+    if row.url.lower().startswith(RULE_PREFIX):
+        rules.add(parse_pattern(row.url[len(RULE_PREFIX) :]).text, row, labels)
     else:
-        pages.add(id_for(url), row, labels)
+        pages.add(id_for(row.url), row, labels)
 
 
 def _check_columns(

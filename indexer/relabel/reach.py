@@ -17,7 +17,7 @@ def cards_of(index: LabelledIndex, ids: Iterable[str]) -> Iterator[Card]:
         yield from index.cards(batch).values()
 
 
-def cards_under(index: LabelledIndex, patterns: Sequence[Pattern]) -> Iterator[Card]:
+def _cards_under(index: LabelledIndex, patterns: Sequence[Pattern]) -> Iterator[Card]:
     """The pages that match any of the patterns."""
     if not patterns:
         return
@@ -47,6 +47,6 @@ def cards_touched(index: LabelledIndex, changes: Sequence[Change]) -> Iterator[C
     ids = pages_named(changes)
     yield from cards_of(index, ids)
     texts = {edit.subject for change in changes for edit in change.rules}
-    for card in cards_under(index, [parse_pattern(text) for text in texts]):
+    for card in _cards_under(index, [parse_pattern(text) for text in texts]):
         if card.id not in ids:
             yield card

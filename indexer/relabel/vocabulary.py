@@ -96,12 +96,3 @@ class Vocabulary:
             for facet, value in override.labels.items():
                 values.setdefault(facet, set()).add(value)
         return values
-
-
-def known_facets(index: LabelledIndex) -> list[str]:
-    return Vocabulary(index).facets
-
-
-def known_labels(index: LabelledIndex, facet: str) -> list[str]:
-    vocabulary = Vocabulary(index)
-    return vocabulary.labels(vocabulary.known_facet(facet))

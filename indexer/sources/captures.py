@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..core.records import Failed, Origin, RawPage, Record, Revisit, Skipped
 from ..text.decoding import decode_text
-from .content import may_be_html, not_html, why_not_a_page
+from .content import CRAWLERS_OWN, may_be_html, not_html, why_not_a_page
 from .http_bodies import BodyError, plain_body
 from .options import past_limit
 
@@ -13,7 +13,7 @@ HEADER_BYTES = 256 * 1024
 BLANK_LINE = re.compile(rb"\n\r{0,2}\n")
 _STATUS_LINE = re.compile(rb"\s{0,8}HTTP/?[\d.]*[ \t]+(\d{3})", re.IGNORECASE)
 # Logs and look-ups, and Browsertrix's notes on a page, such as urn:pageinfo:https://example.org/.
-_CRAWLERS_OWN = re.compile(
+_CRAWLERS_URL = re.compile(
     r"(?:dns|whois|metadata|filedesc|data|about|blob):|urn:(?:x-wpull|[\w-]+:https?):",
     re.IGNORECASE,
 )
@@ -46,8 +46,8 @@ class Capture:
         """The outcome, if the URL and headers decide it alone."""
         if not self.url:
             return self.failed("the record has no URL")
-        if _CRAWLERS_OWN.match(self.url):
-            return self.skipped("the crawler's own record, not a page")
+        if _CRAWLERS_URL.match(self.url):
+            return self.skipped(CRAWLERS_OWN)
         if response.status == 304:
             return Revisit(self.url, self.captured, self.origin)
         if response.status not in (200, 203):

@@ -15,6 +15,7 @@ _DOCUMENT_START = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 SNIFF_BYTES = 4096
+CRAWLERS_OWN = "the crawler's own record, not a page"
 
 
 def media_type(content_type: str) -> str:

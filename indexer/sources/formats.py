@@ -4,6 +4,7 @@ import codecs
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from ..core.records import Record, Skipped
 from ..text.binary import binary_kind
@@ -61,7 +62,7 @@ def read_stream(stream: Stream, source: Source) -> Iterator[Record]:
 def _by_content(stream: Stream) -> Reader | None:
     head = stream.peek(SNIFF_BYTES)
     if codec := codec_of(head):
-        return lambda stream, source: _read_compressed(stream, source, codec)
+        return partial(_read_compressed, codec=codec)
     if is_tar(head):
         return _read_tar
     if ZIP_START.match(head):
@@ -112,34 +113,27 @@ def _url_if_page(source: Source) -> str:
 
 def _damaged_archive(stream: Stream, source: Source, *, is_binary: bool) -> Reader | None:
     """With its first bytes gone, only the name is left to tell. The reader reports the damage."""
-    last = source.trail.rpartition(".")[2].lower()
-    if is_binary and last in _CODEC_ENDINGS and not source.unpacked:
-        return lambda stream, source: _read_compressed(stream, source, _CODEC_ENDINGS[last])
-    if (
-        is_binary
-        and source.named
-        and not source.unpacked
-        and (codec := codec_within(stream.peek(_SEARCH_BYTES)))
-    ):
-        return lambda stream, source: _read_compressed(stream, source, codec)
-    name_says = ending(source.trail)
-    if name_says in ("warc", "wet"):
-        return warc.read_warc
-    by_name = {
+    if is_binary and not source.unpacked:
+        codec = _CODEC_ENDINGS.get(source.trail.rpartition(".")[2].lower())
+        if not codec and source.named:
+            codec = codec_within(stream.peek(_SEARCH_BYTES))
+        if codec:
+            return partial(_read_compressed, codec=codec)
+    by_name: dict[str, Reader] = {
+        "warc": warc.read_warc,
+        "wet": warc.read_warc,
         "arc": arc.read_arc,
         "tar": _read_tar,
         "tgz": _read_tar,
         "zip": _read_zip,
         "wacz": _read_zip,
     }
+    name_says = ending(source.trail)
     if name_says in by_name:
         return by_name[name_says]
-    is_page = name_says in _HTML_ENDINGS
-    return (
-        warc.read_warc
-        if not is_page and warc.RECORD_START.search(stream.peek(_SEARCH_BYTES))
-        else None
-    )
+    if name_says not in _HTML_ENDINGS and warc.RECORD_START.search(stream.peek(_SEARCH_BYTES)):
+        return warc.read_warc
+    return None
 
 
 def _read_text(stream: Stream, source: Source, head: bytes) -> Iterator[Record]:

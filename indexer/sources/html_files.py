@@ -4,16 +4,19 @@ import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import pairwise
-from typing import Any
+from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote
 
 from ..core.records import RawPage, Record, Skipped
 from ..core.urls import ascii_host, host_of
 from ..text.decoding import decode_text
-from .content import narrowed
+from .content import CRAWLERS_OWN, narrowed
 from .dates import capture_time
 from .source import Source
 from .stream import Stream
+
+if TYPE_CHECKING:
+    from publicsuffixlist import PublicSuffixList
 
 _HTTRACK = re.compile(
     rb"<!-- Mirrored from (?P<url>[^\n]{1,2000}?) by HTTrack[^\n,]{0,100}"
@@ -44,7 +47,7 @@ def read_html(stream: Stream, source: Source) -> Iterator[Record]:
     elif damage := stream.resume():
         yield source.failed(damage.reason, url=url)
     elif b"<title>Local index - HTTrack" in head or b"available projects - HTTrack" in head:
-        yield Skipped(url, "the crawler's own record, not a page", source.at(0))
+        yield Skipped(url, CRAWLERS_OWN, source.at(0))
     else:
         # wget gives a file the server's Last-Modified, which says nothing of when it was seen.
         saved = source.saved if source.is_member else None
@@ -107,7 +110,7 @@ def _is_host(name: str) -> bool:
 
 
 @cache
-def _known_suffixes() -> Any:
+def _known_suffixes() -> "PublicSuffixList":
     from publicsuffixlist import PublicSuffixList
 
     return PublicSuffixList(accept_unknown=False, only_icann=True)

@@ -15,6 +15,8 @@ from .options import past_limit
 _CHUNK_SIZE = re.compile(rb"(?:\r?\n)?([0-9a-fA-F]{1,16})[ \t]*(?:;[^\r\n]{0,200})?(?:\r?\n|\Z)")
 _MARKUP_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*<[!?a-zA-Z]|\xff\xfe|\xfe\xff")
 _ZLIB_HEADER = re.compile(rb"\x78[\x01\x5e\x9c\xda]")
+_GZIP_START = b"\x1f\x8b\x08"
+_ZSTD_START = b"\x28\xb5\x2f\xfd"
 _MOST_LAYERS = 4
 _STEP_BYTES = 1024 * 1024
 _CUT = "the body is cut short"
@@ -63,9 +65,9 @@ def _dechunked(body: bytes, *, declared: bool) -> bytes:
 
 def _unpacked(body: bytes, codings: str, limit: int) -> bytes | None:
     """One layer less, or None if the body is not compressed."""
-    if body.startswith(b"\x1f\x8b\x08"):
+    if body.startswith(_GZIP_START):
         return _surely("gzip", lambda: _gunzip(body, limit))
-    if body.startswith(b"\x28\xb5\x2f\xfd"):
+    if body.startswith(_ZSTD_START):
         return _surely("zstd", lambda: _unzstd(body, limit))
     if not body or _MARKUP_START.match(body):
         return None
@@ -95,7 +97,7 @@ def _surely(coding: str, unpack: Callable[[], bytes]) -> bytes:
 
 def _gunzip(body: bytes, limit: int) -> bytes:
     whole = bytearray()
-    while body.startswith(b"\x1f\x8b\x08"):
+    while body.startswith(_GZIP_START):
         member, body = _inflate(body, 31, limit)
         whole += member
         _check_size(len(whole), limit)
@@ -142,7 +144,7 @@ def _unzstd(body: bytes, limit: int) -> bytes:
     try:
         while at < len(body):
             if unpacker.eof:
-                if not body.startswith(b"\x28\xb5\x2f\xfd", at):
+                if not body.startswith(_ZSTD_START, at):
                     break
                 unpacker = decompressor.decompressobj()
             piece = body[at : at + 256]  # which cannot unpack to more than 8 MB

@@ -12,7 +12,8 @@ from ..core.errors import InputError
 from ..core.limits import MAX_PAGE_BYTES
 from ..core.schemes import canonical_label, schemes
 from ..text.binary import binary_kind
-from .compression import BombGuard, codec_of, decompressed
+from .bombs import BombGuard
+from .compression import codec_of, decompressed
 from .fields import names_by_role, plain_name
 from .json_scanning import Scanner
 from .stream import LineStream, Stream, file_chunks

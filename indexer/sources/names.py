@@ -4,6 +4,7 @@ import os
 import re
 
 from ..text.decoding import decode_text
+from .content import CRAWLERS_OWN
 
 _LITTER = frozenset({".git", ".hg", ".svn", ".DS_Store", "__MACOSX", "Thumbs.db", "hts-cache"})
 _WACZ_PAGE_LIST = re.compile(r"(?:^|/)pages/(?:pages|extraPages)\.jsonl$")
@@ -18,7 +19,7 @@ def reason_to_pass_over(name: str) -> str | None:
     if name.endswith(".open"):
         return "the crawler has not finished this file; give its path to read it anyway"
     if _WACZ_PAGE_LIST.search(name):  # it repeats, as bare text, pages that the WARCs hold
-        return "the crawler's own record, not a page"
+        return CRAWLERS_OWN
     return None
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from urllib.parse import quote
 
 from ..core.records import Failed, Origin, Skipped
-from .compression import BombGuard
+from .bombs import BombGuard
 from .options import ReadOptions, past_limit
 
 

@@ -10,7 +10,8 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from .compression import BombGuard, decompressed
+from .bombs import BombGuard
+from .compression import decompressed
 from .members import Gap, Member, member_name
 from .stream import CHUNK_BYTES, Chunk, Damage, Stream
 

@@ -14,7 +14,8 @@ from ..core.errors import InputError
 from ..core.records import Record
 from ..sources.names import readable_path
 from ..sources.options import ReadOptions
-from ..sources.reading import STANDARD_INPUT, InputFile, input_files, read_file
+from ..sources.paths import STANDARD_INPUT, InputFile, input_files
+from ..sources.reading import read_file
 from .session import slots
 from .tasks import pack, unpack
 

@@ -4,7 +4,7 @@ The driver holds the index's one writer, and the tasks write on its behalf.
 """
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,6 +14,7 @@ import orjson
 
 from ..core.document import Card, Document
 from ..core.errors import GenrefacetError, InputError, StoreError
+from ..core.iterating import Progress
 from ..core.records import Failed, RawPage, Record, Revisit
 from ..core.tally import Tally
 from ..core.urls import page_id
@@ -55,7 +56,7 @@ class SparkIndexRun:
         self,
         context: "SparkContext",
         crawl: Crawl,
-        progress: Callable[[int], None] = lambda _: None,
+        progress: Progress = lambda _: None,
     ) -> None:
         """Account for every record in the tally, and commit."""
         parts = crawl.parts(context)
@@ -101,7 +102,7 @@ class _Task:
     overrides: Overrides
     note: str
 
-    def index(self, keyed: list[tuple[str, bytes]], count: Callable[[int], None]) -> Account:
+    def index(self, keyed: list[tuple[str, bytes]], count: Progress) -> Account:
         own = PartTally()
         if keyed:
             ids = list({key for key, _ in keyed if not key.startswith(" ")})

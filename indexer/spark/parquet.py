@@ -1,7 +1,7 @@
 """Classifying on Spark, into Parquet files."""
 
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,6 +10,7 @@ import orjson
 
 from ..core.document import Document
 from ..core.errors import GenrefacetError, InputError
+from ..core.iterating import Progress
 from ..core.records import Record
 from ..core.tally import Tally
 from ..enricher import Enricher, classify_records
@@ -58,7 +59,7 @@ def classify_to_parquet(
     enricher: Enricher,
     out: str,
     tally: Tally,
-    progress: Callable[[int], None] = lambda _: None,
+    progress: Progress = lambda _: None,
 ) -> None:
     """Write a row for each page, and account for every record in the tally."""
     from pyspark.accumulators import AddingAccumulatorParam
@@ -72,12 +73,8 @@ def classify_to_parquet(
 
         def rows(part: int, records: Iterable[Record]) -> Iterator[tuple[Any, ...]]:
             own = PartTally()
-            for outcome in classify_records(records, shared.value, workers=workers_for_attempt()):
-                if isinstance(outcome, Document):
-                    own.tally.indexed += 1
-                    yield _row(outcome, schema)
-                else:
-                    own.tally.leave_out(outcome)
+            outcomes = classify_records(records, shared.value, workers=workers_for_attempt())
+            yield from (_row(document, schema) for document in own.tally.kept(outcomes))
             accounts.add([(part, own.account())])
             done.add(own.tally.read)
 

@@ -2,13 +2,14 @@
 
 import pickle
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import zstandard
 
+from ..core.iterating import Progress
 from ..core.records import Failed, Skipped
 from ..core.tally import Tally
 
@@ -61,7 +62,7 @@ def workers_for_attempt() -> int:
 
 
 @contextmanager
-def watched(context: "SparkContext", show: Callable[[int], None]) -> Iterator["Accumulator[int]"]:
+def watched(context: "SparkContext", show: Progress) -> Iterator["Accumulator[int]"]:
     """A number that tasks add to and that is shown as it grows. For progress, never for counts."""
     done = context.accumulator(0)
     finished = threading.Event()

@@ -16,7 +16,7 @@ import zstandard
 from genrefacet.indexer.core.errors import InputError, UnusablePageError
 from genrefacet.indexer.core.records import Failed, RawPage, Skipped
 from genrefacet.indexer.page.parsing import parse_page
-from genrefacet.indexer.sources.compression import BombGuard
+from genrefacet.indexer.sources.bombs import BombGuard
 from genrefacet.indexer.sources.formats import read_stream
 from genrefacet.indexer.sources.label_files import labels_from
 from genrefacet.indexer.sources.options import ReadOptions

@@ -121,3 +121,10 @@ def tar_file(members, **options):
             member.size = len(as_bytes(content))
             archive.addfile(member, io.BytesIO(as_bytes(content)))
     return packed.getvalue()
+
+
+def fill(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(as_bytes(content))
+    return folder

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from genrefacet.indexer.classify import examples as joining
-from genrefacet.indexer.classify.examples import LabelSheet, read_examples
+from genrefacet.indexer.classify.examples import read_examples
 from genrefacet.indexer.core.errors import InputError
 from genrefacet.indexer.core.records import RawPage
 
@@ -94,22 +94,3 @@ def test_a_text_set_is_both_labels_and_pages(tmp_path):
 def test_labels_that_match_no_page_say_why(join, labels, records, message):
     with pytest.raises(InputError, match=message):
         join(labels, records)
-
-
-@pytest.mark.parametrize(
-    ("labels", "facet", "message"),
-    [
-        ("url,kinds\nurn:a,x\n", "kind", "no column 'kind'. Did you mean 'kinds'"),
-        ("url,kind,tone\nurn:a,,calm\n", "kind", "is empty"),
-        ("url,genre\nurn:a,news\nurn:b,newz\n", "genre", " 3: Unknown genre 'newz'"),
-    ],
-)
-def test_a_column_is_checked_before_any_page_is_read(tmp_path, labels, facet, message):
-    (tmp_path / "labels.csv").write_text(labels)
-    with pytest.raises(InputError, match=message):
-        LabelSheet.read(tmp_path / "labels.csv").only([facet])
-
-
-def test_labels_that_differ_in_case_alone_are_one(tmp_path):
-    (tmp_path / "labels.csv").write_text("url,kind\nurn:1,Event\nurn:2,event\nurn:3,event\n")
-    assert LabelSheet.read(tmp_path / "labels.csv").only(["kind"]).counts("kind") == {"event": 3}

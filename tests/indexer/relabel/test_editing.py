@@ -5,7 +5,7 @@ from genrefacet.indexer.core.query import Filters, Selection
 from genrefacet.indexer.core.urls import page_id
 from genrefacet.indexer.relabel.changes import Change
 from genrefacet.indexer.relabel.editing import assign_facet, correct, undo
-from genrefacet.indexer.relabel.vocabulary import known_facets, known_labels
+from genrefacet.indexer.relabel.vocabulary import Vocabulary
 from genrefacet.indexer.relabel.writing import labelled_writer
 from genrefacet.indexer.stores.protocol import Request
 from genrefacet.indexer.text.queries import parse_query
@@ -154,8 +154,8 @@ def test_an_assigned_facet_lasts_and_lies_under_rules(admin, store):
         writer.put([make_document(FLOOD, "Flood", "a new text")])
         writer.commit()
     assert admin.labels("section") == {FLOOD: ("News", "model"), HELP: ("Help", "model")}
-    assert known_facets(store) == ["genre", "topic", "section"]
-    assert known_labels(store, "section") == ["Help", "News"]
+    assert Vocabulary(store).facets == ["genre", "topic", "section"]
+    assert Vocabulary(store).labels("section") == ["Help", "News"]
     admin.relabel("set", "--filter", "section=Help", "--genre", "faq", "--yes")
     assert admin.labels()[HELP] == ("faq", "manual")
     admin.relabel("rule", "add", "*/help/*", "--label", "section=Support")

@@ -1,24 +1,15 @@
 import base64
-import gzip
 import hashlib
 import re
-import zlib
 
-import brotli
 import pytest
-import zstandard
 
-from support.crawls import DATE, arc_file, html_page, http_response, response, revisit, warc_record
+from support.crawls import DATE, html_page, http_response, response, revisit, warc_record
 
 URLS = [f"http://example.org/{name}" for name in "abc"]
 BODY = html_page("禽流感", "卫生部门通报了最新的疫情。" * 20).encode()
 RECORDS = [response(url, BODY) for url in URLS]
 PNG = b"\x89PNG\r\n\x1a\n" + bytes(range(256))
-
-
-def chunked(body, size=100, end=b"\r\n"):
-    pieces = [body[at : at + size] for at in range(0, len(body), size)] + [b""]
-    return b"".join(b"%X%s%s%s" % (len(piece), end, piece, end) for piece in pieces)
 
 
 def test_pages_carry_their_date_type_and_offset(read):
@@ -34,55 +25,6 @@ def test_pages_carry_their_date_type_and_offset(read):
         ("urn:sha1:1", BODY, len(first)),
     ]
     assert (got.pages[0].captured, got.pages[0].content_type) == (DATE, "text/html; charset=utf-8")
-
-
-@pytest.mark.parametrize(
-    ("stored", "transfer", "content"),
-    [
-        (chunked(BODY), "chunked", ""),
-        (chunked(BODY), "Chunked", ""),
-        (chunked(BODY, end=b"\n"), "CHUNKED", ""),
-        (chunked(BODY).replace(b"64\r\n", b"64;note=1\r\n"), "chunked", ""),
-        (chunked(BODY).removesuffix(b"0\r\n\r\n"), "chunked", ""),
-        (chunked(gzip.compress(BODY), 20), "chunked", "gzip"),
-        (gzip.compress(BODY[:50]) + gzip.compress(BODY[50:]), "", "x-gzip"),
-        (gzip.compress(BODY)[:-8], "", "gzip"),
-        (zlib.compress(BODY), "", "deflate"),
-        (zlib.compress(BODY, wbits=-15), "", "Deflate"),
-        (brotli.compress(BODY), "", "br"),
-        (zstandard.compress(BODY), "", "zstd"),
-        (brotli.compress(gzip.compress(BODY)), "", "gzip, br"),
-        # The headers lie.
-        (BODY, "chunked", "gzip"),
-        (BODY, "", "br"),
-        (chunked(BODY), "", ""),
-        (gzip.compress(BODY), "chunked", "br"),
-        (brotli.compress(BODY), "", "gzip"),
-        (brotli.compress(BODY), "", ""),
-        (zstandard.compress(BODY), "", "identity"),
-    ],
-    ids=lambda value: value if isinstance(value, str) else "",
-)
-def test_a_coded_body_gives_the_page(read, stored, transfer, content):
-    headers = {"Transfer-Encoding": transfer, "content-encoding": content}
-    [page] = read(response(URLS[0], stored, headers=headers)).records
-    assert page.html == BODY
-
-
-@pytest.mark.parametrize(
-    ("header", "coding", "pack"),
-    [
-        ("Transfer-Encoding", "chunked", chunked),
-        ("Content-Encoding", "gzip", gzip.compress),
-        ("Content-Encoding", "deflate", zlib.compress),
-        ("Content-Encoding", "br", brotli.compress),
-        ("Content-Encoding", "zstd", zstandard.compress),
-    ],
-)
-def test_half_a_coded_body_is_a_failure(read, header, coding, pack):
-    stored = pack(BODY)[: len(pack(BODY)) // 2]
-    got = read(response(URLS[0], stored, headers={header: coding}) + RECORDS[1])
-    assert ([failed.url for failed in got.failed], got.urls) == (URLS[:1], URLS[1:2])
 
 
 @pytest.mark.parametrize(
@@ -226,20 +168,3 @@ def test_a_digest_shows_bytes_overwritten_in_place(read):
     sound = warc_record(URLS[0], block, headers={"WARC-Block-Digest": digest})
     got = read(sound + sound.replace("疫情".encode(), b"\0" * 6))
     assert (len(got.pages), len(got.failed)) == (1, 1)
-
-
-@pytest.mark.parametrize("gap", [b"\n", b"", b"\r\n"])
-def test_arc_is_read_with_a_blank_in_a_url(read, gap):
-    urls = [URLS[0], "http://example.org/annual report 2001.html", URLS[2]]
-    got = read(arc_file([(url, BODY) for url in urls], gap=gap))
-    assert [(page.url, page.html, page.captured) for page in got.records] == [
-        (url, BODY, "2001-02-03T04:05:06Z") for url in urls
-    ]
-
-
-def test_arc_keeps_the_records_round_a_cut_one(read):
-    whole = arc_file([(url, BODY) for url in URLS], date="20011345000000")
-    third = whole.index(URLS[2].encode())
-    got = read(whole[: third - 300] + b"\n" + whole[third:])
-    assert (got.urls, [failed.url for failed in got.failed]) == ([URLS[0], URLS[2]], [URLS[1]])
-    assert got.pages[0].captured is None

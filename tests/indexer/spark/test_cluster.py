@@ -10,7 +10,8 @@ from dataclasses import replace
 import pytest
 
 from genrefacet.indexer.classify.cross_validation import held_out_predictions, site_folds
-from genrefacet.indexer.classify.examples import LabelSheet, read_examples
+from genrefacet.indexer.classify.examples import read_examples
+from genrefacet.indexer.classify.label_sheet import LabelSheet
 from genrefacet.indexer.classify.training import Trainer
 from genrefacet.indexer.commands.spark_option import labelled_pages_on_spark
 from genrefacet.indexer.core.errors import GenrefacetError

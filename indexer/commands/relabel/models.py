@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..core.schemes import canonical_facet
-from ..stores.location import Location
-from .options import Models, Wait, with_location
-from .output import counted, print_json, progress, tell
-from .relabel_options import Manner, opened, with_manner
+from ...core.schemes import canonical_facet
+from ...stores.location import Location
+from ..options import Models, Wait, with_location
+from ..output import counted, print_json, progress, tell
+from .options import Manner, opened, with_manner
 
 if TYPE_CHECKING:
-    from ..relabel.retraining import Retraining
+    from ...relabel.retraining import Retraining
 
 app = typer.Typer()
 
@@ -38,7 +38,7 @@ def retrain(
     Example:
         genrefacet relabel retrain && genrefacet relabel predict
     """
-    from ..relabel.retraining import adopt, try_retraining
+    from ...relabel.retraining import adopt, try_retraining
 
     facets = list(dict.fromkeys(map(canonical_facet, facet or ())))
     with opened(location, finish=not manner.dry_run) as index:
@@ -77,9 +77,9 @@ def predict(
         genrefacet relabel predict
         genrefacet relabel predict --model kind.model --dry-run
     """
-    from ..classify.model_file import read_model
-    from ..relabel import models
-    from ..relabel.changes import Change
+    from ...classify.model_file import read_model
+    from ...relabel import models
+    from ...relabel.changes import Change
 
     given = [read_model(path) for path in model or ()]
     names = [*(["the shipped models"] if shipped else []), *(path.name for path in model or ())]

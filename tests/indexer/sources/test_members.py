@@ -1,6 +1,5 @@
-"""HAR, MHTML, zip, WACZ and tar."""
+"""Zip, WACZ and tar."""
 
-import base64
 import gzip
 import tarfile
 import zipfile
@@ -8,11 +7,7 @@ import zipfile
 import pytest
 
 from support.crawls import (
-    DATE,
-    har_entry,
-    har_file,
     html_page,
-    mhtml_file,
     response,
     tar_file,
     zip_file,
@@ -31,51 +26,6 @@ ARCHIVES = {
     "tar": tar_file(MEMBERS),
 }
 each_archive = pytest.mark.parametrize("archive", ARCHIVES.values(), ids=ARCHIVES)
-
-
-@pytest.mark.parametrize("indent", [None, 0, 2])
-def test_har_gives_pages_and_reasons(read, indent):
-    gbk = PAGE.encode("gbk")
-    entries = [
-        har_entry(URLS[0], PAGE),
-        har_entry(URLS[1], base64.b64encode(gbk).decode(), encoding="base64"),
-        har_entry(URLS[2], None),
-        har_entry(URLS[2], PAGE, status=302),
-        har_entry(URLS[2], "x()", content_type="text/javascript"),
-    ]
-    got = read(har_file(entries, indent))
-    assert [(page.html, page.captured) for page in got.pages] == [(PAGE, DATE), (gbk, DATE)]
-    assert got.reasons == [
-        "the HAR entry was saved without its body",
-        "a redirect (HTTP 302)",
-        "not HTML (text/javascript)",
-    ]
-
-
-def test_a_cut_har_keeps_its_whole_entries(read):
-    got = read(har_file([har_entry(url, PAGE) for url in URLS])[:-200])
-    assert (got.urls, len(got.failed)) == (URLS[:2], 1)
-
-
-@pytest.mark.parametrize("line_end", [b"\r\n", b"\n"])
-def test_mhtml_gives_the_page_and_its_frames(read, line_end):
-    parts = [
-        (URLS[0], "text/html", PAGE),
-        ("http://example.org/a.png", "image/png", b"\x89PNG"),
-        (URLS[1], "text/html", PAGE),
-        (None, "text/html", PAGE),
-    ]
-    got = read(mhtml_file(parts).replace(b"\r\n", line_end))
-    assert [(page.url, page.html.decode()) for page in got.pages] == [
-        (URLS[0], PAGE),
-        (URLS[1], PAGE),
-    ]
-    assert (len(got.skipped), got.failed) == (2, [])
-
-
-def test_a_cut_mhtml_keeps_its_whole_parts(read):
-    got = read(mhtml_file([(url, "text/html", PAGE) for url in URLS])[:-200])
-    assert (got.urls, [failed.url for failed in got.failed]) == (URLS[:2], URLS[2:])
 
 
 @each_archive

@@ -3,21 +3,21 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from ..core.labels import Label
-from .output import confirm, counted, print_json, progress, tell
-from .relabel_options import Manner
+from ...core.labels import Label
+from ..output import confirm, counted, print_json, progress, tell
+from .options import Manner
 
 if TYPE_CHECKING:
-    from ..relabel.changes import Change
-    from ..relabel.editing import Outcome, Shift
-    from ..relabel.ledger import Ledger
-    from ..relabel.protocol import LabelledIndex
+    from ...relabel.changes import Change
+    from ...relabel.editing import Outcome, Shift
+    from ...relabel.ledger import Ledger
+    from ...relabel.protocol import LabelledIndex
 
 
 def make_change(
     index: "LabelledIndex", ledger: "Ledger", change: "Change", manner: Manner, *, ask: bool = False
 ) -> "Outcome":
-    from ..relabel.editing import carry_out, foresee
+    from ...relabel.editing import carry_out, foresee
 
     with progress("Finding the pages") as shown:
         outcome = foresee(index, ledger, change, shown)

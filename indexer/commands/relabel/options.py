@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..core.errors import InputError
-from ..core.schemes import GENRE, TOPIC, canonical_facet, canonical_label
-from ..relabel.changes import login_name
-from ..relabel.choosing import Choice
-from ..stores.location import Location
-from .filter_options import check_whole_sites
-from .options import DryRun, Json, Yes, option_group
-from .output import progress
+from ...core.errors import InputError
+from ...core.schemes import GENRE, TOPIC, canonical_facet, canonical_label
+from ...relabel.changes import login_name
+from ...relabel.choosing import Choice
+from ...stores.location import Location
+from ..filter_options import check_whole_sites
+from ..options import DryRun, Json, Yes, option_group
+from ..output import progress
 
 if TYPE_CHECKING:
-    from ..relabel.protocol import LabelledIndex
+    from ...relabel.protocol import LabelledIndex
 
 Pages = Annotated[
     list[str] | None, typer.Argument(metavar="[PAGE]...", help="Pages, by URL or id.")
@@ -106,7 +106,7 @@ def _choice(
     ] = None,
     lang: Annotated[list[str] | None, _choice_option("--lang", "CODE", "Such as zh.")] = None,
 ) -> Choice:
-    from ..text.filters import build_filters
+    from ...text.filters import build_filters
 
     if any(not given.strip(" ,") for given in (*(conditions or ()), *(site or ()), *(lang or ()))):
         # A blank filter passes every page, which an unset shell variable must not bring about.
@@ -126,8 +126,8 @@ with_choice = option_group("choice", _choice)
 @contextmanager
 def opened(location: Location, *, finish: bool = True) -> Iterator["LabelledIndex"]:
     """An index of ours or an enriched one, with any change that was cut short finished."""
-    from ..enrich.opening import open_labelled
-    from ..relabel.writing import catch_up
+    from ...enrich.opening import open_labelled
+    from ...relabel.writing import catch_up
 
     with open_labelled(location) as index:
         if finish:

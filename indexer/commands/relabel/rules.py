@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
-from ..stores.location import Location
-from .options import Json, with_location
-from .output import console, print_json, printable, tell
-from .relabel_changes import make_change, pattern_hint
-from .relabel_options import Manner, New, opened, with_labels, with_manner
+from ...stores.location import Location
+from ..options import Json, with_location
+from ..output import console, print_json, printable, tell
+from .changes import make_change, pattern_hint
+from .options import Manner, New, opened, with_labels, with_manner
 
 app = typer.Typer(
     name="rule",
@@ -47,10 +47,10 @@ def add(
         genrefacet relabel rule add 'example.org/forum/*' --genre discussion
         genrefacet relabel rule add '*/jobs/*' --topic jobs --dry-run
     """
-    from ..relabel.changes import Change
-    from ..relabel.drafting import rule_edits
-    from ..relabel.ledger import read_ledger
-    from ..relabel.vocabulary import Vocabulary
+    from ...relabel.changes import Change
+    from ...relabel.drafting import rule_edits
+    from ...relabel.ledger import read_ledger
+    from ...relabel.vocabulary import Vocabulary
 
     with opened(location, finish=not manner.dry_run) as index:
         ledger = read_ledger(index)
@@ -74,7 +74,7 @@ def list_rules(location: Location, json: Json = False) -> None:
     """
     from rich.table import Column, Table
 
-    from ..relabel.ledger import read_ledger
+    from ...relabel.ledger import read_ledger
 
     with opened(location) as index:
         rules = read_ledger(index).overrides.rules[::-1]
@@ -106,9 +106,9 @@ def remove(
         genrefacet relabel rule remove 3
         genrefacet relabel rule remove 'example.org/forum/*'
     """
-    from ..relabel.changes import Change
-    from ..relabel.drafting import named_rule, rule_edits
-    from ..relabel.ledger import read_ledger
+    from ...relabel.changes import Change
+    from ...relabel.drafting import named_rule, rule_edits
+    from ...relabel.ledger import read_ledger
 
     with opened(location, finish=not manner.dry_run) as index:
         ledger = read_ledger(index)

@@ -2,7 +2,7 @@
 
 import typer
 
-from . import relabel_files, relabel_models, relabel_pages, relabel_rules
+from . import files, models, pages, rules
 
 relabel = typer.Typer(
     name="relabel",
@@ -16,7 +16,7 @@ relabel = typer.Typer(
         genrefacet relabel undo
     """,
 )
-for commands in (relabel_pages, relabel_files, relabel_models, relabel_rules):
+for commands in (pages, files, models, rules):
     relabel.add_typer(commands.app)
 
 app = typer.Typer()

@@ -5,19 +5,19 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..core.errors import InputError
-from ..relabel.choosing import Choice
-from ..stores.location import Location
-from .options import Json, with_location
-from .output import console, print_json, printable, progress, tell
-from .relabel_changes import make_change, pattern_hint
-from .relabel_options import Manner, New, Pages, opened, with_choice, with_labels, with_manner
+from ...core.errors import InputError
+from ...relabel.choosing import Choice
+from ...stores.location import Location
+from ..options import Json, with_location
+from ..output import console, print_json, printable, progress, tell
+from .changes import make_change, pattern_hint
+from .options import Manner, New, Pages, opened, with_choice, with_labels, with_manner
 
 if TYPE_CHECKING:
-    from ..relabel.changes import Edit, Labels
-    from ..relabel.history import Event
-    from ..relabel.ledger import Ledger
-    from ..relabel.protocol import LabelledIndex
+    from ...relabel.changes import Edit, Labels
+    from ...relabel.history import Event
+    from ...relabel.ledger import Ledger
+    from ...relabel.protocol import LabelledIndex
 
 app = typer.Typer()
 
@@ -44,9 +44,9 @@ def set_labels(
         genrefacet relabel set --query 招聘 --site example.org --topic jobs
         genrefacet relabel set --filter section=Courses --label kind=course --yes
     """
-    from ..relabel.changes import Change
-    from ..relabel.ledger import read_ledger
-    from ..relabel.vocabulary import Vocabulary
+    from ...relabel.changes import Change
+    from ...relabel.ledger import read_ledger
+    from ...relabel.vocabulary import Vocabulary
 
     _check_one_way(pages, choice)
     with opened(location, finish=not manner.dry_run) as index:
@@ -77,9 +77,9 @@ def unset(
         genrefacet relabel unset https://example.org/help.html
         genrefacet relabel unset --site example.org --facet topic
     """
-    from ..relabel.changes import Change
-    from ..relabel.ledger import read_ledger
-    from ..relabel.vocabulary import Vocabulary
+    from ...relabel.changes import Change
+    from ...relabel.ledger import read_ledger
+    from ...relabel.vocabulary import Vocabulary
 
     _check_one_way(pages, choice)
     with opened(location, finish=not manner.dry_run) as index:
@@ -110,9 +110,9 @@ def undo(
         genrefacet relabel undo
         genrefacet relabel undo 12 --dry-run
     """
-    from ..relabel.drafting import undoing
-    from ..relabel.history import event_of
-    from ..relabel.ledger import read_ledger
+    from ...relabel.drafting import undoing
+    from ...relabel.history import event_of
+    from ...relabel.ledger import read_ledger
 
     with opened(location, finish=not manner.dry_run) as index:
         ledger = read_ledger(index)
@@ -139,8 +139,8 @@ def history(
         genrefacet relabel history
         genrefacet relabel history https://example.org/help.html
     """
-    from ..relabel import history
-    from ..relabel.ledger import read_ledger
+    from ...relabel import history
+    from ...relabel.ledger import read_ledger
 
     with opened(location) as index:
         events = history.history(index, read_ledger(index), size, page)
@@ -167,9 +167,9 @@ def _edits(
     choice: Choice,
     labels: "Labels",
 ) -> dict[str, "Edit"]:
-    from ..core.iterating import Counted
-    from ..relabel.choosing import check_choice, chosen_cards, named_pages
-    from ..relabel.drafting import Wish, card_edits, page_edits
+    from ...core.iterating import Counted
+    from ...relabel.choosing import check_choice, chosen_cards, named_pages
+    from ...relabel.drafting import Wish, card_edits, page_edits
 
     overrides = ledger.overrides
     if pages:

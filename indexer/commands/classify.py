@@ -1,0 +1,112 @@
+"""classify: labels for a crawl, with no index."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..core.errors import InputError
+from ..sources.options import ReadOptions
+from .dictionary_option import Dictionary, read_dictionary
+from .options import Json, Models, Paths, Workers
+from .output import counted, print_json, printable, progress
+from .read_options import with_read_options
+from .run_report import ReportFile, run_report
+from .spark_option import Spark, crawl_for_spark
+
+if TYPE_CHECKING:
+    from ..core.document import Document
+    from ..core.records import Record
+    from ..core.tally import Tally
+    from ..enricher import Enricher
+    from ..spark.crawl import Crawl
+
+app = typer.Typer()
+
+
+@app.command()
+@with_read_options
+def classify(
+    paths: Paths,
+    reading: ReadOptions,
+    workers: Workers = None,
+    model: Models = None,
+    dictionary: Dictionary = None,
+    spark: Spark = None,
+    out: Annotated[
+        str | None,
+        typer.Option(metavar="DIR", help="With --spark: a new folder for Parquet files."),
+    ] = None,
+    report: ReportFile = None,
+    json: Json = False,
+) -> None:
+    """Label pages and print them, with no index.
+
+    Examples:
+        genrefacet classify page.html
+        genrefacet classify crawl.warc.gz --json > documents.jsonl
+        genrefacet classify /data/crawl --spark spark://master:7077 --out /data/labelled
+    """
+    from ..classify.labeller import Labeller
+    from ..classify.model_file import read_model
+    from ..enricher import Enricher
+    from ..sources.reading import read_paths
+    from ..text.analyzer import Analyzer
+
+    records = read_paths(paths, reading)
+    if spark is not None and not out:
+        raise InputError("With --spark, documents are written as Parquet. Add --out DIR.")
+    if out is not None and spark is None:
+        raise InputError("--out is for --spark. Without it, use --json > documents.jsonl.")
+    labeller = Labeller([read_model(path) for path in model or ()])
+    analyzer = Analyzer(read_dictionary(dictionary) or "")
+    enricher = Enricher(analyzer, labeller, labels_only=not json and out is None)
+    with run_report(report) as run:
+        tally = run.tally
+        if spark is not None and out:
+            _write_parquet(spark, crawl_for_spark(spark, paths, reading), enricher, out, tally)
+            if json:
+                counts = {"skipped": tally.skipped, "failed": tally.failed}
+                print_json({"read": tally.read, "labelled": tally.indexed, **counts})
+        else:
+            _print_documents(records, enricher, tally, workers=workers, json=json)
+        run.finish(
+            f"Read {counted(tally.read, 'record')}: {tally.indexed:,} labelled, "
+            f"{tally.skipped:,} skipped, {tally.failed:,} failed."
+        )
+
+
+def _print_documents(
+    records: "Iterable[Record]",
+    enricher: "Enricher",
+    tally: "Tally",
+    *,
+    workers: int | None,
+    json: bool,
+) -> None:
+    from ..enricher import classify_records
+
+    with progress("Classifying", beside_output=True) as shown:
+        for document in tally.kept(classify_records(records, enricher, workers=workers)):
+            if json:
+                print_json(document.to_json())
+            else:
+                print(_one_line(document))  # noqa: T201 - rich is too slow for a whole crawl
+            shown(tally.read)
+
+
+def _write_parquet(
+    master: str, crawl: "Crawl", enricher: "Enricher", out: str, tally: "Tally"
+) -> None:
+    from ..spark.parquet import check_folder, classify_to_parquet
+    from ..spark.session import spark_context
+
+    check_folder(out)
+    with spark_context(master) as context, progress("Classifying") as shown:
+        classify_to_parquet(context, crawl, enricher, out, tally, shown)
+
+
+def _one_line(document: "Document") -> str:
+    labels = document.card.labels.values()
+    columns = [f"{label.confidence:4.0%} {label.value:<13}" for label in labels]
+    return printable(" ".join([*columns, document.card.url, "", document.page.title]).rstrip())

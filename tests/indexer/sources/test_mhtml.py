@@ -1,0 +1,30 @@
+import pytest
+
+from support.crawls import (
+    html_page,
+    mhtml_file,
+)
+
+URLS = [f"http://example.org/{name}.html" for name in "abc"]
+PAGE = html_page("禽流感", "卫生部门通报了最新的疫情 a=b。" * 40)
+
+
+@pytest.mark.parametrize("line_end", [b"\r\n", b"\n"])
+def test_mhtml_gives_the_page_and_its_frames(read, line_end):
+    parts = [
+        (URLS[0], "text/html", PAGE),
+        ("http://example.org/a.png", "image/png", b"\x89PNG"),
+        (URLS[1], "text/html", PAGE),
+        (None, "text/html", PAGE),
+    ]
+    got = read(mhtml_file(parts).replace(b"\r\n", line_end))
+    assert [(page.url, page.html.decode()) for page in got.pages] == [
+        (URLS[0], PAGE),
+        (URLS[1], PAGE),
+    ]
+    assert (len(got.skipped), got.failed) == (2, [])
+
+
+def test_a_cut_mhtml_keeps_its_whole_parts(read):
+    got = read(mhtml_file([(url, "text/html", PAGE) for url in URLS])[:-200])
+    assert (got.urls, [failed.url for failed in got.failed]) == (URLS[:2], URLS[2:])
