@@ -19,11 +19,14 @@ _EXPECTED = (GenrefacetError, OSError, MemoryError, typer.TyperException)
 # In the order of --help. A module is named for its main command.
 _COMMAND_MODULES = (
     ".indexer.commands.index",
+    ".indexer.commands.classify",
     ".reranker.commands.search",
     ".reranker.commands.serve",
     ".indexer.commands.documents",
     ".indexer.commands.delete",
-    ".indexer.commands.models",
+    ".indexer.commands.train",
+    ".indexer.commands.evaluate",
+    ".indexer.commands.explain",
     ".indexer.commands.relabel",
     ".indexer.commands.cluster",
     ".indexer.commands.enrich",

@@ -7,7 +7,6 @@ import typer
 from ..core.tally import Tally
 from ..sources.options import ReadOptions
 from ..stores.location import Location
-from . import classify
 from .dictionary_option import Dictionary, read_dictionary
 from .options import Json, Models, Paths, Wait, Workers, with_location
 from .output import counted, print_json, progress
@@ -92,6 +91,3 @@ def _headline(tally: Tally) -> str:
         f"Read {counted(tally.read, 'record')}: {tally.indexed:,} indexed, "
         f"{tally.unchanged:,} unchanged, {tally.skipped:,} skipped, {tally.failed:,} failed."
     )
-
-
-app.add_typer(classify.app)
