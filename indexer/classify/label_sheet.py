@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..core.errors import InputError, did_you_mean
+from ..core.labels import Spelling, lineage
+from ..core.schemes import storable_label
 from ..sources.label_files import LabelRow, read_labels
 
 SITE_COLUMN = "site"
@@ -41,15 +43,25 @@ class LabelSheet:
 
     def only(self, facets: Sequence[str]) -> "LabelSheet":
         """The rows that label these facets, with one spelling for each label."""
-        spellings = {facet: _usual_spellings(self.counts(facet)) for facet in facets}
+        spellings = {facet: self._spellings(facet) for facet in facets}
         rows = []
         for row in self.rows:
             if usual := {f: spellings[f][row.labels[f]] for f in facets if f in row.labels}:
                 rows.append(replace(row, labels={**row.labels, **usual}))
         return replace(self, rows=tuple(rows))
 
+    def _spellings(self, facet: str) -> dict[str, str]:
+        counts = self.counts(facet)
+        tidy = {given: self._storable(facet, given) for given in counts}
+        uses: Counter[str] = Counter()
+        for given, rows in counts.items():
+            uses.update(dict.fromkeys(lineage(tidy[given]), rows))
+        usual = Spelling(label for label, _ in uses.most_common())
+        return {given: usual.of(label) for given, label in tidy.items()}
 
-def _usual_spellings(counts: Counter[str]) -> dict[str, str]:
-    """`Event` and `event` are one label, as they are to `relabel`. The commoner stands for both."""
-    usual: dict[str, str] = {}
-    return {label: usual.setdefault(label.casefold(), label) for label, _ in counts.most_common()}
+    def _storable(self, facet: str, given: str) -> str:
+        try:
+            return storable_label(facet, given)
+        except InputError as error:
+            line = next(row.line for row in self.rows if row.labels.get(facet) == given)
+            raise InputError(f"{self.path}, row {line}: {error}") from error

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..core.errors import InputError
 from ..core.query import Filters, Selection
 from ..core.schemes import display_name
 from ..stores.location import Location
@@ -14,6 +15,7 @@ from .output import console, counted, print_json, printable, progress, tell
 
 if TYPE_CHECKING:
     from ..core.document import Document
+    from ..relabel.protocol import LabelledIndex
 
 app = typer.Typer()
 
@@ -67,6 +69,8 @@ def export(location: Location, filters: Filters, json: Json = True) -> None:
         for count, document in enumerate(store.scan(Selection(filters=filters)), 1):
             print_json(document.to_json())
             shown(count)
+        if not count:
+            _warn_of_unknown_labels(store, filters)
     tell(f"Exported {counted(count, 'document')}.")
 
 
@@ -86,6 +90,8 @@ def stats(location: Location, filters: Filters, json: Json = False) -> None:
     with open_store(location) as store:
         catch_up(store)
         [matches] = store.search([Request(Selection(filters=filters), size=0, count=True)])
+        if not matches.total:
+            _warn_of_unknown_labels(store, filters)
     if json:
         print_json({"total": matches.total, "facets": matches.facets})
         return
@@ -93,6 +99,18 @@ def stats(location: Location, filters: Filters, json: Json = False) -> None:
     for facet, counts in matches.facets.items():
         if counts:
             _print_counts(facet, counts, matches.total)
+
+
+def _warn_of_unknown_labels(index: "LabelledIndex", filters: Filters) -> None:
+    """No page is a true answer, but more often a slip in a facet's name or label."""
+    from ..relabel.choosing import Choice, check_choice
+    from ..relabel.ledger import read_ledger
+
+    if filters.labels:
+        try:
+            check_choice(index, read_ledger(index), Choice(filters=filters))
+        except InputError as error:
+            tell(f"Warning: {error}")
 
 
 def _print_counts(facet: str, counts: Mapping[str, int], total: int) -> None:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..core.errors import InputError
+from ..core.labels import Spelling
 from ..core.schemes import GENRE, TOPIC, canonical_facet
 from ..sources.options import ReadOptions
 from .labelled_pages import (
@@ -146,9 +147,10 @@ class _ModelTest:
         from ..classify.evaluation import evaluate_classifier
 
         classifier = self._labeller.model(facet).classifier
-        if unknown := sorted(set(sample.labels) - set(classifier.classes)):
+        labels = list(map(Spelling(classifier.classes).of, sample.labels))
+        if unknown := sorted(set(labels) - set(classifier.classes)):
             tell(f"Warning: the {facet} model never predicts {', '.join(unknown[:8])}.")
-        scores = evaluate_classifier(classifier, sample.pages, sample.labels)
+        scores = evaluate_classifier(classifier, sample.pages, labels)
         model = self._files[facet].name if facet in self._files else "the shipped model"
         return _Result(scores, scores.to_json(), f"Predicted by {model}.")
 

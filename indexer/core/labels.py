@@ -1,6 +1,6 @@
 """Labels, and which one wins: a correction beats a rule, which beats the model."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -50,3 +50,18 @@ def lineage(value: str) -> Iterator[str]:
     """`parent`, then `parent/child`: every value by which a filter finds this label."""
     parts = value.split("/")
     return ("/".join(parts[:depth]) for depth in range(1, len(parts) + 1))
+
+
+class Spelling:
+    """`Event` and `event` are one label, and `Event/talk` and `event/fair` have one parent."""
+
+    def __init__(self, known: Iterable[str]) -> None:
+        """Of two spellings in `known`, the first stands for both."""
+        self._last_levels: dict[str, str] = {}
+        for label in known:
+            for value in lineage(label):
+                self._last_levels.setdefault(value.casefold(), value.rpartition("/")[2])
+
+    def of(self, label: str) -> str:
+        levels = zip(lineage(label.casefold()), label.split("/"), strict=True)
+        return "/".join(self._last_levels.get(value, level) for value, level in levels)

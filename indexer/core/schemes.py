@@ -11,6 +11,7 @@ MAPPINGS = Path(__file__).parents[2] / "mappings"
 GENRE = "genre"
 TOPIC = "topic"
 
+_LONGEST_LABEL = 200
 _FACET_NAME = re.compile(r"[^\W\d_][\w-]{0,63}")
 # A facet's label stands beside these in documents, hits and groups.
 _RESERVED = frozenset({
@@ -31,10 +32,11 @@ def display_name(facet: str, value: str, lang: str = "en") -> str:
 
 
 def canonical_label(facet: str, given: str) -> str:
-    """The key for a genre or topic given in any case or language. Other facets' labels pass."""
+    """The key for a genre or topic in any case or language; a user's label, tidied."""
     given = given.strip()
     if facet not in schemes():
-        return "/".join(part.strip() for part in given.split("/"))
+        levels = (" ".join(level.split()) for level in given.split("/"))
+        return "/".join(filter(None, levels)) or given
     keys = _keys_by_name(facet)
     if key := keys.get(given.casefold()):
         return key
@@ -42,6 +44,16 @@ def canonical_label(facet: str, given: str) -> str:
         f"Unknown {facet} '{given}'. {did_you_mean(given.casefold(), keys)}"
         f"Use one of: {', '.join(schemes()[facet])}."
     )
+
+
+def storable_label(facet: str, given: str) -> str:
+    """As `canonical_label`, for a label that pages are to be given."""
+    label = canonical_label(facet, given)
+    if not 0 < len(label) <= _LONGEST_LABEL or not label.isprintable():
+        raise InputError(
+            f"A label for {facet} must be one line of 1 to {_LONGEST_LABEL} characters."
+        )
+    return label
 
 
 def canonical_facet(given: str) -> str:

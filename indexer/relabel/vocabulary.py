@@ -5,13 +5,12 @@ from difflib import get_close_matches
 from functools import cached_property
 
 from ..core.errors import InputError, did_you_mean
-from ..core.labels import lineage
-from ..core.schemes import canonical_facet, canonical_label, schemes
+from ..core.labels import Spelling, lineage
+from ..core.schemes import canonical_facet, schemes, storable_label
 from ..stores.recipe import current_models, stored_labeller
 from .ledger import Ledger, read_ledger
 from .protocol import LabelledIndex
 
-_LONGEST_LABEL = 200
 _LOOKS_LIKE_A_SLIP = 0.8  # difflib's ratio
 _LABELS_NAMED = 12
 
@@ -63,19 +62,14 @@ class Vocabulary:
         return facet
 
     def _label(self, facet: str, given: str, new: bool) -> str:
-        value = canonical_label(facet, given)
+        value = storable_label(facet, given)
         if facet in schemes():
             return value
-        if not value or len(value) > _LONGEST_LABEL or not value.isprintable():
-            raise InputError(
-                f"A label for {facet} must be one line of 1 to {_LONGEST_LABEL} characters."
-            )
         known = self.labels(facet)
         if new or value in known:
             return value
-        spellings = {label.casefold(): label for label in known}
-        if value.casefold() in spellings:
-            return spellings[value.casefold()]
+        if (value := Spelling(known).of(value)) in known:
+            return value
         if facet in self._modelled or get_close_matches(value, known, 1, _LOOKS_LIKE_A_SLIP):
             listed = ", ".join(known[:_LABELS_NAMED]) + (", …" if known[_LABELS_NAMED:] else "")
             raise InputError(

@@ -57,3 +57,8 @@ def test_a_site_is_known_in_either_spelling(tmp_path, site):
         exported = run_lines("export", "--site", site, "--index", location.index)
     assert sorted(document["url"] for document in exported) == urls
     assert {document["site"] for document in exported} == {"xn--fsqu00a.xn--fiqs8s"}
+
+
+@pytest.mark.parametrize("command", ["stats", "export"])
+def test_a_filter_on_a_facet_that_the_index_lacks_is_pointed_out(at, command):
+    assert "Did you mean 'genre'?" in run(command, "--filter", "gnere=news", *at).stderr

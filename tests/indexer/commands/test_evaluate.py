@@ -46,3 +46,10 @@ def test_evaluate_cross_validates_by_site_and_writes_a_report(tmp_path):
 def test_evaluate_refuses_what_it_cannot_score(options, message):
     with pytest.raises(InputError, match=message):
         USER.run("evaluate", LABELS, PAGES, *options)
+
+
+def test_labels_in_another_case_than_the_models_are_right(kind_model, tmp_path):
+    labels = tmp_path / "labels.tsv"
+    labels.write_text(LABELS.read_text().replace("startup/", "Startup / "))
+    scores = USER.json("evaluate", labels, PAGES, "--model", kind_model, *ALONE)
+    assert scores["kind"]["accuracy"] == 1
