@@ -107,4 +107,6 @@ def _add_line(by_place: dict[Place, Cue], line: str, genre: str) -> None:
             else:
                 for word in _CONNECTORS:
                     by_place[(*before, word), ()] = cue
+                if genre == NO_GENRE and len(before) > 1:
+                    by_place[(), (*before[:-1], f"{before[-1]}s")] = cue
     by_place.pop(((), ()), None)  # a star alone is no cue

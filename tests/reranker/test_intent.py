@@ -40,6 +40,8 @@ def read(query, **options):
         ("buy cheap laptops", "shop", "laptop"),
         ("how much does a bike cost?", "shop", "bike"),
         ("phone price in india", "shop", "phone india"),
+        ("tent shop", "shop", "tent"),
+        ("pet shop photos", "images", "pet shop"),
         ("mail sign-in", "form", "mail"),
         ("chess personal blog", "personal", "chess"),
         ('"bird flu" forum', "discussion", ""),
@@ -55,6 +57,8 @@ def test_a_cue_names_a_genre_and_need_not_be_on_the_page(query, genre, subject):
         *("新闻学院", "图片处理", "购买力平价", "地图集", "世界地图", "网吧", "博鳌亚洲论坛"),
         *("photo editing", "medical imaging", "price elasticity", "best buy", "fake news"),
         *("用户体验", "环境问题", "汽车导航", "电视频道", "ohm's law", "body mass index"),
+        *("pet shop", "pet shops in leeds", "used book store", "funeral home", "martial law"),
+        *("garage sale", "job interview", "marginal costs", "宠物商店", "生产资料", "伊藤博文"),
         *('"cat photos"', "the tea", "show me cats", "anti-spam-law"),
     ],
 )
@@ -105,23 +109,7 @@ def test_a_bad_cue_file_is_refused_with_its_line(tmp_path, content, message):
         load_cues(tmp_path / "cues.txt")
 
 
-PIECES = [
-    "图片",
-    "圖",
-    "买",
-    "的",
-    "猫",
-    "photos",
-    "buy",
-    "of",
-    "the",
-    " ",
-    "-",
-    "?",
-    "İ",
-    "㎏",
-    "1",
-]
+PIECES = [*"圖买的猫 -?İ㎏1", "图片", "photos", "buy", "of", "the"]
 
 
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=2), max_size=8).map("".join))
