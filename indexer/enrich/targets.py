@@ -13,6 +13,7 @@ from .stamp import KEY, check_version, mapping_for
 
 NO_PIPELINE = "_none"
 _SYNTHETIC_MODES = ("time_series", "logsdb")
+_DERIVED_SOURCE = "index.derived_source.enabled"  # OpenSearch's synthetic _source
 _VECTOR_TYPES = ("dense_vector", "sparse_vector", "rank_vectors")
 _HIDES_VECTORS = "index.mapping.exclude_source_vectors"
 _NO_SUCH_ID = "genrefacet-asks-whether-it-may-update"
@@ -56,9 +57,8 @@ class Target:
             if fields := source.get(key):
                 listed = ", ".join(fields)
                 return f"its _source has {key} ({listed}), so an update would lose fields. {copy}"
-        if mode == "synthetic" or (
-            not mode and self.settings.get("index.mode") in _SYNTHETIC_MODES
-        ):
+        by_default = not mode and self.settings.get("index.mode") in _SYNTHETIC_MODES
+        if mode == "synthetic" or by_default or self.settings.get(_DERIVED_SOURCE) == "true":
             return f"its _source is synthetic, so an update could change its fields. {copy}"
         if (final := self.settings.get("index.final_pipeline", NO_PIPELINE)) != NO_PIPELINE:
             return (

@@ -32,6 +32,16 @@ def ask(method, url, body=None):
     return urllib3.request(method, url, json=body, timeout=120, retries=False).json()
 
 
+def is_elasticsearch(server_url):
+    answer = urllib3.request("GET", f"{server_url}/_cluster/health", timeout=120, retries=False)
+    return answer.headers.get("X-Elastic-Product") == "Elasticsearch"
+
+
+def only_on_elasticsearch(server_url, feature):
+    if not is_elasticsearch(server_url):
+        pytest.skip(f"{feature} is Elasticsearch's own, and this server is another")
+
+
 @contextmanager
 def fresh_name(server_url):
     """An unused index name. Every index whose name holds it is deleted afterwards."""

@@ -9,7 +9,7 @@ from support import faults as fault
 from support.cli import refusal, run_json
 from support.documents import filled_store, make_document
 from support.foreign import FIELDS, Application, EnrichingAdmin, article
-from support.servers import ask
+from support.servers import ask, is_elasticsearch, only_on_elasticsearch
 
 TWO = {"1": article(1), "2": article(2, "engine")}
 STAMP_WRITES = {"on": "_bulk", "holding": "if_seq_no"}
@@ -109,7 +109,11 @@ def test_a_default_pipeline_is_skipped(application, admin):
     assert application.own_fields() == TWO
 
 
-def test_vectors_that_the_server_hides_are_never_written_over(application, faults, unlucky_admin):
+def test_vectors_that_the_server_hides_are_never_written_over(
+    application, faults, unlucky_admin, server_url
+):
+    only_on_elasticsearch(server_url, "dense_vector")
+
     def as_in_version_9_2(exchange):
         status, content = exchange.forward()
         body = json.loads(content)
@@ -147,7 +151,9 @@ def test_vectors_that_the_server_hides_are_never_written_over(application, fault
         ({"mappings": {"properties": {"genrefacet": {"type": "text"}}}}, "did not map"),
     ],
 )
-def test_refusals_come_before_any_write(application, admin, creation, words):
+def test_refusals_come_before_any_write(application, admin, server_url, creation, words):
+    if "synthetic" in words and not is_elasticsearch(server_url):
+        creation = {"derived_source.enabled": True}
     before = ask("GET", application.create(**creation).url)
     with pytest.raises(GenrefacetError, match=words):
         admin.enrich()

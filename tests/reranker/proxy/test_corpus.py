@@ -11,13 +11,14 @@ from support.foreign import Application
 from support.paths import needs_shared
 from support.proxying import ids, proxying
 from support.relabelling import Admin
-from support.servers import fresh_name
+from support.servers import fresh_name, only_on_elasticsearch
 
 pytestmark = needs_shared
 
 
 @pytest.fixture(scope="module")
 def client(server_url):
+    only_on_elasticsearch(server_url, "the official client")
     with (
         proxying(server_url, window=100) as proxy,
         Elasticsearch(proxy, request_timeout=120, http_compress=True) as client,

@@ -11,7 +11,7 @@ from genrefacet.reranker.options import SearchOptions
 from support import faults
 from support.foreign import Application
 from support.proxying import OTTER, asking, ids, page, proxying, send
-from support.servers import ask
+from support.servers import ask, is_elasticsearch
 
 LATER = {"post_filter": {"range": {"rank": {"gte": 27}}}}
 NOTED = {"match": {"note": "otter"}}
@@ -80,11 +80,13 @@ def test_a_body_that_is_compressed_or_in_the_url(proxy, target):
     assert answer.content.startswith(b'{\n  "took"')
 
 
-def test_a_point_in_time(proxy, indexes):
-    pit = send(proxy, "POST", f"/{indexes['partly']}/_pit?keep_alive=1m").json["id"]
+def test_a_point_in_time(proxy, server_url, indexes):
+    elastic = is_elasticsearch(server_url)
+    route, key = ("_pit", "id") if elastic else ("_search/point_in_time", "pit_id")
+    pit = send(proxy, "POST", f"/{indexes['partly']}/{route}?keep_alive=1m").json[key]
     bodies = [asking({"pit": {"id": pit}, "from": n, "size": 25}) for n in (0, 25)]
     first, second = (send(proxy, "POST", "/_search", body).json for body in bodies)
-    send(proxy, "DELETE", "/_pit", {"id": pit})
+    send(proxy, "DELETE", f"/{route}", {key: pit})
     assert first["pit_id"]
     assert first["genrefacet"]["facets"]["genre"]["blog"] == 5
     assert len({*ids(first), *ids(second)}) == 50

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from support.proxying import OTTER, WINDOW, asking, ids, send
-from support.servers import ask
+from support.servers import ask, only_on_elasticsearch
 
 KINDS = ["enriched", "partly", "plain"]
 EVERY_GENRE = {"news": 30, "shop": 15, "blog": 5}
@@ -167,7 +167,9 @@ def test_an_explicit_sort_and_search_after_are_never_reordered(search, straight,
     ids=lambda body: next(iter(body)),
 )
 @pytest.mark.parametrize("view", ["groups", "blend"])
-def test_other_kinds_of_search_keep_their_hits_and_scores(search, straight, body, view):
+def test_other_kinds_of_search_keep_their_hits_and_scores(search, straight, server_url, body, view):
+    if "knn" in body:
+        only_on_elasticsearch(server_url, "this form of knn")
     body = body | {"_source": ["rank", "genrefacet.genre"]}
     expected = straight("enriched", body | {"size": 50})["hits"]["hits"]
     hits = paged(search, "enriched", body, step=18, upto=54, view=view)
@@ -188,10 +190,9 @@ def test_the_total_is_tracked_as_the_caller_asks(search, straight, tracked, size
 @pytest.mark.parametrize(
     "body", [{"query": {"knn": NEAR}}, {"query": {"match_none": {}}, "knn": [NEAR]}]
 )
-def test_knn_without_k_finds_as_many_as_the_callers_size(search, straight, body, view):
+def test_knn_without_k_finds_as_many_as_the_callers_size(search, straight, server_url, body, view):
+    only_on_elasticsearch(server_url, "this form of knn")
     expected = straight("enriched", body | {"size": 4})
-    if "error" in expected:
-        pytest.skip("this server has no knn of that form")
     total = expected["hits"]["total"]
     answer = search("enriched", asking(body | {"size": 4}, view=view))
     assert (answer["hits"]["total"], len(ids(answer))) == (total, 4)
