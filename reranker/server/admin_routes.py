@@ -5,6 +5,7 @@ can set a header, so another site cannot act for an admin.
 """
 
 import hmac
+from dataclasses import asdict, dataclass
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, HTTPException, Query
@@ -46,9 +47,19 @@ class Outcome(BaseModel):
     applied: bool = Field(description="If not, a running index job applies it at its next commit.")
 
 
+class Facets(BaseModel):
+    facets: dict[str, list[str]] = Field(description="Facet to labels.")
+
+
+@dataclass(frozen=True, slots=True)
+class QueuedPage(ReviewItem):
+    """As `relabel review --json` gives it, with the link at which it can be seen."""
+
+    link: str | None
+
+
 class Queue(BaseModel):
-    items: list[ReviewItem]
-    links: dict[str, str] = Field(description="By id, where the page can be seen.")
+    pages: list[QueuedPage]
 
 
 def admin_routes(store: Store, settings: Settings) -> APIRouter:
@@ -66,10 +77,10 @@ def admin_routes(store: Store, settings: Settings) -> APIRouter:
     router = APIRouter(prefix="/api/admin", tags=["admin"], dependencies=[Depends(require_token)])
 
     @router.get("/facets")
-    def facets() -> dict[str, list[str]]:
+    def facets() -> Facets:
         """Each facet's labels."""
         vocabulary = Vocabulary(store)
-        return {facet: vocabulary.labels(facet) for facet in vocabulary.facets}
+        return Facets(facets={facet: vocabulary.labels(facet) for facet in vocabulary.facets})
 
     @router.get("/review")
     def review(
@@ -78,9 +89,11 @@ def admin_routes(store: Store, settings: Settings) -> APIRouter:
         skip: Annotated[list[str] | None, Query(description="Ids to leave out.")] = None,
     ) -> Queue:
         """The pages most worth a look."""
-        items = review_queue(store, facet, size, skip=set(skip or ()))
-        links = {item.id: link_to(item.url, settings.link_template) for item in items}
-        return Queue(items=items, links={page: link for page, link in links.items() if link})
+        pages = [
+            QueuedPage(**asdict(item), link=link_to(item.url, settings.link_template))
+            for item in review_queue(store, facet, size, skip=set(skip or ()))
+        ]
+        return Queue(pages=pages)
 
     @router.post("/labels")
     def correct(correction: Correction) -> Outcome:

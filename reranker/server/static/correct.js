@@ -15,7 +15,7 @@ function field(facet, labels, current = "") {
 
 async function correct(hit) {
   const before = JSON.parse(hit.dataset.labels);
-  const facets = Object.entries(await call("facets"));
+  const facets = Object.entries((await call("facets")).facets);
   const fields = facets.map(([facet, labels]) => field(facet, labels, before[facet]));
   dialog.querySelector(".subject").textContent = hit.querySelector(".title").textContent;
   dialog.querySelector(".fields").replaceChildren(...fields);

@@ -9,7 +9,6 @@ const facet = address.searchParams.get("facet") ?? "genre";
 
 let labels = [];
 let queue = [];
-const links = {};
 const decisions = []; // {item, label, change}, oldest first; a skipped page has no label
 let requests = Promise.resolve();
 
@@ -39,8 +38,8 @@ function show() {
   part("excerpt").textContent = item.excerpt;
   part("guess").textContent = labelName(facet, item.label);
   part("confidence").textContent = `${Math.round(item.confidence * 100)}%`;
-  part("open").hidden = !links[item.id];
-  part("open").href = links[item.id] ?? "";
+  part("open").hidden = !item.link;
+  part("open").href = item.link ?? "";
   part("labels").replaceChildren(...labels.map(labelButton));
 }
 
@@ -48,8 +47,7 @@ async function refill() {
   if (queue.length) return;
   const skipped = decisions.filter(({ label }) => !label).map(({ item }) => ["skip", item.id]);
   const answer = await call(`review?${new URLSearchParams([["facet", facet], ...skipped])}`);
-  Object.assign(links, answer.links);
-  if (!queue.length) queue = answer.items; // unless an undo has put a page back meanwhile
+  if (!queue.length) queue = answer.pages; // unless an undo has put a page back meanwhile
   part("done").hidden = queue.length > 0;
   show();
 }
@@ -94,7 +92,7 @@ function undo() {
 }
 
 async function start() {
-  const facets = await call("facets");
+  const { facets } = await call("facets");
   labels = facets[facet] ?? [];
   for (const name of Object.keys(facets)) {
     part("facet").add(new Option(facetName(name), name, false, name === facet));

@@ -74,11 +74,17 @@ def test_a_correction_during_an_index_run_waits_for_its_commit(admin, own_store)
         assert genre_of_page(admin) == ("blog", "manual")
 
 
+def test_the_facets_are_listed_with_their_labels(admin):
+    facets = admin.get("/api/admin/facets").json()["facets"]
+    assert ("faq" in facets["genre"], "health" in facets["topic"]) == (True, True)
+
+
 def test_the_queue_leaves_out_what_is_skipped_or_confirmed(admin):
     def queue(**parameters):
         answer = admin.get("/api/admin/review", params={"size": 50, **parameters}).json()
-        assert all(link.startswith("http://") for link in answer["links"].values())
-        return [item["url"] for item in answer["items"]]
+        links = {page["url"]: page["link"] for page in answer["pages"]}
+        assert all(link == (url if url.startswith("http") else None) for url, link in links.items())
+        return links
 
     assert URL in queue()
     assert URL not in queue(skip=page_id(URL))
