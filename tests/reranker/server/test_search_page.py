@@ -128,6 +128,8 @@ def test_dead_ends_offer_a_way_on(visit, address, tmp_path):
         page.goto(f"{QUERY}{path}&utm_source=mail")
         follow(page, way)
         assert page.url == f"{address}{QUERY}"
+    page.goto("/?q=zzz&genre=news")  # no filter is to blame
+    assert page.get_by_text("Search menus and footers too").is_visible()
     page.goto("/?q=zebra")
     assert "Check the spelling" in page.inner_text("main")
     with filled_store(Location(str(tmp_path / "empty")), []) as empty, serving(empty) as other:
