@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import cache, lru_cache
 from os import PathLike, fspath
 from pathlib import Path
+from types import UnionType
 from typing import Any, Self
 
 from .indexer.classify.labeller import Labeller
@@ -19,10 +20,10 @@ from .indexer.core.records import RawPage
 from .indexer.relabel.writing import catch_up
 from .indexer.stores.location import DEFAULT_INDEX, Location
 from .indexer.stores.opening import open_store
-from .indexer.stores.recipe import stored_analyzer
 from .indexer.text.analyzer import Analyzer
 from .reranker import reranking, searching
 from .reranker.options import SearchOptions, build_options
+from .reranker.reloading import LiveDictionary
 
 __all__ = ["GenrefacetError", "Index", "enrich", "rerank"]
 
@@ -33,14 +34,18 @@ def enrich(
     url: str,
     html: bytes | str | None = None,
     *,
-    title: str = "",
-    text: str = "",
+    title: str | None = "",
+    text: str | None = "",
     models: Sequence[_File] = (),
 ) -> dict[str, Any]:
     """Label one page, given as HTML or as title and text, and return its document."""
     from .indexer.enricher import Enricher
 
-    [outcome] = Enricher(_analyzer(), _labeller(models))([RawPage(url, html, title, text)])
+    _expect(str, "a string", url=url)
+    _expect(str | bytes | None, "a string or bytes", html=html)
+    _expect(str | None, "a string", title=title, text=text)
+    page = RawPage(url, html, title or "", text or "")
+    [outcome] = Enricher(_analyzer(), _labeller(models))([page])
     if not isinstance(outcome, Document):
         raise InputError(f"Cannot label {url}: {outcome.reason}. Give its HTML, or title and text.")
     return outcome.to_json()
@@ -58,17 +63,22 @@ class Index:
         api_key: str | None = None,
         ca_cert: _File | None = None,
     ) -> None:
+        _expect(str | PathLike, "a folder or a URL", index=index)
+        _expect(str | PathLike | None, "a file's path", ca_cert=ca_cert)
+        _expect(str | None, "a string", user=user, password=password, api_key=api_key)
         certificate = None if ca_cert is None else fspath(ca_cert)
         location = Location(fspath(index), user, password, api_key, certificate)
         with ExitStack() as opened:
             self._store = opened.enter_context(open_store(location))
             catch_up(self._store)
-            self._analyzer = stored_analyzer(self._store)
+            self._dictionary = LiveDictionary(self._store)
             self._opened = opened.pop_all()
 
     def search(self, query: str = "", **options: Any) -> dict[str, Any]:
         """Results for a query. The options are those of the `search` command."""
-        return searching.search(self._store, self._analyzer, query, _options(options)).to_json()
+        _expect(str, "a string", query=query)
+        analyzer = self._dictionary.analyzer()
+        return searching.search(self._store, analyzer, query, _options(options)).to_json()
 
     def close(self) -> None:
         self._opened.close()
@@ -89,6 +99,7 @@ def rerank(
     **options: Any,
 ) -> dict[str, Any]:
     """Results from any engine's hits, or from a whole Elasticsearch response."""
+    _expect(str, "a string", query=query)
     return reranking.rerank(
         query,
         hits,
@@ -99,8 +110,17 @@ def rerank(
     ).to_json()
 
 
+def _expect(kind: type | UnionType, wanted: str, **given: object) -> None:
+    """The message names the type alone, since the value may be a password."""
+    for name, value in given.items():
+        if not isinstance(value, kind):
+            raise InputError(f"{name} cannot be of type {type(value).__name__}. Give {wanted}.")
+
+
 def _options(given: dict[str, Any]) -> SearchOptions:
     cues, longest = given.pop("cues", None), given.pop("max_query_characters", None)
+    _expect(str | PathLike | None, "a file's path", cues=cues)
+    _expect(int | None, "a whole number", max_query_characters=longest)
     options = build_options(given)
     if cues is not None:
         options = replace(options, cues=Path(cues))
@@ -113,7 +133,7 @@ def _analyzer() -> Analyzer:
 
 
 def _labeller(models: Sequence[_File]) -> Labeller:
-    paths = [Path(models)] if isinstance(models, str | PathLike) else map(Path, models)
+    paths = [Path(models)] if isinstance(models, str | PathLike) else map(Path, models or ())
     return _load(tuple((path, path.is_file() and path.stat().st_mtime_ns) for path in paths))
 
 

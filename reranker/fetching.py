@@ -1,7 +1,7 @@
 """Asking a store for as few candidates as a page of results needs."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ..indexer.core.query import Filters, Selection
@@ -10,7 +10,7 @@ from ..indexer.stores.protocol import Candidate, Matches, Request, Store
 from ..indexer.text.queries import within
 from .options import SearchOptions
 from .ordering import ERROR, Policy, Slot, flooding_hosts
-from .views import Grouping, Listing, page_bounds
+from .views import Grouping, Listing, group_counts, page_bounds
 
 POOL = 200
 INTENT_POOL = 50  # of the wanted genre, fetched beside a pool that may hold none of it
@@ -96,7 +96,7 @@ class GroupFetcher:
         self._pool, self._options, self._policy = pool, options, policy
         self._facet = options.group_by
         self._known = {one.id: one for one in pool.matches.candidates}
-        self.counts = _group_counts(pool, self._facet)
+        self.counts = group_counts(pool.matches.facets.get(self._facet, {}), pool.matches.total)
 
     def first_pages(self) -> Grouping:
         """The first batch of every group: the same whichever page is asked for."""
@@ -174,10 +174,3 @@ def _without(selection: Selection, facet: str, values: Sequence[str]) -> Selecti
         return selection
     exclusions = (*selection.exclusions, Filters(labels={facet: tuple(values)}))
     return replace(selection, exclusions=exclusions)
-
-
-def _group_counts(pool: Pool, facet: str) -> Mapping[str, int]:
-    counts = dict(pool.matches.facets.get(facet, {}))
-    if (unlabelled := pool.matches.total - sum(counts.values())) > 0:
-        counts[""] = unlabelled
-    return counts

@@ -10,7 +10,8 @@ from typing import Any
 from ..indexer.core.errors import InputError, did_you_mean
 from ..indexer.core.schemes import GENRE, TOPIC
 
-ENRICHED = "genrefacet"  # the key under which `enrich` writes its labels
+# The key under which `enrich` writes its labels. Importing it would load the HTTP client too.
+_ENRICHED = "genrefacet"
 
 # Usual names, in any letter case, the likeliest first.
 _NAMES = {
@@ -26,7 +27,7 @@ _NAMES = {
     GENRE: (GENRE,),
     TOPIC: (TOPIC,),
 }
-ROLES = tuple(_NAMES)
+_ROLES = tuple(_NAMES)
 _WRAPPERS = ("_source", "fields", "document", "payload")  # where engines nest a hit's own fields
 _LISTS = ("hits", "results", "items", "response", "docs")
 _EMPHASIS = re.compile(r"</?(?:em|mark|b|strong)>")
@@ -68,7 +69,7 @@ class ForeignHit:
 
     def label(self, facet: str) -> tuple[str, float] | None:
         """The label that it came with, and how sure that is."""
-        holder = self.source.get(ENRICHED)
+        holder = self.source.get(_ENRICHED)
         if type(holder) is dict and holder.get(facet):
             value = holder[facet]
         else:
@@ -84,25 +85,31 @@ class ForeignHit:
 
 def read_hits(given: Any, fields: Mapping[str, str] | None = None) -> list[ForeignHit]:
     """Hits from a list or from a response that holds one. `fields` maps roles to dotted paths."""
+    if fields is not None and not _maps_names(fields):
+        raise InputError('\'fields\' must map names to names, as {"title": "headline"} does.')
     for role in fields or ():
-        if role not in ROLES:
+        if role not in _ROLES:
             raise InputError(
-                f"fields cannot name '{role}'. {did_you_mean(str(role), ROLES)}"
-                f"Use any of: {', '.join(ROLES)}."
+                f"fields cannot name '{role}'. {did_you_mean(str(role), _ROLES)}"
+                f"Use any of: {', '.join(_ROLES)}."
             )
     return [_read(hit, number, fields) for number, hit in enumerate(_list_in(given), 1)]
 
 
-def field_at(source: Any, path: str) -> Any:
+def _maps_names(value: object) -> bool:
+    return isinstance(value, Mapping) and all(isinstance(name, str) for name in value.values())
+
+
+def _field_at(source: Any, path: str) -> Any:
     """The value at a dotted path, whether its parts are nested or are one key."""
     if isinstance(source, list):
-        return [value for each in source if (value := field_at(each, path)) is not None]
+        return [value for each in source if (value := _field_at(each, path)) is not None]
     if not isinstance(source, Mapping):
         return None
     if path in source:
         return source[path]
     parent = next((key for key in source if path.startswith(f"{key}.")), None)
-    return None if parent is None else field_at(source[parent], path[len(parent) + 1 :])
+    return None if parent is None else _field_at(source[parent], path[len(parent) + 1 :])
 
 
 def _list_in(given: Any) -> list[Any] | tuple[Any, ...]:
@@ -132,7 +139,7 @@ def _read(hit: Any, number: int, fields: Mapping[str, str] | None) -> ForeignHit
         source = hit[wrapper]
         values = {role: source[key] for role, key in _layout(tuple(source))[1]} | values
     if fields:
-        values.update((role, field_at(source, path)) for role, path in fields.items())
+        values.update((role, _field_at(source, path)) for role, path in fields.items())
     return ForeignHit(hit, source, values)
 
 

@@ -18,6 +18,8 @@ BROAD_TERMS = 2
 LOOSE_INTENT_LIFT = 1.1
 LOOSE_BREADTH = 0.01
 
+_SNIPPET_WORDS = 3
+
 
 @dataclass(frozen=True, slots=True)
 class Reading:
@@ -28,6 +30,12 @@ class Reading:
     @property
     def has_words(self) -> bool:
         return bool(self.selection.terms or self.selection.required)
+
+    @property
+    def longest_words(self) -> list[str]:
+        """Those to look for in a text that is not analysed."""
+        words = [term.words[0] for term in (*self.selection.required, *self.selection.terms)]
+        return sorted(words, key=len, reverse=True)[:_SNIPPET_WORDS]
 
     def policy(self, options: SearchOptions) -> Policy:
         terms, required = self.selection.terms, self.selection.required

@@ -4,26 +4,24 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from ..indexer.core.errors import InputError, UnusablePageError
-from ..indexer.core.labels import Label, winning_labels
-from ..indexer.core.page import Page
+from ..indexer.core.errors import InputError
 from ..indexer.core.query import Filters
-from ..indexer.core.records import RawPage
-from ..indexer.core.schemes import GENRE, TOPIC, canonical_label
+from ..indexer.core.schemes import GENRE, TOPIC
 from ..indexer.core.urls import host_of
 from ..indexer.stores.protocol import Candidate
 from ..indexer.text.analyzer import Analyzer
 from ..indexer.text.filters import is_on_site, is_under_label
 from .explaining import explain
 from .foreign_hits import ForeignHit, read_hits
+from .foreign_labels import Labels, label_hits
 from .options import SearchOptions
 from .ordering import Slot
 from .reading import Reading, read_query
 from .reprints import signatures
-from .results import Group, Hit, Results
+from .results import Group, Hit, RerankedHit, Results
 from .snippets import quick_snippet
 from .views import Grouping, Listing, commonest_first, page_bounds
 
@@ -34,29 +32,6 @@ RANK_HALF_LIFE = 20  # without scores, the hit so far down counts as half as goo
 
 _DEFAULTS = SearchOptions()
 _DAY = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII).match
-UNKNOWN_LABELS = {GENRE: Label("other", 0.0), TOPIC: Label("general", 0.0)}
-
-Labels = Mapping[str, Label]
-
-
-@dataclass(frozen=True, slots=True)
-class RerankedHit(Hit):
-    """`extra` is the hit as it came. Its fields stay as they were, and ours fill the gaps."""
-
-    def to_json(self) -> dict[str, Any]:
-        labels = {facet: label.value for facet, label in self.labels.items()}
-        ours = {
-            **self._fixed_fields(),
-            **labels,
-            "duplicates": self.duplicates,
-        }
-        if self.explanation:
-            ours["explanation"] = list(self.explanation)
-        ours.update(self.extra)
-        for facet, value in labels.items():
-            if not ours[facet]:
-                ours[facet] = value
-        return ours
 
 
 def rerank(
@@ -72,7 +47,7 @@ def rerank(
     analyzer = analyzer or _plain_analyzer()
     reading = read_query(query, analyzer, options)
     read = read_hits(hits, fields)
-    labels = _labels(read, options, analyzer, labeller)
+    labels = label_hits(read, options, analyzer, labeller)
     candidates = _candidates(read, labels, options)
     options = replace(options, size=options.size or max(len(candidates), 1))
     facets = _facets([labels[int(one.id)] for one in candidates])
@@ -108,60 +83,6 @@ def rerank(
 @cache
 def _plain_analyzer() -> Analyzer:
     return Analyzer()
-
-
-def _labels(
-    hits: Sequence[ForeignHit],
-    options: SearchOptions,
-    analyzer: Analyzer,
-    labeller: "Labeller | None",
-) -> list[Labels]:
-    """Each hit's labels. The models see only those that lack one that the ranking needs."""
-    needed = {GENRE, options.group_by, *options.filters.labels}
-    facets = tuple(dict.fromkeys((GENRE, TOPIC, *sorted(needed))))
-    labels = [_given_labels(facets, tuple(map(hit.label, facets))) for hit in hits]
-    needed &= set(labeller.facets if labeller else (GENRE, TOPIC))
-    if lacking := [at for at, given in enumerate(labels) if not given.keys() >= needed]:
-        predicted = _predict([hits[at] for at in lacking], analyzer, labeller)
-        for at, said in zip(lacking, predicted, strict=True):
-            labels[at] = {**said, **labels[at]}
-    return labels
-
-
-@lru_cache(maxsize=1024)
-def _given_labels(facets: tuple[str, ...], given: tuple[tuple[str, float] | None, ...]) -> Labels:
-    pairs = zip(facets, given, strict=True)
-    return {facet: Label(_as_key(facet, label[0]), label[1]) for facet, label in pairs if label}
-
-
-def _as_key(facet: str, value: str) -> str:
-    """`News` and 新闻 are `news`. A label of the caller's own scheme stays as it is."""
-    try:
-        return canonical_label(facet, value) if facet in (GENRE, TOPIC) else value
-    except InputError:
-        return value
-
-
-def _predict(
-    hits: Sequence[ForeignHit], analyzer: Analyzer, labeller: "Labeller | None"
-) -> list[Labels]:
-    from ..indexer.classify.labeller import Labeller
-    from ..indexer.page.parsing import parse_page
-
-    def parse(hit: ForeignHit) -> Page | None:
-        text = hit.string("text") or hit.snippet
-        raw = RawPage(hit.string("url"), hit.html or None, hit.string("title"), text)
-        try:
-            return parse_page(raw, analyzer)
-        except UnusablePageError:
-            return None
-
-    pages = [parse(hit) for hit in hits]
-    for hit, page in zip(hits, pages, strict=True):
-        if page and page.has_html:  # its title and snippet can now come from the page
-            hit.values.update(title=hit.string("title") or page.title, text=page.main_text)
-    predictions = iter((labeller or Labeller()).predict([page for page in pages if page]))
-    return [winning_labels(next(predictions)) if page else UNKNOWN_LABELS for page in pages]
 
 
 def _candidates(
@@ -234,9 +155,7 @@ class _Presenter:
     options: SearchOptions
 
     def __call__(self, slots: Sequence[Slot]) -> list[Hit]:
-        selection = self.reading.selection
-        words = [term.words[0] for term in (*selection.required, *selection.terms)]
-        words = sorted(words, key=len, reverse=True)[:3]
+        words = self.reading.longest_words
         return [self._hit(slot, words) for slot in slots]
 
     def _hit(self, slot: Slot, words: Sequence[str]) -> Hit:

@@ -80,6 +80,26 @@ class Hit:
 
 
 @dataclass(frozen=True, slots=True)
+class RerankedHit(Hit):
+    """`extra` is the hit as it came. Its fields stay as they were, and ours fill the gaps."""
+
+    def to_json(self) -> dict[str, Any]:
+        labels = {facet: label.value for facet, label in self.labels.items()}
+        ours = {
+            **self._fixed_fields(),
+            **labels,
+            "duplicates": self.duplicates,
+        }
+        if self.explanation:
+            ours["explanation"] = list(self.explanation)
+        ours.update(self.extra)
+        for facet, value in labels.items():
+            if not ours[facet]:
+                ours[facet] = value
+        return ours
+
+
+@dataclass(frozen=True, slots=True)
 class Group:
     value: str  # of Results.group_by; empty for the matches that have no such label
     count: int  # every match, before duplicates collapse

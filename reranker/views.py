@@ -68,6 +68,12 @@ def page_bounds(options: SearchOptions) -> tuple[int, int]:
     return (options.page - 1) * options.page_size, options.page * options.page_size
 
 
+def group_counts(labelled: Mapping[str, int], total: int) -> dict[str, int]:
+    """The matches that have no label form a group too."""
+    unlabelled = total - sum(labelled.values())
+    return {**labelled, "": unlabelled} if unlabelled > 0 else dict(labelled)
+
+
 def commonest_first(facets: Mapping[str, Mapping[str, int]]) -> dict[str, dict[str, int]]:
     return {
         facet: dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))

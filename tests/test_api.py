@@ -1,6 +1,9 @@
 import pytest
 
 from genrefacet import api
+from genrefacet.indexer.stores.recipe import save_dictionary
+from genrefacet.indexer.text.analyzer import Analyzer
+from genrefacet.reranker import reloading
 from support.documents import filled_store, make_document
 from support.paths import EXAMPLES
 
@@ -26,6 +29,16 @@ def test_an_index_is_searched_with_the_options_of_the_command(location, tmp_path
         assert index.search(genre=["news"])["total"] == 1
 
 
+def test_an_open_index_picks_up_a_new_dictionary(location, monkeypatch):
+    monkeypatch.setattr(reloading, "REFRESH_SECONDS", 0)
+    monkeypatch.setattr(reloading, "WAIT_SECONDS", 60)
+    documents = [make_document("http://a.example/", "", "疫情之一是禽流感")]
+    with filled_store(location, documents) as store, api.Index(location.index) as index:
+        assert index.search("禽流感疫情")["total"] == 1
+        save_dictionary(store, Analyzer("禽流感疫情").dictionary)
+        assert index.search("禽流感疫情")["total"] == 0
+
+
 def test_rerank_groups_hits():
     hits = [{"title": "a", "genre": "news"}, {"title": "b", "genre": "images"}]
     assert [group["genre"] for group in api.rerank("猫图片", hits)["groups"]] == ["images", "news"]
@@ -42,3 +55,24 @@ def test_every_refusal_is_the_one_error_class(tmp_path):
     for call in refused:
         with pytest.raises(api.GenrefacetError):
             call()
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: api.enrich("http://a.example/", EXAMPLES), "html cannot be of type PosixPath"),
+        (lambda: api.enrich("http://a.example/", text=float("nan")), "text cannot be of type"),
+        (lambda: api.enrich(None, "<p>Flu"), "url cannot be of type NoneType"),
+        (lambda: api.Index(None), "index cannot be of type NoneType"),
+        (lambda: api.rerank(None, []), "query cannot be of type NoneType"),
+        (lambda: api.rerank("flu", [], max_query_characters="9"), "Give a whole number"),
+        (lambda: api.rerank("flu", [], fields="title=headline"), "must map names to names"),
+    ],
+)
+def test_an_argument_of_the_wrong_type_is_named(call, message):
+    with pytest.raises(api.GenrefacetError, match=message):
+        call()
+
+
+def test_none_stands_for_a_missing_title():
+    assert api.enrich("http://a.example/", title=None, text="Flu", models=None)["text"] == "Flu"

@@ -9,6 +9,7 @@ import typer
 
 from ...indexer.commands.options import Models
 from ...indexer.commands.output import tell
+from .listen_options import LOOPBACK, Host, Port
 from .search_options import CuesFile
 
 app = typer.Typer()
@@ -21,12 +22,8 @@ def proxy(
     upstream: Annotated[
         str, typer.Option(metavar="URL", help="The server, as http(s)://host:port.")
     ],
-    host: Annotated[
-        str, typer.Option(metavar="ADDRESS", help="Where to listen; 0.0.0.0 lets others in.")
-    ] = "127.0.0.1",
-    port: Annotated[
-        int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any that is free.")
-    ] = 9280,
+    host: Host = LOOPBACK,
+    port: Port = 9280,
     fields: Annotated[
         str | None,
         typer.Option(

@@ -9,6 +9,7 @@ from ...indexer.commands.options import with_location
 from ...indexer.commands.output import counted, tell
 from ...indexer.core.limits import MAX_BODY_BYTES, MAX_QUERY_CHARACTERS, MEGABYTE
 from ...indexer.stores.location import Location
+from .listen_options import LOOPBACK, Host, Port
 from .search_options import CuesFile, MaxQueryCharacters
 
 app = typer.Typer()
@@ -22,12 +23,8 @@ def _page_option(text: str, **more: Any) -> Any:
 @with_location
 def serve(
     location: Location,
-    host: Annotated[
-        str, typer.Option(metavar="ADDRESS", help="Where to listen; 0.0.0.0 lets others in.")
-    ] = "127.0.0.1",
-    port: Annotated[
-        int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any that is free.")
-    ] = 8000,
+    host: Host = LOOPBACK,
+    port: Port = 8000,
     cues: CuesFile = None,
     thumbnails: Annotated[
         bool, _page_option("Show pictures, which load from the crawled sites.")

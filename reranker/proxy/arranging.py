@@ -17,7 +17,7 @@ from ..duplicates import Slots
 from ..fetching import SPARE
 from ..ordering import Slot
 from ..reranking import strengths
-from ..views import Grouping, Listing
+from ..views import Grouping, Listing, group_counts
 from .engine import Engine
 from .found import Found, all_of, among, none_of
 from .matches import Matches
@@ -48,7 +48,7 @@ class Arrangement:
         if options.view == "groups":
             self._candidates = self._admit([*matches.window, *matches.others])
             self._grouping.add(self._candidates)
-            self._counts = self._group_counts()
+            self._counts = group_counts(matches.facets[options.group_by], matches.total)
             self._order = self._group_order()
             slots = self._in_rounds()
         else:
@@ -147,12 +147,6 @@ class Arrangement:
         if self._wish.options.sort == "date" and not self._wish.fixed_order:
             candidates.sort(key=lambda one: one.published or "", reverse=True)
         return candidates
-
-    def _group_counts(self) -> dict[str, int]:
-        counts = dict(self._matches.facets[self._wish.options.group_by])
-        if (unlabelled := self._matches.total - sum(counts.values())) > 0:
-            counts[""] = unlabelled
-        return counts
 
     def _group_order(self) -> list[str]:
         order = self._grouping.order(self._counts)

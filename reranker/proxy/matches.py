@@ -11,8 +11,9 @@ from ...indexer.core.schemes import GENRE, TOPIC
 from ...indexer.core.urls import host_of, page_id, site_of
 from ...indexer.enrich.queries import Clause
 from ...indexer.enrich.stamp import Stamp
+from ..foreign_labels import UNKNOWN_LABELS
 from ..options import SearchOptions
-from ..reranking import UNKNOWN_LABELS, rerank
+from ..reranking import rerank
 from .engine import Engine
 from .found import Found, Members, among, any_of
 from .pages import fields_of, page_in

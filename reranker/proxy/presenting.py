@@ -13,7 +13,7 @@ from ...indexer.enrich.stamp import KEY
 from ..explaining import explain
 from ..foreign_hits import ForeignHit
 from ..ordering import Slot
-from ..reranking import RerankedHit
+from ..results import RerankedHit
 from ..snippets import quick_snippet
 from .found import Found, Members, decode, members
 from .pages import fields_of, page_in
@@ -24,15 +24,12 @@ _MARKUP = re.compile(r"<(head|script|style)\b.*?(?:</\1>|\Z)|<[^<>]*>?", re.DOTA
 _MOST_TEXT = 6_000  # bytes in which a snippet is looked for
 _MOST_HTML = 50_000
 _MARKUP_WITHIN = 20  # characters; a text that starts so may be HTML
-_SNIPPET_WORDS = 3
 
 
 class Presenter:
     def __init__(self, wish: Wish, fields: Fields | None) -> None:
         self._wish, self._fields = wish, fields
-        selection = wish.reading.selection
-        words = [term.words[0] for term in (*selection.required, *selection.terms)]
-        self._words = sorted(words, key=len, reverse=True)[:_SNIPPET_WORDS]
+        self._words = wish.reading.longest_words
 
     def __call__(self, found: Found, slot: Slot | None) -> dict[str, Any]:
         stamp, fields = found.stamp, fields_of(found, self._fields)

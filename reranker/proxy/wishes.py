@@ -52,17 +52,6 @@ class Wish:
     plain: bool  # a hit's score and content do not depend on which other hits are asked for
 
 
-def split_off(body: Mapping[str, Any]) -> tuple[dict[str, Any], Any]:
-    """The body that the upstream can take, and what stood under our key, or None."""
-    ext = body.get("ext")
-    if not isinstance(ext, dict) or KEY not in ext:
-        return dict(body), None
-    rest = {key: value for key, value in body.items() if key != "ext"}
-    if others := {key: value for key, value in ext.items() if key != KEY}:
-        rest["ext"] = others
-    return rest, ext[KEY] if ext[KEY] is not None else False
-
-
 def read_wish(
     body: Mapping[str, Any], given: Any, settings: Settings, analyzer: Analyzer, *, scroll: bool
 ) -> Wish | None:

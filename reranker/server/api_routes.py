@@ -70,13 +70,7 @@ def _rerank(index: ServedIndex, body: bytes) -> Response:
         hits = {"hits": hits}
     elif not isinstance(hits, list | dict):
         raise InputError("'hits' is missing or is no list. Give a list of hits, best first.")
-    if fields is not None and not _maps_names(fields):
-        raise InputError('\'fields\' must map names to names, as {"title": "headline"} does.')
     return json_response(index.rerank(query, hits, index.options(given), fields).to_json())
-
-
-def _maps_names(value: object) -> bool:
-    return isinstance(value, dict) and all(isinstance(name, str) for name in value.values())
 
 
 def _object(body: bytes) -> dict[str, Any]:

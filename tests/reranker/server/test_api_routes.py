@@ -15,9 +15,10 @@ from genrefacet.indexer.stores import server_connection
 from genrefacet.indexer.stores.location import Location
 from genrefacet.indexer.stores.recipe import save_dictionary, save_models
 from genrefacet.indexer.text.analyzer import Analyzer
+from genrefacet.reranker import reloading
 from genrefacet.reranker.options import OPTION_NAMES, build_options
 from genrefacet.reranker.searching import search
-from genrefacet.reranker.server import schemas, served_index
+from genrefacet.reranker.server import schemas
 from support.browser import serving
 from support.documents import ANALYZER, filled_store, make_document, put_all
 from support.faults import drop_request, faulty_proxy
@@ -171,7 +172,7 @@ def test_unknown_routes_and_methods_are_refused_in_json(client):
 
 def test_an_outage_is_a_503_that_rerank_survives(server_url, monkeypatch):
     monkeypatch.setattr(server_connection, "SHORT_PATIENCE", 0)
-    monkeypatch.setattr(served_index, "WAIT_SECONDS", 0.1)
+    monkeypatch.setattr(reloading, "WAIT_SECONDS", 0.1)
     with (
         fresh_name(server_url) as name,
         faulty_proxy(server_url) as proxy,
@@ -214,8 +215,8 @@ def test_searches_see_each_commit_of_a_writer_and_never_fail(location):
 
 
 def test_a_new_dictionary_and_model_are_picked_up(own_store, monkeypatch):
-    monkeypatch.setattr(served_index, "REFRESH_SECONDS", 0)
-    monkeypatch.setattr(served_index, "WAIT_SECONDS", 60)
+    monkeypatch.setattr(reloading, "REFRESH_SECONDS", 0)
+    monkeypatch.setattr(reloading, "WAIT_SECONDS", 60)
     texts = ["red apple", "red cherry", "red rose", "blue jay", "blue ocean", "blue sky"]
     pages = [make_document(f"http://a.example/{text}", text, text).page for text in texts]
     sample = Sample(pages, [text.split()[0] for text in texts], texts)
