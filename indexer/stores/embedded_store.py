@@ -11,10 +11,11 @@ from ..core.document import Card, Document
 from ..core.query import Selection
 from . import codec
 from .embedded_folder import disk_errors, prepare_folder
+from .embedded_names import Names
 from .embedded_query import translate
 from .embedded_reader import Reader
 from .embedded_schema import SCHEMA
-from .embedded_search import Names, run_request
+from .embedded_search import run_request
 from .embedded_shelf import FolderShelf
 from .embedded_writer import embedded_writer
 from .plan import plan

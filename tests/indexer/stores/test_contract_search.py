@@ -286,3 +286,16 @@ def test_the_shortcuts_for_large_indexes_and_one_shard_change_no_answer(
         first = opened.search(requests)
         monkeypatch.setattr(embedded_search, "WORTH_A_THREAD", 0)
         assert first[1].total == 2 and opened.search(requests) == first
+
+
+@pytest.mark.parametrize("sites", [30, 150])
+def test_sites_that_tie_for_the_last_places_are_chosen_by_name(location, sites):
+    urls = [f"http://s{n:03}.example/" for n in range(sites)]
+    urls += ["http://z.example/1", "http://z.example/2", "file:///1", "file:///2"]
+    with open_store(location, create=True) as store:
+        put_all(store, [make_document(url) for url in urls])
+        counted = matches(store, Selection(), count=True).facets["site"]
+    assert list(counted.items()) == [
+        ("z.example", 2),
+        *((f"s{n:03}.example", 1) for n in range(19)),
+    ]

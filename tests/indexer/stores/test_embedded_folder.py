@@ -9,7 +9,7 @@ import pytest
 
 from genrefacet.indexer.core.errors import FormatVersionError, StoreError
 from genrefacet.indexer.core.query import Selection
-from genrefacet.indexer.stores import embedded_search
+from genrefacet.indexer.stores import embedded_counts
 from genrefacet.indexer.stores.location import Location
 from genrefacet.indexer.stores.opening import open_store
 from genrefacet.indexer.stores.protocol import Request
@@ -94,7 +94,7 @@ def test_a_damaged_index_is_named(tmp_path, pattern, kept):
 
 
 def test_counts_stay_exact_past_the_engines_limit_on_buckets(tmp_path, monkeypatch):
-    monkeypatch.setattr(embedded_search, "_MOST_BUCKETS", 4)
+    monkeypatch.setattr(embedded_counts, "_MOST_BUCKETS", 4)
     pages = [make_document(f"http://a.example/{n}", facets={"n": str(n % 15)}) for n in range(30)]
     with filled_store(Location(str(tmp_path)), pages) as store:
         facets = store.search([Request(Selection(), count=True)])[0].facets
