@@ -27,9 +27,9 @@ class Deletion:
     def count(self, store: Store) -> int:
         if not self.pages:
             return store.search([Request(self.selection, size=0)])[0].total
-        if not self.block:  # a takedown may come before the page does
-            named_pages(store, self.pages)
-        return sum(1 for _ in self.cards(store))
+        if self.block:  # a takedown may come before the page does
+            return sum(1 for _ in self.cards(store))
+        return len(named_pages(store, self.pages))
 
     def never_seen(self, store: Store) -> int:
         """The pages that --not-seen-since cannot judge, of those that pass the other filters."""
