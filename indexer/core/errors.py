@@ -1,7 +1,6 @@
 """The errors that reach a user. Each message is one line: what happened, then what to do."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 
 
 class GenrefacetError(Exception):
@@ -30,6 +29,8 @@ class UnusablePageError(InputError):
 
 def did_you_mean(given: str, known: Iterable[str]) -> str:
     """A question naming the nearest known value and ending in a space, or nothing."""
+    from difflib import get_close_matches
+
     known = list(known)
     transposed = [value for value in known if sorted(value) == sorted(given)]
     nearest = transposed or get_close_matches(given, known, n=1)

@@ -1,5 +1,6 @@
 """Labels, and which one wins: a correction beats a rule, which beats the model."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -53,15 +54,19 @@ def lineage(value: str) -> Iterator[str]:
 
 
 class Spelling:
-    """`Event` and `event` are one label, and `Event/talk` and `event/fair` have one parent."""
+    """`Event` and `ｅｖｅｎｔ` are one label, and `Event/talk` and `event/fair` have one parent."""
 
     def __init__(self, known: Iterable[str]) -> None:
         """Of two spellings in `known`, the first stands for both."""
-        self._last_levels: dict[str, str] = {}
+        self._last_levels: dict[tuple[str, ...], str] = {}
         for label in known:
             for value in lineage(label):
-                self._last_levels.setdefault(value.casefold(), value.rpartition("/")[2])
+                self._last_levels.setdefault(_folded(value), value.rpartition("/")[2])
 
     def of(self, label: str) -> str:
-        levels = zip(lineage(label.casefold()), label.split("/"), strict=True)
-        return "/".join(self._last_levels.get(value, level) for value, level in levels)
+        levels = zip(lineage(label), label.split("/"), strict=True)
+        return "/".join(self._last_levels.get(_folded(value), level) for value, level in levels)
+
+
+def _folded(label: str) -> tuple[str, ...]:
+    return tuple(unicodedata.normalize("NFKC", level).casefold() for level in label.split("/"))

@@ -1,6 +1,5 @@
 """A page's identity, host and site, from its URL."""
 
-import hashlib
 import re
 import string
 import unicodedata
@@ -80,6 +79,8 @@ def without_punycode(text: str) -> str:
 
 def page_id(url: str) -> str:
     """Ids are stored in indexes and correction logs, so this must never change."""
+    import hashlib  # late, since a search needs no id and OpenSSL is slow to load
+
     return hashlib.sha256(canonical_url(url).encode(errors="replace")).hexdigest()[:32]
 
 

@@ -81,6 +81,12 @@ class Capture:
         )
 
 
+def status_code(given: object) -> int:
+    """0 if it is none. A table with gaps in that column has been saved with 404.0."""
+    found = re.fullmatch(r"([0-9]{3})(?:\.0+)?(?: .*)?", str(given).strip())
+    return int(found[1]) if found else 0
+
+
 def status_reason(status: int) -> str:
     return f"a redirect (HTTP {status})" if 300 <= status < 400 else f"HTTP status {status}"
 

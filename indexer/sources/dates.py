@@ -4,6 +4,8 @@ import re
 from datetime import UTC, datetime, timedelta
 
 _ARC_DATE = re.compile(r"(\d{4})(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)?\d{0,3}")
+_YEAR_FIRST = re.compile(r"\d{4}[-/]")
+_LONE_DIGIT = re.compile(r"(?<=[- :])\d(?!\d)")  # a spreadsheet saves 2024/5/1 8:30
 _EARLIEST = datetime(1989, 1, 1, tzinfo=UTC)
 _CLOCK_ERROR = timedelta(days=366)
 
@@ -29,8 +31,10 @@ def _parse(given: object) -> datetime:
         return datetime.fromtimestamp(int(text[:10]), UTC)
     if digits := _ARC_DATE.fullmatch(text):
         text = "{}-{}-{}T{}:{}:{}".format(*digits.groups("00"))
+    if _YEAR_FIRST.match(text):
+        text = _LONE_DIGIT.sub(r"0\g<0>", text.replace("/", "-"))
     try:
-        return datetime.fromisoformat(text.upper().replace("/", "-"))
+        return datetime.fromisoformat(text.upper())
     except ValueError:
         from email.utils import parsedate_to_datetime
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ..core.records import RawPage, Record, Skipped
-from .captures import status_reason
+from .captures import status_code, status_reason
 from .dates import capture_time
 from .source import Source
 
@@ -66,9 +66,9 @@ def page_from(fields: dict[str, Any], source: Source, offset: int) -> Record:
         return source.failed(fault or "its url is empty", offset, url)
     if source.options.base_url and url.startswith("/") and not url.startswith("//"):
         url = "/".join(source.options.base_url.split("/")[:3]) + url
-    status = str(_first(fields, roles.get("status")))
-    if re.fullmatch(r"[345]\d\d", status) and status != "304":
-        return Skipped(url, status_reason(int(status)), source.at(offset))
+    status = status_code(_first(fields, roles.get("status")))
+    if 300 <= status < 600 and status != 304:
+        return Skipped(url, status_reason(status), source.at(offset))
     html, title, text = _content(fields, roles)
     if any(_is_larger(part, source.limit) for part in (html, title, text)):
         return source.too_large(offset, url)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..core.records import Record
-from .captures import Capture, Response
+from .captures import Capture, Response, status_code
 from .content import SNIFF_BYTES, why_not_a_page
 from .dates import capture_time
 from .json_scanning import Scanner
@@ -43,11 +43,8 @@ def _entry(entry: dict[str, Any], source: Source, offset: int) -> Record:
     content = _object(answer, "content")
     url = str(_object(entry, "request").get("url") or "")
     capture = Capture(url, capture_time(entry.get("startedDateTime")), source.at(offset))
-    status = str(answer.get("status"))
     content_type = _header(answer, "content-type") or str(content.get("mimeType") or "")
-    response = Response(
-        int(status) if re.fullmatch("[0-9]{3}", status) else 0, {"content-type": content_type}
-    )
+    response = Response(status_code(answer.get("status")), {"content-type": content_type})
     if decided := capture.without_body(response):
         return decided
     text = content.get("text")

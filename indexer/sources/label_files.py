@@ -22,6 +22,7 @@ from .texts import as_utf8
 
 # The apostrophe with which an export keeps a spreadsheet from running a cell as a formula.
 _GUARDED = re.compile(r"'[' ]*[=+\-@\t\r＝＋－＠]")
+_JSON_START = re.compile(rb'(?:\s*+(?:#|//|```)[^\n]*+)*+[\s\[]*+\{\s*"')
 _KIND_OF_PAGE = re.compile("(?:页面|网页|页|类型|类|型)$")
 _PAGE_COLUMNS = frozenset({"html", "text", "content", "body", "maintext"})
 
@@ -62,7 +63,7 @@ def _as_text(stream: Stream, path: str | Path) -> LineStream:
 def labels_from(stream: Stream, path: str | Path) -> LabelFile:
     text = _as_text(stream, path)
     head = text.peek(HEAD_BYTES)
-    if re.match(rb'[\s\[]*\{\s*"', head):
+    if _JSON_START.match(head):
         names, rows = [], _json_rows(text)
     elif header := find_header(head, _names_labels) or find_header(head, _has_url):
         _refuse_repeats(header.names, header.lines, path)

@@ -14,6 +14,7 @@ from .stream import Stream
 
 _BOUNDARY = re.compile(r'boundary\s*=\s*(?:"([^"]{1,200})"|([^\s;"]{1,200}))', re.IGNORECASE)
 _FIRST_HEADER = re.compile(rb"\s*[A-Za-z][\w-]*:")
+_PADDED_BREAK = re.compile(rb"=[ \t]+(?=\r?\n)")  # RFC 2045, 6.7: the blanks mean nothing
 _MOST_BOUNDARIES = 8
 _LONGEST_DELIMITER = 1024
 
@@ -103,7 +104,7 @@ def _part(capture: Capture, headers: dict[str, str], body: bytes, source: Source
         if "base64" in coding:
             body = binascii.a2b_base64(body + b"==")
         elif "quoted-printable" in coding:
-            body = binascii.a2b_qp(body)
+            body = binascii.a2b_qp(_PADDED_BREAK.sub(b"=", body))
     except ValueError:
         return capture.failed("its base64 body is damaged")
     return capture.with_body(body, response, source.limit)

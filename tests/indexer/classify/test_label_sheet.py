@@ -20,8 +20,10 @@ def test_a_column_is_checked_before_any_page_is_read(tmp_path, labels, facet, me
 
 
 def test_labels_that_differ_in_case_alone_are_one(tmp_path):
-    (tmp_path / "labels.csv").write_text("url,kind\nurn:1,Event\nurn:2,event\nurn:3,event\n")
-    assert LabelSheet.read(tmp_path / "labels.csv").only(["kind"]).counts("kind") == {"event": 3}
+    (tmp_path / "labels.csv").write_text(
+        "url,kind\nurn:1,Event\nurn:2,event\nurn:3,ｅｖｅｎｔ\nurn:4,event\n", encoding="utf-8"
+    )
+    assert LabelSheet.read(tmp_path / "labels.csv").only(["kind"]).counts("kind") == {"event": 4}
 
 
 def test_two_levels_get_the_spelling_that_a_filter_finds(tmp_path):

@@ -49,3 +49,9 @@ def test_a_crawlers_status_and_time_count(read):
     got = read(json.dumps(rows))
     assert got.reasons == ["HTTP status 404"]
     assert [page.captured for page in got.pages] == ["2024-05-01T08:30:00Z"]
+
+
+@pytest.mark.parametrize("status", ["404", "404.0", "404 Not Found"])
+def test_an_error_is_skipped_however_its_status_was_saved(read, status):
+    got = read(f"url,text,status\nurn:a,gone,{status}\nurn:b,here,200.0\nurn:c,here,\n")
+    assert (got.urls, got.reasons) == (["urn:b", "urn:c"], ["HTTP status 404"])

@@ -98,3 +98,8 @@ def test_a_fault_is_named_with_its_row(labels, content, message):
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(InputError, match=r"none\.csv does not exist"):
         read_labels(tmp_path / "none.csv")
+
+
+def test_json_lines_may_start_with_a_comment(labels):
+    [row] = labels(f'# labelled in May\n{{"url": "{A}", "genre": "news"}}\n').rows
+    assert (row.url, row.labels) == (A, {"genre": "news"})

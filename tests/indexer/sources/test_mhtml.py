@@ -28,3 +28,10 @@ def test_mhtml_gives_the_page_and_its_frames(read, line_end):
 def test_a_cut_mhtml_keeps_its_whole_parts(read):
     got = read(mhtml_file([(url, "text/html", PAGE) for url in URLS])[:-200])
     assert (got.urls, [failed.url for failed in got.failed]) == (URLS[:2], URLS[2:])
+
+
+def test_blanks_after_a_soft_line_break_are_no_text(read):
+    saved = mhtml_file([(URLS[0], "text/html", PAGE)])
+    assert b"=\n" in saved
+    [page] = read(saved.replace(b"=\n", b"= \t\n")).pages
+    assert page.html.decode() == PAGE
