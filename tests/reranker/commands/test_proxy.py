@@ -26,7 +26,8 @@ def test_the_manual_leads_from_an_index_to_groups(server_url):
     assert done.returncode == 0, done.stderr
     assert "Traceback" not in done.stderr
     ours = json.loads(done.stdout[done.stdout.index("{") :])["genrefacet"]
-    shown = json.loads(re.search(r"```json\n(.*?)```", manual, re.DOTALL)[1])["genrefacet"]
+    reference = (ROOT / "docs" / "proxy.md").read_text(encoding="utf-8")
+    shown = json.loads(re.search(r"```json\n(.*?)```", reference, re.DOTALL)[1])["genrefacet"]
     assert ours["counts"] == "all"
     assert len(ours["groups"]) > 3
     assert sum(group["count"] for group in ours["groups"]) == ours["total"]
