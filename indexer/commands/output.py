@@ -87,7 +87,8 @@ class Progress:
             return
         self._shown = now
         amount = f"{done:,} of {total:,}" if total else f"{done:,}"
-        line = f"{self._doing}: {amount} ({done / (now - self._started):,.0f} a second)"
+        rate = done / (now - self._started)
+        line = f"{self._doing}: {amount}" + (f" ({rate:,.0f} a second)" if rate >= 1 else "")
         sys.stderr.write(f"\r{line}\x1b[K" if self._live else f"{line}\n")
         sys.stderr.flush()
 
