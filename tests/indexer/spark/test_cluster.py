@@ -13,7 +13,7 @@ from genrefacet.indexer.classify.cross_validation import held_out_predictions, s
 from genrefacet.indexer.classify.examples import read_examples
 from genrefacet.indexer.classify.label_sheet import LabelSheet
 from genrefacet.indexer.classify.training import Trainer
-from genrefacet.indexer.commands.spark_option import labelled_pages_on_spark
+from genrefacet.indexer.commands.labelled_pages import labelled_pages_on_spark
 from genrefacet.indexer.core.errors import GenrefacetError
 from genrefacet.indexer.core.tally import Tally
 from genrefacet.indexer.core.urls import page_id
