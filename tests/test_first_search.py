@@ -2,17 +2,51 @@
 
 import re
 import shlex
+import shutil
 import subprocess
+import threading
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+
+import pytest
 
 from support.browser import Visit, chromium
-from support.cli import COMMAND, run
+from support.cli import COMMAND, run, run_lines
+from support.parts import missing
 from support.paths import EXAMPLES, ROOT
+
+MANUAL = (ROOT / "docs" / "first-search.md").read_text(encoding="utf-8")
+
+
+@pytest.fixture
+def site():
+    handler = partial(SimpleHTTPRequestHandler, directory=EXAMPLES / "crawl/www.county.example")
+    with HTTPServer(("127.0.0.1", 0), handler) as server:
+        thread = threading.Thread(target=server.serve_forever)
+        thread.start()
+        yield f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()
+        thread.join()
+
+
+def test_both_ways_to_crawl_give_the_same_pages(site, tmp_path):
+    if not shutil.which("wget"):
+        missing("wget is not on PATH; install it, as with 'apt-get install wget'")
+    for command in re.findall(r"^(wget .*) https:", MANUAL, re.MULTILINE):
+        # Its status is 8, since some of the site's links are dead.
+        subprocess.run([*shlex.split(command), "--quiet", "--no-proxy", site], cwd=tmp_path)
+    assert {path.name for path in tmp_path.iterdir()} == {"mirror", "crawl.warc.gz"}
+    mirrored, archived = (
+        {page["url"] for page in run_lines("classify", path, "--workers", 1)}
+        for path in tmp_path.iterdir()
+    )
+    assert f"{site}health/bird-flu-faq.html" in mirrored
+    assert mirrored == archived
 
 
 def test_from_a_mirror_to_a_search_page(tmp_path):
     (tmp_path / "examples").symlink_to(EXAMPLES)
-    manual = (ROOT / "docs" / "first-search.md").read_text(encoding="utf-8")
-    lines = "".join(re.findall(r"```sh\n(.*?)```", manual, re.DOTALL)).splitlines()
+    lines = "".join(re.findall(r"```sh\n(.*?)```", MANUAL, re.DOTALL)).splitlines()
     *steps, serve = (shlex.split(line.replace("8000", "0"))[1:] for line in lines)
     printed = "".join(run(*step, cwd=tmp_path).stdout for step in steps)
     assert "图集 (images)" in printed
