@@ -32,9 +32,9 @@ def _check(path: str) -> None:
         return
     shown = readable_path(path)
     if "://" in path and not os.path.lexists(path):
-        raise InputError(
-            f"{shown} is a URL. Save the pages first, with wget for one, and give the files."
-        )
+        on_the_web = path.lower().startswith(("http://", "https://"))
+        remedy = "Save the pages first, with wget for one," if on_the_web else "Copy or mount it,"
+        raise InputError(f"{shown} is a URL. {remedy} and give the files.")
     try:
         mode = os.stat(path).st_mode  # noqa: PTH116 (Path would take "" for ".")
     except FileNotFoundError as error:

@@ -1,14 +1,13 @@
 """Labelled pages that are parsed and segmented on Spark's executors, and stay there."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING
 
 from ..classify.examples import Examples, joined
 from ..classify.label_sheet import LabelSheet
-from ..classify.matching import Found, Parser, Wanted, find_pages
+from ..classify.matching import Found, Parsed, Parser, Wanted, find_pages
 from ..classify.papers.knn import words_of
 from ..core.iterating import Progress
 from ..core.page import Page
@@ -53,9 +52,9 @@ def read_examples_on_spark(
 
         gathered = crawl.gathered(context, lambda records: _keyed(shared.value, records), parts)
         parsed = gathered.mapPartitions(parse).persist(StorageLevel.MEMORY_AND_DISK)
-        for part in parsed.keys().collect():
+        for part in parsed.map(lambda pair: pair[0]).collect():
             found.add(part)
-    return joined(wanted, found), parsed.values()
+    return joined(wanted, found), parsed.map(lambda pair: pair[1])
 
 
 def _keyed(wanted: Wanted, records: Iterable[Record]) -> Iterator[tuple[str, Record]]:
@@ -72,7 +71,10 @@ def _keyed(wanted: Wanted, records: Iterable[Record]) -> Iterator[tuple[str, Rec
 
 def _parse_part(wanted: Wanted, records: Iterable[Record]) -> tuple[Found, Words]:
     """What the driver is told, and what stays on the executor."""
-    mapper = partial(ordered_map, workers=workers_for_attempt(), crashed=crashed)
+
+    def mapper(parser: Parser, batches: Iterable[Sequence[RawPage]]) -> Iterator[list[Parsed]]:
+        return ordered_map(parser, batches, workers=workers_for_attempt(), crashed=crashed)
+
     found = find_pages(wanted, records, Parser(Analyzer()), mapper)
     words = {key: (page.url, words_of(page)) for key, page in found.pages.items()}
     found.pages = {key: HeldPage(page.url, key=key) for key, page in found.pages.items()}

@@ -36,3 +36,8 @@ def test_a_gbk_file_name_is_decoded(tmp_path):
     [page] = Reading(tmp_path, base_url="http://example.org/").pages
     assert page.url == "http://example.org/通知公告.html"
     assert page.origin.file.endswith("通知公告.html")
+
+
+def test_a_url_of_a_file_system_gets_a_remedy_that_fits():
+    with pytest.raises(InputError, match="Copy or mount it"):
+        read_paths(["hdfs://namenode/crawl"])
