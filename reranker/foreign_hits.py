@@ -27,7 +27,7 @@ _NAMES = {
     GENRE: (GENRE,),
     TOPIC: (TOPIC,),
 }
-_ROLES = tuple(_NAMES)
+ROLES = tuple(_NAMES)
 _WRAPPERS = ("_source", "fields", "document", "payload")  # where engines nest a hit's own fields
 _LISTS = ("hits", "results", "items", "response", "docs")
 _EMPHASIS = re.compile(r"</?(?:em|mark|b|strong)>")
@@ -88,10 +88,10 @@ def read_hits(given: Any, fields: Mapping[str, str] | None = None) -> list[Forei
     if fields is not None and not _maps_names(fields):
         raise InputError('\'fields\' must map names to names, as {"title": "headline"} does.')
     for role in fields or ():
-        if role not in _ROLES:
+        if role not in ROLES:
             raise InputError(
-                f"fields cannot name '{role}'. {did_you_mean(str(role), _ROLES)}"
-                f"Use any of: {', '.join(_ROLES)}."
+                f"fields cannot name '{role}'. {did_you_mean(str(role), ROLES)}"
+                f"Use any of: {', '.join(ROLES)}."
             )
     return [_read(hit, number, fields) for number, hit in enumerate(_list_in(given), 1)]
 
