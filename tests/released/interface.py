@@ -43,12 +43,28 @@ def _python():
 
 def _routes(location):
     with open_store(location) as store:
-        paths = create_app(store, Settings(admin_token="a-token-long-enough")).openapi()["paths"]
-    for path, methods in paths.items():
+        described = create_app(store, Settings(admin_token="a-token-long-enough")).openapi()
+    schemas = described["components"]["schemas"]
+    for path, methods in described["paths"].items():
         for method, operation in methods.items():
             yield f"route {method} {path}"
             for parameter in operation.get("parameters", ()):
                 yield f"route {method} {path} {parameter['name']}"
+            bodies = {"takes": operation.get("requestBody"), "gives": operation["responses"]["200"]}
+            for way, body in bodies.items():
+                if body:
+                    schema = body["content"]["application/json"]["schema"]
+                    yield from _properties(f"route {method} {path} {way} ", schema, schemas)
+
+
+def _properties(prefix, schema, schemas):
+    if "$ref" in schema:
+        schema = schemas[schema["$ref"].rpartition("/")[2]]
+    for name, inner in schema.get("properties", {}).items():
+        yield f"{prefix}{name}"
+        yield from _properties(f"{prefix}{name}.", inner, schemas)
+    for inner in (*schema.get("anyOf", ()), *filter(None, [schema.get("items")])):
+        yield from _properties(prefix, inner, schemas)
 
 
 def _json_fields(admin, scratch):

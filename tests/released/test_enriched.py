@@ -1,0 +1,54 @@
+"""The labels that a release added to someone's index, and the fields of the proxy's answer."""
+
+import json
+
+import pytest
+
+from genrefacet.indexer.enrich.stamp import STAMP_VERSION
+from genrefacet.indexer.stores.location import Location
+from released import FOLDER
+from support.foreign import FIELDS, Application
+from support.proxying import proxying, send
+from support.relabelling import Admin
+
+RESULTS = {"counts", "window", "query", "total", "intent", "relaxed", "page", "more", "facets"}
+HIT = {"id", "url", "title", "snippet", "score", "genre", "topic", "duplicates", "explanation"}
+SERVERS_OWN = {"_index", "_id", "_score", "_source"}
+
+
+@pytest.fixture(params=sorted(FOLDER.glob("enriched-*.json")), ids=lambda path: path.stem)
+def application(request, server_location):
+    """Its one document is an FAQ page."""
+    name = server_location.index.rpartition("/")[2]
+    then = json.loads(request.param.read_text("utf-8").replace("NAME-OF-THE-INDEX", name))
+    return Application(server_location.index).create(then["mappings"]).put(then["documents"])
+
+
+def test_the_current_format_has_a_fixture():
+    assert (FOLDER / f"enriched-{STAMP_VERSION}.json").is_file()
+
+
+def test_the_proxy_reads_the_labels_and_gives_every_promised_field(application, server_url):
+    def results(view):
+        body = {"ext": {"genrefacet": {"view": view, "explain": True}}}
+        return send(proxy, "POST", f"/{name}/_search", body).json["genrefacet"]
+
+    name = application.url.rpartition("/")[2]
+    with proxying(server_url) as proxy:
+        grouped, blended = results("groups"), results("blend")
+    [group] = grouped["groups"]
+    assert (grouped["counts"], group["genre"], group["count"]) == ("all", "faq", 1)
+    for answer, [hit] in ((grouped, group["hits"]), (blended, blended["hits"])):
+        assert answer.keys() >= RESULTS
+        assert answer["facets"].keys() >= {"genre", "topic", "lang", "site"}
+        assert hit.keys() >= HIT | SERVERS_OWN
+
+
+def test_the_labels_can_be_renewed_and_corrected_and_keep_their_fields(application):
+    [before] = application.hits().values()
+    admin = Admin(Location(application.url))
+    admin.json("enrich", "--workers=1", f"--fields={FIELDS}")
+    admin.relabel("set", before["_source"]["link"], "--genre", "news")
+    [after] = application.hits().values()
+    assert after["_source"]["genrefacet"]["genre"] == "news"
+    assert after["_source"]["genrefacet"].keys() >= before["_source"]["genrefacet"].keys()
