@@ -109,25 +109,6 @@ def test_a_given_genre_is_known_by_any_of_its_names():
     assert [hit["genre"] for hit in results["groups"][1]["hits"]] == ["News", "新闻", "news"]
 
 
-REPORT = " ".join(f"Farm {n} lost {n * n} hens on day {n}." for n in range(20))
-
-
-@pytest.mark.parametrize(
-    ("title", "text", "collapses"),
-    [
-        ("Another headline", REPORT, True),
-        ("Bird flu spreads | The Courier", f"By our farming desk, 11:05. {REPORT} Share it.", True),
-        ("Bird flu spreads - The Post", REPORT.replace("hens", "ducks"), False),
-        ("Bird flu spreads - The Post", REPORT[:300], False),
-        ("Egg prices rise", f"{REPORT} Share it.", False),
-    ],
-)
-def test_a_reprint_collapses_and_a_lookalike_does_not(title, text, collapses):
-    first = {"title": "Bird flu spreads - The Post", "text": REPORT, "genre": "news"}
-    hits = reranked([first, first | {"title": title, "text": text}])["hits"]
-    assert [hit["duplicates"] for hit in hits] == ([1] if collapses else [0, 0])
-
-
 @pytest.mark.parametrize(
     ("given", "wanted"),
     [

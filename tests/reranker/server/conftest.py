@@ -1,7 +1,8 @@
+import httpx
 import pytest
 
 from genrefacet.indexer.stores.location import Location
-from support.browser import Visit, chromium
+from support.browser import Visit, chromium, serving
 from support.documents import filled_store, make_document
 
 MARKUP = '<img src=x onerror="window.ran=1"><script>window.ran=1</script>'
@@ -51,6 +52,15 @@ def store(tmp_path_factory):
     """An index that a module's tests share, and leave as they found it."""
     with filled_store(Location(str(tmp_path_factory.mktemp("web") / "i")), _documents()) as store:
         yield store
+
+
+@pytest.fixture(scope="module")
+def client(store):
+    with (
+        serving(store, max_body_bytes=100_000) as address,
+        httpx.Client(base_url=address) as client,
+    ):
+        yield client
 
 
 @pytest.fixture

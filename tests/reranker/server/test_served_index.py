@@ -1,0 +1,80 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+
+from genrefacet.indexer.classify.sample import Sample
+from genrefacet.indexer.classify.training import Trainer
+from genrefacet.indexer.stores import server_connection
+from genrefacet.indexer.stores.location import Location
+from genrefacet.indexer.stores.recipe import save_dictionary, save_models
+from genrefacet.indexer.text.analyzer import Analyzer
+from genrefacet.reranker import reloading
+from support.browser import serving
+from support.documents import filled_store, make_document, put_all
+from support.faults import drop_request, faulty_proxy
+from support.servers import fresh_name
+
+HITS = [{"url": "http://a.example/", "title": "Flu report", "genre": "news"}]
+
+
+def test_an_outage_is_a_503_that_rerank_survives(server_url, monkeypatch):
+    monkeypatch.setattr(server_connection, "SHORT_PATIENCE", 0)
+    monkeypatch.setattr(reloading, "WAIT_SECONDS", 0.1)
+    with (
+        fresh_name(server_url) as name,
+        faulty_proxy(server_url) as proxy,
+        filled_store(
+            Location(f"{proxy.url}/{name}"), [make_document("http://a.example/")]
+        ) as store,
+        serving(store) as address,
+        httpx.Client(base_url=address, timeout=30) as client,
+    ):
+        proxy.inject(drop_request, times=None)
+        assert client.post("/api/rerank", json={"query": "a", "hits": HITS}).is_success
+        for route in ("/api/search?q=flu", "/health"):
+            response = client.get(route)
+            assert (response.status_code, proxy.url in response.json()["error"]) == (503, True)
+        page = client.get("/?q=flu")
+        assert (page.status_code, "Search is unavailable" in page.text) == (503, True)
+        assert proxy.url not in page.text
+        proxy.heal()
+        assert client.get("/health").json() == {"status": "ok", "pages": 1}
+
+
+def test_searches_see_each_commit_of_a_writer_and_never_fail(location):
+    def add(number):
+        put_all(store, [make_document(f"http://a.example/{number}", "Heron", f"Nest {number}")])
+
+    def total(_=None):
+        return client.get("/api/search?q=heron").raise_for_status().json()["total"]
+
+    with (
+        filled_store(location, []) as store,
+        serving(store) as address,
+        httpx.Client(base_url=address, timeout=60) as client,
+        ThreadPoolExecutor(8) as clients,
+    ):
+        for number in range(3):
+            meanwhile = clients.map(total, range(16))
+            add(number)
+            assert total() == number + 1
+            assert set(meanwhile) <= {number, number + 1}
+
+
+def test_a_new_dictionary_and_model_are_picked_up(own_store, monkeypatch):
+    monkeypatch.setattr(reloading, "REFRESH_SECONDS", 0)
+    monkeypatch.setattr(reloading, "WAIT_SECONDS", 60)
+    texts = ["red apple", "red cherry", "red rose", "blue jay", "blue ocean", "blue sky"]
+    pages = [make_document(f"http://a.example/{text}", text, text).page for text in texts]
+    sample = Sample(pages, [text.split()[0] for text in texts], texts)
+    hits = {"query": "sky", "hits": [{"url": "http://a.example/", "title": "blue sky"}]}
+    dictionary = "禽流感疫情"
+    with serving(own_store) as address, httpx.Client(base_url=address, timeout=60) as client:
+        put_all(own_store, [make_document("http://zh.example/2", "", "疫情之一是禽流感")])
+        assert client.get("/api/search", params={"q": dictionary}).json()["total"] == 2
+        assert "colour" not in client.post("/api/rerank", json=hits).text
+
+        save_dictionary(own_store, Analyzer(dictionary).dictionary)
+        save_models(own_store, [Trainer("knn").train("colour", sample)])
+        assert client.get("/api/search", params={"q": dictionary}).json()["total"] == 1
+        assert '"colour":"blue"' in client.post("/api/rerank", json=hits).text
