@@ -19,7 +19,10 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1].resolve()
 NOT_IN_THE_BASE_INSTALL = {"pyspark", "pytest", "hypothesis", "playwright", "ruff", "pyright"}
 USE_THE_API = """
+from pathlib import Path
+from genrefacet import api
 from genrefacet.api import Index, enrich
+assert Path(api.__file__).with_name("py.typed").exists()
 assert enrich("http://example.org/", "<p>禽流感</p>")["genre"]
 with Index() as index:
     assert index.search("禽流感")["total"]
@@ -62,6 +65,7 @@ def use(programs: Path, folder: Path) -> None:
     counts = json.loads(run(command, "index", "例子/crawl", "--workers", 2, "--json", cwd=folder))
     assert counts["indexed"] == counts["read"] > 0, counts
     assert "禽流感" in run(command, "search", "禽流感", cwd=folder)
+    assert run(command, "--version", cwd=folder).startswith("genrefacet ")
     run(programs / "python", "-c", USE_THE_API, cwd=folder)
     labelled = ("例子/startup/labels.tsv", "例子/startup/pages", "--facet", "kind", "--folds", 2)
     for method in ("default", "genre-svm", "jfc"):
