@@ -9,7 +9,7 @@ import numpy as np
 
 from ..indexer.core.query import Selection
 from ..indexer.text.analyzer import Analyzer, units
-from ..indexer.text.normalise import fold_word, has_unspaced, simplify
+from ..indexer.text.normalise import fold_word, has_unspaced, is_unspaced, simplify
 from .results import Span
 
 MOST_TERMS = 24
@@ -28,7 +28,12 @@ class Marker:
         self._terms = [(units(" ".join(words)), _pattern(words)) for words in longest]
         self._han = any(has_unspaced(wanted) for wanted, _ in self._terms)
         self._analyzer = analyzer
-        self._analysed: dict[str, str] = {}
+        # Characters that stand just as in the query need no confirming.
+        self._analysed = {
+            written: wanted
+            for wanted, _ in self._terms
+            if is_unspaced(written := wanted.replace(" ", ""))
+        }
 
     def places(self, text: str) -> list[list[Span]]:
         """Where each term stands."""

@@ -21,8 +21,8 @@ _SENTENCE_END = re.compile(r"[。！？；\n]+\s*|[.!?]\s+")
 _LABEL = (
     r"^(?:[【\[](?:{0})[】\]] ?[:：]?|(?:{0}) ?\d{{0,3}} ?[:：]|{1} ?\d{{0,3}}(?:、|\. ))\s*(?=\S)"
 )
-_Q_LABEL = re.compile(_LABEL.format("Q|Question|[问問][题題]?", "Q"))
-_A_LABEL = re.compile(_LABEL.format("A|Answer|答案?|[回解]答|回[复覆]", "A"))
+_Q_LABEL = _LABEL.format("Q|Question|[问問][题題]?", "Q")
+_A_LABEL = _LABEL.format("A|Answer|答案?|[回解]答|回[复覆]", "A")
 _PAUSE = re.compile(r"[\s，、：]+")
 
 
@@ -77,6 +77,8 @@ def _passage(text: str, start: int, end: int) -> str:
 
 def best_question(questions: Sequence[tuple[str, str]], marker: Marker) -> Question | None:
     """The question with the most of the query's words; those in its answer count for half."""
+    if not questions:
+        return None
     texts = [text for pair in questions for text in pair]
     ends = list(accumulate(len(text) + len(_APART) for text in texts))
     fits = [0] * len(questions)
@@ -86,7 +88,7 @@ def best_question(questions: Sequence[tuple[str, str]], marker: Marker) -> Quest
     if not any(fits):
         return None
     question, answer = questions[fits.index(max(fits))]
-    return Question(_Q_LABEL.sub("", question), _ended(_A_LABEL.sub("", answer)))
+    return Question(re.sub(_Q_LABEL, "", question), _ended(re.sub(_A_LABEL, "", answer)))
 
 
 def _ended(answer: str) -> str:

@@ -1,14 +1,16 @@
 """The log of an embedded index, in SQLite, which numbers appends from any process."""
 
-import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import orjson
 
 from .embedded_folder import disk_errors
+
+if TYPE_CHECKING:
+    import sqlite3
 
 _BUSY_SECONDS = 60
 _PAGE = 100
@@ -49,7 +51,9 @@ class SqliteLog:
             ).fetchall()
 
     @contextmanager
-    def _connected(self, doing: str) -> Iterator[sqlite3.Connection]:
+    def _connected(self, doing: str) -> Iterator["sqlite3.Connection"]:
+        import sqlite3  # every search looks for a log, and many indexes have none
+
         with (
             disk_errors(self._folder, doing, sqlite3.Error),
             closing(sqlite3.connect(self._path, _BUSY_SECONDS, isolation_level=None)) as database,

@@ -11,6 +11,7 @@ from ..core.document import Card, Document
 from ..core.query import Selection
 from . import codec
 from .embedded_folder import disk_errors, prepare_folder
+from .embedded_log import SqliteLog
 from .embedded_names import Names
 from .embedded_query import translate
 from .embedded_reader import Reader
@@ -19,7 +20,7 @@ from .embedded_search import run_request
 from .embedded_shelf import FolderShelf
 from .embedded_writer import embedded_writer
 from .plan import plan
-from .protocol import Log, Matches, Preview, Request, Writer
+from .protocol import Matches, Preview, Request, Writer
 
 _SCAN_BATCH = 50_000  # addresses, not documents
 
@@ -33,16 +34,11 @@ def open_embedded_store(path: str, *, create: bool) -> "EmbeddedStore":
 class EmbeddedStore:
     def __init__(self, folder: Path) -> None:
         self.name = str(folder)
+        self.log = SqliteLog(folder)
         self.shelf = FolderShelf(folder)
         self._folder = folder
         self._reader = Reader(folder)
         self._names = Names()
-
-    @property
-    def log(self) -> Log:
-        from .embedded_log import SqliteLog  # a search never needs SQLite
-
-        return SqliteLog(self._folder)
 
     def search(self, requests: Sequence[Request]) -> list[Matches]:
         searcher = self._reader.searcher()

@@ -1,6 +1,5 @@
 """The user dictionary and the models that an index keeps, and what they make of a page."""
 
-import hashlib
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol
 
@@ -69,6 +68,8 @@ def stored_labeller(store: Shelved) -> "Labeller":
 
 def save_models(store: Shelved, models: Sequence["Model"], dropping: Sequence[str] = ()) -> None:
     """Make these the index's models for their facets, all or none. Hold the writer meanwhile."""
+    import hashlib  # loads OpenSSL, which a search never needs
+
     before = current_models(store)
     after = {facet: name for facet, name in before.items() if facet not in dropping}
     for model in models:

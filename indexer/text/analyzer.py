@@ -1,6 +1,5 @@
 """Text to words: Chinese by jieba's segmentation, other scripts by spaces and English stems."""
 
-import hashlib
 import re
 import threading
 from collections.abc import Callable, Iterator
@@ -8,7 +7,6 @@ from functools import cached_property
 
 import Stemmer
 
-from .dictionary import parse_dictionary
 from .normalise import (
     INVISIBLE,
     UNSPACED,
@@ -17,6 +15,7 @@ from .normalise import (
     drop_invisible,
     fold_word,
     has_unspaced,
+    is_unspaced,
     simplify,
 )
 
@@ -30,6 +29,7 @@ _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u0dff"
 _LETTERS = rf"(?:[^\W\d_{UNSPACED}]|[{_MARKS}])+"
 # C++ and C# are words of their own; iPhone15 is two.
 _WORD = rf"\b[a-z](?:\+\+|#)(?!\w)|{_LETTERS}(?:'[a-z]{{1,2}}\b)?|\d+"
+_ASCII_WORD = _WORD.replace(_LETTERS, "[a-z]+")  # quicker to compile and to run
 _UNSPACED_WORDS = f"[{UNSPACED}][{UNSPACED} ]*(?<! )"
 _PIECE = (
     rf"([{UNSPACED}]+)|(?<![a-zA-Z])[a-zA-Z](?:\+\+|#)(?![a-zA-Z\d])"
@@ -56,7 +56,8 @@ class _ChunkCache(dict[bytes, str]):
         elif text == _GAP:
             stems = "\0"
         else:
-            words = [word[:_LONGEST_WORD] for word in compiled(_WORD).findall(fold_word(text))]
+            pattern = compiled(_ASCII_WORD if chunk.isascii() else _WORD)
+            words = [word[:_LONGEST_WORD] for word in pattern.findall(fold_word(text))]
             with self._stemming:
                 stems = " ".join(self._stemmer.stemWords(words))
         if len(self) >= _CACHED_CHUNKS:
@@ -79,6 +80,8 @@ class Analyzer:
 
     @cached_property
     def fingerprint(self) -> str:
+        import hashlib  # loads OpenSSL, which a search never needs
+
         return hashlib.sha256(f"{ANALYSIS_VERSION}\n{self.dictionary}".encode()).hexdigest()[:16]
 
     def words(self, text: str) -> list[str]:
@@ -117,6 +120,8 @@ class Analyzer:
 
         if not self.dictionary:
             return rjieba.cut
+        from .dictionary import parse_dictionary
+
         segmenter = rjieba.Jieba()
         for entry in parse_dictionary(self.dictionary):
             for run in compiled(UNSPACED_RUN).findall(simplify(entry.word)):
@@ -131,7 +136,11 @@ def units(words: str) -> str:
 
     A phrase of units is found wherever it stands, however the text around it was segmented.
     """
-    return words if words.isascii() else compiled(_UNSPACED_WORDS).sub(_set_apart, words)
+    if words.isascii():
+        return words
+    if len(words) <= _LONGEST_WORD and is_unspaced(characters := words.replace(" ", "")):
+        return " ".join(characters)  # as most queries are, which then compile no further pattern
+    return compiled(_UNSPACED_WORDS).sub(_set_apart, words)
 
 
 def _set_apart(stretch: re.Match[str]) -> str:

@@ -30,7 +30,9 @@ def compiled(pattern: str) -> re.Pattern[str]:
 
 
 def has_han(text: str) -> bool:
-    return not text.isascii() and compiled(_HAN).search(text) is not None
+    if text.isascii():
+        return False
+    return "\u4e00" <= text[0] <= "\u9fff" or compiled(_HAN).search(text) is not None
 
 
 def has_unspaced(text: str) -> bool:
@@ -41,6 +43,10 @@ def has_unspaced(text: str) -> bool:
     # A regex is slow over a long text that is ASCII but for its quotation marks.
     rest = text[_GLANCE:].encode(errors="replace").translate(None, _ASCII)
     return compiled(UNSPACED_RUN).search(rest.decode()) is not None
+
+
+def is_unspaced(text: str) -> bool:
+    return not text.isascii() and compiled(UNSPACED_RUN).fullmatch(text) is not None
 
 
 def drop_invisible(text: str) -> str:
