@@ -30,7 +30,7 @@ from genrefacet.indexer.core.records import RawPage
 from genrefacet.indexer.core.urls import page_id
 from genrefacet.indexer.enricher import Enricher
 from genrefacet.indexer.sources.reading import read_paths
-from genrefacet.indexer.stores import embedded_query, server_search
+from genrefacet.indexer.stores import embedded_query, server_query
 from genrefacet.indexer.stores.embedded_reader import open_index
 from genrefacet.indexer.stores.location import Location
 from genrefacet.indexer.stores.opening import open_store
@@ -113,7 +113,7 @@ def made_documents(count: int, analyzer: Analyzer) -> Iterator[Document]:
 def plain_search(store: Store, selection: Selection) -> Callable[[], object]:
     """The engine's own top 10 and count for the same query, with the ten documents fetched."""
     if isinstance(store, ServerStore):
-        query = server_search.translate(plan(selection))
+        query = server_query.translate(plan(selection))
         body = {"query": query, "track_total_hits": True, "_source": ["url", "title"]}
         return partial(store.connection.request, "POST", [store.connection.index, "_search"], body)
     searcher = open_index(Path(store.name, "pages")).searcher()

@@ -1,4 +1,4 @@
-"""Requests as the servers' query language, and their answers as matches."""
+"""Running requests on a server, all in one round trip, and reading the answers as matches."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,26 +6,20 @@ from typing import Any
 import orjson
 
 from . import server_connection
-from .fields import COUNTED_SITES, DAY_DIGITS, commonest_first, digits
-from .plan import (
-    Boolean,
-    Clause,
-    FeatureBetween,
-    OneOf,
-    Phrase,
-    Published,
-    SeenBefore,
-    is_scored,
-    plan,
-)
+from .fields import COUNTED_SITES, commonest_first
+from .plan import is_scored, plan
 from .protocol import Candidate, Matches, Request
 from .server_connection import Connection
+from .server_query import translate
 from .server_schema import OWN_FACETS
 
 _WINDOW = 10_000  # the most hits that a server returns at once
+_SPARE = 16  # hits, to see whether any beyond the last place tie with it
 _ALL_BUCKETS = 60_000
 _COUNTED = (*OWN_FACETS, "lang", "facets")
 _SITES_A_SHARD = 5000  # so that a site that is common overall is counted on every shard
+
+_Json = dict[str, Any]
 
 
 class ServerSearcher:
@@ -35,94 +29,81 @@ class ServerSearcher:
 
     def search(self, requests: Sequence[Request]) -> list[Matches]:
         """Counts are a search of their own, which the server runs beside the other and caches."""
-        bodies = [_body(request) for request in requests]
+        bodies = [_by_score(each) if _score_will_do(each) else _in_order(each) for each in requests]
         counting = [self._counting(request) for request in requests if request.count]
         responses = self._connection.search(bodies + counting, server_connection.SHORT_PATIENCE)
         self._one_shard = all(each["_shards"]["total"] == 1 for each in responses)
         counts, found = iter(responses[len(bodies) :]), []
-        for request, body, response in zip(requests, bodies, responses, strict=False):
-            hits = _all_hits(self._connection, request, body, response)
+        for request, response in zip(requests, responses, strict=False):
+            settle = self._break_ties if _score_will_do(request) else self._read_on
+            candidates = settle(request, response["hits"]["hits"])
             counted = next(counts) if request.count else response
             facets = _facets(counted["aggregations"]) if request.count else {}
-            candidates = [_candidate(hit, request) for hit in hits]
             found.append(Matches(counted["hits"]["total"]["value"], candidates, facets))
         return found
 
-    def _counting(self, request: Request) -> dict[str, Any]:
+    def _counting(self, request: Request) -> _Json:
         sites = COUNTED_SITES if self._one_shard else _SITES_A_SHARD
         counts = {name: {"terms": {"field": name, "size": _ALL_BUCKETS}} for name in _COUNTED}
         counts["site"] = {"terms": {"field": "site", "size": COUNTED_SITES, "shard_size": sites}}
         query = translate(plan(request.selection, scored=False))
         return {"query": query, "size": 0, "track_total_hits": True, "aggs": counts}
 
+    def _break_ties(self, request: Request, hits: list[_Json]) -> list[Candidate]:
+        """By id. The server has to do it only if more tie for the last place than were fetched."""
+        size = request.size
+        if len(hits) == size + _SPARE and hits[-1]["_score"] == hits[size - 1]["_score"]:
+            return self._read_on(request, self._hits(_in_order(request)))
+        candidates = [_candidate(hit, hit["fields"]["id"][0], request) for hit in hits]
+        return sorted(candidates, key=lambda one: (-one.score, one.id))[:size]
 
-def translate(clause: Clause) -> dict[str, Any]:
-    match clause:
-        case Phrase(field, (token,), weight):
-            return {"term": {field: {"value": token, "boost": weight}}}
-        case Phrase(field, tokens, weight):
-            return {"match_phrase": {field: {"query": " ".join(tokens), "boost": weight}}}
-        case OneOf(field, values):
-            return {"terms": {field: values}}
-        case Published(since, until):
-            first = max(digits(since or "", DAY_DIGITS), 1)
-            last = digits(until or "9999-12-31", DAY_DIGITS)
-            return {"range": {"day": {"gte": first, "lte": last}}}
-        case SeenBefore(time):
-            return {"range": {"last_seen": {"lt": time}}}
-        case FeatureBetween(name, low, high):
-            return {"range": {f"features.{name}": {"gte": low, "lte": high}}}
-        case Boolean():
-            return _boolean(clause)
+    def _read_on(self, request: Request, hits: list[_Json]) -> list[Candidate]:
+        """From the first window of hits in order, as far as the request goes."""
+        window = hits
+        while len(window) == _WINDOW and (missing := request.size - len(hits)):
+            rest = {"search_after": window[-1]["sort"], "size": min(missing, _WINDOW)}
+            window = self._hits(_in_order(request) | rest)
+            hits = hits + window
+        return [_candidate(hit, hit["sort"][-1], request) for hit in hits]
 
-
-def _boolean(clause: Boolean) -> dict[str, Any]:
-    parts = {
-        "must": clause.must,
-        "should": clause.should,
-        "filter": clause.filters,
-        "must_not": clause.must_not,
-    }
-    query: dict[str, Any] = {key: list(map(translate, each)) for key, each in parts.items() if each}
-    if clause.minimum:
-        query["minimum_should_match"] = clause.minimum
-    elif not (clause.must or clause.filters):
-        query["filter"] = [{"match_all": {}}]
-    return {"bool": query}
+    def _hits(self, body: _Json) -> list[_Json]:
+        uncounted = body | {"track_total_hits": False}
+        return self._connection.search([uncounted])[0]["hits"]["hits"]
 
 
-def _body(request: Request) -> dict[str, Any]:
+def _score_will_do(request: Request) -> bool:
+    """A second sort key makes a search a third slower, and few ties reach far."""
+    by_score = request.sort == "score" and is_scored(request.selection)
+    return by_score and 0 < request.size <= _WINDOW - _SPARE
+
+
+def _by_score(request: Request) -> _Json:
+    return _body(request, "id") | {"size": request.size + _SPARE}
+
+
+def _in_order(request: Request) -> _Json:
     sort = [{"id": "asc"}]
     if request.sort == "date":
         sort.insert(0, {"day": "desc"})
     elif is_scored(request.selection):
         sort.insert(0, {"_score": "desc"})
+    return _body(request) | {"size": min(request.size, _WINDOW), "sort": sort}
+
+
+def _body(request: Request, *more_fields: str) -> _Json:
     return {
         "query": translate(plan(request.selection, scored=request.sort == "score")),
-        "size": min(request.size, _WINDOW),
-        "sort": sort,
         "track_total_hits": not request.count,
         "stored_fields": "_none_",
-        "docvalue_fields": ["page_brief", "card_brief"],
+        "docvalue_fields": ["page_brief", "card_brief", *more_fields],
     }
 
 
-def _all_hits(
-    connection: Connection, request: Request, body: dict[str, Any], response: dict[str, Any]
-) -> list[dict[str, Any]]:
-    hits = page = response["hits"]["hits"]
-    while len(page) == _WINDOW and len(hits) < request.size:
-        rest = {"search_after": page[-1]["sort"], "size": min(request.size - len(hits), _WINDOW)}
-        page = connection.search([body | rest])[0]["hits"]["hits"]
-        hits = hits + page
-    return hits
-
-
-def _candidate(hit: dict[str, Any], request: Request) -> Candidate:
+def _candidate(hit: _Json, id: str, request: Request) -> Candidate:
     host, lang, signature, published = orjson.loads(hit["fields"]["page_brief"][0])
     labels, confidence = orjson.loads(hit["fields"]["card_brief"][0])
     return Candidate(
-        hit["sort"][-1],
+        id,
         hit.get("_score") or 0.0,
         labels.get("genre", ""),
         lang if request.facet == "lang" else labels.get(request.facet, ""),
@@ -133,7 +114,7 @@ def _candidate(hit: dict[str, Any], request: Request) -> Candidate:
     )
 
 
-def _facets(aggregations: dict[str, Any]) -> dict[str, dict[str, int]]:
+def _facets(aggregations: _Json) -> dict[str, dict[str, int]]:
     counts = {
         name: {bucket["key"]: bucket["doc_count"] for bucket in aggregations[name]["buckets"]}
         for name in (*_COUNTED, "site")

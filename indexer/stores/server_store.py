@@ -17,7 +17,8 @@ from .server_connection import Connection
 from .server_errors import missing_index
 from .server_indexes import create_index, index_exists
 from .server_lease import hold_lease
-from .server_search import ServerSearcher, translate
+from .server_query import translate
+from .server_search import ServerSearcher
 from .server_writer import ServerWriter
 
 _CARD_BATCH = 2000

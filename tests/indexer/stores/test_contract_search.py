@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from genrefacet.indexer.core.labels import lineage
 from genrefacet.indexer.core.query import Filters, Range, Selection, Term
 from genrefacet.indexer.core.urls import host_of, host_suffixes
-from genrefacet.indexer.stores import embedded_search
+from genrefacet.indexer.stores import embedded_search, server_search
 from genrefacet.indexer.stores.opening import open_store
 from genrefacet.indexer.stores.protocol import Candidate, Request
 from genrefacet.indexer.text.analyzer import units
@@ -170,6 +170,13 @@ def test_newest_first_and_undated_last(store):
 )
 def test_ties_break_by_id_even_at_the_cut_off(store, selection, sort, size):
     found = matches(store, selection, size=size, sort=sort)
+    assert [each.id for each in found.candidates] == sorted(twin.card.id for twin in TWINS)[:size]
+
+
+@pytest.mark.parametrize("size", [40, 100, 200])
+def test_hits_go_on_past_the_most_that_a_server_returns_at_once(store, monkeypatch, size):
+    monkeypatch.setattr(server_search, "_WINDOW", 40)
+    found = matches(store, Selection(terms=(term("twin"),)), size=size)
     assert [each.id for each in found.candidates] == sorted(twin.card.id for twin in TWINS)[:size]
 
 
