@@ -11,6 +11,7 @@ from .server_errors import error_reason, error_type, is_passing, refusal
 T = TypeVar("T")
 
 _BATCH_BYTES = 4_000_000
+_EARLY_BYTES = 500_000  # enough for an idle lane, so that a commit has little left to wait for
 _BATCH_ACTIONS = 1000
 _LANES = 2
 # These concern the whole index, so every other action would meet them too.
@@ -98,6 +99,8 @@ class _Lane(Generic[T]):
             self.dispatch()
         self._batch[id] = action
         self._bytes += len(action.lines)
+        if self._bytes >= _EARLY_BYTES and not (self._thread and self._thread.is_alive()):
+            self.dispatch()
 
     def dispatch(self) -> None:
         self.collect()
