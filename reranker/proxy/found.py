@@ -3,6 +3,7 @@
 What belongs to the caller stays raw bytes, so it is neither rounded nor slow to write back.
 """
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -27,6 +28,8 @@ encode = msgspec.json.Encoder().encode
 EMPTY = Raw(b"{}")
 BEST = "_best"  # our top_hits aggregation; no facet's name starts with an underscore
 _NULL = Raw(b"null")
+# Neither a space nor the first byte of a longer character is ever inside an escape.
+_UP_TO_A_SAFE_CUT = re.compile(rb'".*(?=[ \xc2-\xf4])', re.DOTALL).match
 
 
 class _Listed(msgspec.Struct):
@@ -62,7 +65,7 @@ class Found:
         return cls(key, decode(hit.get("_score", _NULL)), hit, source, stamp, whole)
 
     def document(self, most_bytes: int | None = None) -> Hit:
-        """With `most_bytes`, a longer text may be cut at a space."""
+        """With `most_bytes`, a longer text may be cut short."""
         source = {
             name: decode(_opening(value, most_bytes))
             for name, value in self.source.items()
@@ -84,11 +87,10 @@ class Found:
 
 
 def _opening(value: Raw, most_bytes: int | None) -> Raw | bytes:
-    """A space is never part of an escape or of a longer character."""
     if most_bytes is None or len(value) <= most_bytes:
         return value
-    start = bytes(memoryview(value)[:most_bytes]).rpartition(b" ")[0]
-    return start + b'"' if start.startswith(b'"') and len(start) > most_bytes // 2 else value
+    start = _UP_TO_A_SAFE_CUT(memoryview(value)[:most_bytes])
+    return start[0] + b'"' if start and start.end() > most_bytes // 2 else value
 
 
 def hits_in(answer: Mapping[str, Raw]) -> list[Members]:
