@@ -21,6 +21,7 @@ _COMMAND_MODULES = (
     ".indexer.commands.index",
     ".indexer.commands.classify",
     ".reranker.commands.search",
+    ".reranker.commands.rerank",
     ".reranker.commands.serve",
     ".indexer.commands.documents",
     ".indexer.commands.delete",
