@@ -7,12 +7,13 @@ import pickle
 import tempfile
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import IO
 
 from .captures import SUPERSEDED, Copy, Rivals, Verdict, identify, judge, merged, seen_at
 from .core.document import Card, Document
+from .core.iterating import Progress, batches
 from .core.records import Failed, RawPage, Record, Revisit, Skipped
 from .core.tally import Tally
 from .core.urls import page_id
@@ -58,13 +59,13 @@ class IndexRun:
         records: Iterable[Record],
         *,
         workers: int | None,
-        progress: Callable[[int], None] = lambda _: None,
+        progress: Progress = lambda _: None,
     ) -> None:
         """Account for every record in the tally, and commit."""
         # A revisit may be read before the page that it refers to, so revisits wait for the end.
         with tempfile.TemporaryFile() as revisits:
-            batches = self._raw_pages_to_parse(records, revisits)
-            for outcomes in ordered_map(self._enricher, batches, workers=workers, crashed=crashed):
+            to_parse = self._raw_pages_to_parse(records, revisits)
+            for outcomes in ordered_map(self._enricher, to_parse, workers=workers, crashed=crashed):
                 self._settle(self._planned.popleft(), outcomes)
                 self._commit_if_due()
                 progress(self._tally.read)
@@ -88,9 +89,7 @@ class IndexRun:
                     self._tally.leave_out(one)
             released = {copy.id for copy in ready} - {copy.id for copy in copies}
             yield self._plan(ready, stored | self._cards(list(released)))
-        held = rivals.release_all()
-        for start in range(0, len(held), _RELEASED_PER_BATCH):
-            copies = held[start : start + _RELEASED_PER_BATCH]
+        for copies in batches(rivals.release_all(), _RELEASED_PER_BATCH):
             yield self._plan(copies, self._cards([copy.id for copy in copies]))
 
     def _sort_out(self, batch: list[Record], revisits: IO[bytes]) -> list[Copy]:

@@ -18,7 +18,7 @@ from .ordering import Slot
 from .reading import Reading, read_query
 from .results import Group, Hit, Results
 from .snippets import best_question, snippet
-from .views import commonest_first, page_bounds
+from .views import page_bounds
 
 _DEFAULTS = SearchOptions()
 
@@ -38,7 +38,7 @@ def search(
         query=query.encode(errors="replace").decode(),
         total=pool.matches.total,
         intent=reading.intent,
-        facets=commonest_first({GENRE: {}, TOPIC: {}, **pool.matches.facets}),
+        facets=pool.matches.facets,
         view=options.view,
         group_by=options.group_by,
         page=options.page,

@@ -3,13 +3,13 @@
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
-from itertools import islice
 from pathlib import Path
 
 import tantivy
 
 from ..core.document import Card, Document
 from ..core.errors import IndexBusyError
+from ..core.iterating import batches
 from ..core.records import Failed
 from . import codec
 from .embedded_folder import PAGES, disk_errors, share_commit
@@ -103,8 +103,7 @@ class EmbeddedWriter:
         self._updates.pop(id, None)
 
     def _apply(self, cards: dict[str, Card]) -> None:
-        ids = iter(cards)
-        while batch := list(islice(ids, _UPDATE_BATCH)):
+        for batch in batches(cards, _UPDATE_BATCH):
             for row in self._reader.rows(batch):
                 before = codec.decode_card(row["card"][0])
                 if cards[before.id] != before or self._changed:

@@ -39,6 +39,7 @@ class Matches:
     total: int  # exact
     candidates: Sequence[Candidate]
     # Exact counts for genre, topic, lang and each user's facet, and for the commonest sites.
+    # Within a facet the commonest value comes first, and ties go by name.
     facets: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
 
 

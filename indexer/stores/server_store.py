@@ -7,6 +7,7 @@ from typing import Any
 
 from ..core.document import Card, Document
 from ..core.errors import StoreError
+from ..core.iterating import batches
 from ..core.query import Selection
 from . import codec
 from .location import Location
@@ -102,8 +103,7 @@ class ServerStore:
         self.connection.close()
 
     def _fetch(self, ids: Sequence[str], batch: int, **params: str) -> Iterator[dict[str, Any]]:
-        for start in range(0, len(ids), batch):
-            some = ids[start : start + batch]
+        for some in batches(ids, batch):
             yield from self.connection.fetch(self.connection.index, some, **params).values()
 
     def _scan(self, selection: Selection, **options: Any) -> Iterator[dict[str, Any]]:

@@ -1,8 +1,8 @@
+import json
 import math
 
 import pytest
 
-from genrefacet.indexer.page.feature_names import FEATURE_NAMES
 from support.pages import CHINESE, ENGLISH, parse
 from support.paths import ROOT
 
@@ -40,6 +40,9 @@ def test_a_form_around_the_body_adds_no_fields():
     assert page.signals["own_fields"] == 0
 
 
-def test_every_feature_is_documented():
+def test_every_feature_is_documented_and_mapped():
+    names = parse("x").features.keys()
+    mapping = json.loads((ROOT / "mappings" / "index.json").read_bytes())["mappings"]
+    assert names == mapping["properties"]["features"]["properties"].keys()
     manual = (ROOT / "docs" / "pages.md").read_text(encoding="utf-8")
-    assert [name for name in FEATURE_NAMES if f"`{name}`" not in manual] == []
+    assert [name for name in names if f"`{name}`" not in manual] == []

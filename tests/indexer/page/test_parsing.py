@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from genrefacet.indexer.classify.labeller import Labeller
 from genrefacet.indexer.core.errors import UnusablePageError
 from genrefacet.indexer.core.records import RawPage
-from genrefacet.indexer.page.feature_names import FEATURE_NAMES
 from genrefacet.indexer.page.parsing import parse_page, parse_pages
 from genrefacet.indexer.text.analyzer import Analyzer
 from support.pages import ANALYZER, parse, searched
@@ -81,7 +80,7 @@ def test_a_stripped_record_is_all_main_text_and_has_every_feature():
     page, with_html = parse_page(raw, ANALYZER), parse("<p>x")
     assert (page.title, page.main_text) == ("Flu?", "One line\nTwo")
     assert (page.published, page.has_html) == ("2021-03-04", False)
-    assert tuple(page.features) == tuple(with_html.features) == FEATURE_NAMES
+    assert tuple(page.features) == tuple(with_html.features)
     assert page.signals.keys() == with_html.signals.keys()
 
 
