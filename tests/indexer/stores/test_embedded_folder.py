@@ -119,6 +119,7 @@ with open_store(location) as store:
 
     with tempfile.TemporaryDirectory() as name, filled_store(Location(name), [PAGE]) as store:
         folder = Path(name)
+        set_modes(0o555, 0)  # before the child opens the index
         with child(reading, folder) as reader:
             assert reader.stdout.readline() == "[]\n"
             for expected in (1, 2):
