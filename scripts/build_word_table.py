@@ -5,50 +5,31 @@
     make models
 
 It reads the texts of corpus/train (not their labels) and topics/, and the cue lists in
-indexer/classify/data. The encoder's output is kept in .cache/, since it takes five minutes.
-A new table makes every model that was trained with the old one unusable, users' own too.
+indexer/classify/data. A new table makes every model that was trained with the old one unusable,
+users' own too.
 """
 
-import gzip
 import hashlib
-import json
-import math
-import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from importlib.resources import files
-from pathlib import Path
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from benchmarks.data import data_file
 from genrefacet.indexer.classify.archive import pack
-from genrefacet.indexer.classify.examples import read_examples
+from genrefacet.indexer.classify.design import Design
 from genrefacet.indexer.classify.logistic import softmax
+from genrefacet.indexer.classify.svm import fit_svm
 from genrefacet.indexer.classify.terms import word_hashes
-from genrefacet.indexer.classify.word_table import TABLE_PATH
-from genrefacet.indexer.text.analyzer import Analyzer
+from genrefacet.indexer.classify.word_table import TABLE_PATH, VOTE_STEP, pack_vectors
 from genrefacet.indexer.text.normalise import has_unspaced
 
-ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-CACHE = Path(__file__).parents[1] / ".cache" / "encoded-words.npz"
-CUES = TABLE_PATH.parents[1] / "data"
-WORDS = 80_000
-DIMENSIONS = 160
-CONTEXT_WEIGHT = 3  # of the documents that a word stands in, beside the encoder's view of it
+from .table_encoders import ENGLISH, MULTILINGUAL, encode, english_vocabulary
+from .table_words import Text, choose_words, corpus_texts, read_cues, topic_texts
 
-ANALYZER = Analyzer()
-SPELLING = re.compile(r"[^\W\d_\u3000-\u9fff]{2,24}")
-
-
-@dataclass(frozen=True, slots=True)
-class Text:
-    words: Counter[str]
-    spellings: set[str]
-    site: str = ""
-    topic: str = ""
+DIMENSIONS = 192
+CONTEXT_WEIGHT = 3  # of the documents that a word stands in, beside the encoders' view of it
+ENGLISH_WEIGHT = 0.6  # of the English encoder, in an English word's vector
+FEWEST_TEXTS = 8  # of a language, for its own mean to be taken out
 
 
 def main() -> None:
@@ -58,25 +39,29 @@ def main() -> None:
     spellings = choose_words(texts, {word for words in cues.values() for word in words})
     words = list(spellings)
     counts = count_matrix(texts, words)
+    languages = np.array([text.lang for text in texts])
     pages = np.bincount(counts.indices, minlength=len(words))
-    idf = np.log(len(texts) / 2 / (pages + 10)).clip(0.05).astype(np.float32)
+    idf = rarity(counts, languages)
     documents = unit_rows(counts @ diags_array(idf))
-    unspaced = np.array([has_unspaced(word) for word in words])
 
-    encoded = centred(encode(list(spellings.values())), unspaced, pages * idf + 1)
+    encoded = encoded_words(list(spellings.values()), counts, languages, pages * idf + 1)
     alone = unit(principal(encoded, pages, 320, whitening=0.2))
-    vectors = alone + CONTEXT_WEIGHT * contexts(alone, documents, unspaced)
+    vectors = alone + CONTEXT_WEIGHT * contexts(alone, documents, languages)
     known = np.array([[text.topic == topic for topic in topic_cues] for text in texts])
     topics = topic_leanings(unit(vectors), members(words, topic_cues), documents, known)
-    vectors = principal(vectors, pages, DIMENSIONS, whitening=0.15)
+    votes = topic_votes(vectors, documents, known)
+    vectors = principal(vectors, pages, DIMENSIONS, whitening=0.3)
 
-    lengths = np.abs(vectors).max(axis=1) / 127
+    # Turned at random, all axes have about one spread, and so four levels suit them all.
+    rotation = np.linalg.qr(np.random.default_rng(0).standard_normal((DIMENSIONS, DIMENSIONS))).Q
+    codes, lengths = pack_vectors(vectors @ rotation)
     hashes, order = np.unique(word_hashes(words), return_index=True)
     columns = {
-        "idf": idf,
-        "lengths": (lengths / lengths.mean()).astype(np.float32),
-        "vectors": np.rint(vectors / lengths[:, None]).astype(np.int8),
+        "idf": idf.astype(np.float16).astype(np.float32),
+        "lengths": (lengths / lengths.mean()).astype(np.float16).astype(np.float32),
+        "codes": codes,
         "topics": np.rint(topics * 15).astype(np.uint8) * 17,  # 16 levels compress well
+        "votes": np.rint(votes / VOTE_STEP).clip(-127, 127).astype(np.int8),
         "cues": np.packbits(members(words, cues), axis=1),
     }
     arrays = {"hashes": hashes} | {name: column[order] for name, column in columns.items()}
@@ -84,96 +69,6 @@ def main() -> None:
     header = {"version": version, "topics": list(topic_cues), "cues": list(cues)}
     size = TABLE_PATH.write_bytes(pack(header, arrays))
     print(f"{TABLE_PATH.name}: {len(hashes):,} words, {size / 1e6:.1f} MB, version {version}")
-
-
-def corpus_texts() -> Iterator[Text]:
-    archives = sorted(map(str, data_file("corpus").glob("train-*.warc.zst")))
-    for example in read_examples(data_file("corpus/train.tsv"), archives).items:
-        page = example.page
-        zones = (page.words[zone][:6000] for zone in ("title", "meta", "main", "side"))
-        spellings = set(SPELLING.findall(page.text[:20_000]))
-        yield Text(Counter(" ".join(zones).split()), spellings, site=example.site or page.url)
-
-
-def topic_texts() -> Iterator[Text]:
-    for path in sorted(data_file("topics").glob("*.jsonl.gz")):
-        with gzip.open(path) as lines:
-            for row in map(json.loads, lines):
-                text = f"{row['title']} {row['text'][:2000]}"
-                spellings = set(SPELLING.findall(text))
-                yield Text(Counter(ANALYZER.words(text)), spellings, topic=row["topic"])
-
-
-def read_cues(facet: str) -> dict[str, set[str]]:
-    """Name to analysed words. An entry that the analysis splits could never match, and goes."""
-    text = re.sub("#.*", "", (CUES / f"{facet}_cues.txt").read_text(encoding="utf-8"))
-    parts = re.split(r"\[(\w+)\]", text)[1:]
-    return {
-        name: {word for word in map(ANALYZER.joined, entries.split()) if word and " " not in word}
-        for name, entries in zip(parts[::2], parts[1::2], strict=True)
-    }
-
-
-def choose_words(texts: Sequence[Text], cues: set[str]) -> dict[str, str]:
-    """The most useful analysed words, each with its commonest spelling: the encoder needs that."""
-    by_site: defaultdict[str, set[str]] = defaultdict(set)
-    usefulness: defaultdict[str, float] = defaultdict(float)
-    spelt: Counter[str] = Counter()
-    for text in texts:
-        spelt.update(text.spellings)
-        for word in text.words.keys() - by_site[text.site]:
-            usefulness[word] += 1 if text.site else 0.4
-        if text.site:
-            by_site[text.site].update(text.words)
-    for spelling, weight in common_words():
-        if len(words := ANALYZER.words(spelling)) == 1:
-            usefulness[words[0]] += weight
-            spelt[spelling] += 1
-    commonest: dict[str, str] = {}
-    for spelling in sorted(spelt, key=lambda spelling: (-spelt[spelling], spelling)):
-        if not has_unspaced(spelling):
-            commonest.setdefault(ANALYZER.joined(spelling), spelling)
-    ranked = sorted(
-        cues | {word for word in usefulness if not word.isdigit()},
-        key=lambda word: (word not in cues, -usefulness[word], word),
-    )
-    return {word: commonest.get(word, word) for word in ranked[:WORDS]}
-
-
-def common_words() -> Iterator[tuple[str, float]]:
-    """Words that our texts may lack, from jieba's dictionary and the encoder's own vocabulary."""
-    from huggingface_hub import hf_hub_download
-
-    for line in (files("jieba") / "dict.txt").read_text(encoding="utf-8").splitlines():
-        word, count, _ = line.split()
-        if int(count) >= 20:
-            yield word, int(count) / 100
-    tokenizer = json.loads(Path(hf_hub_download(ENCODER, "tokenizer.json")).read_bytes())
-    for piece, log_probability in tokenizer["model"]["vocab"]:
-        if re.fullmatch("▁[A-Za-zÀ-ÿА-яё]{4,}", piece):
-            yield piece[1:], math.exp(log_probability + 13)
-
-
-def encode(spellings: Sequence[str]) -> np.ndarray:
-    import torch
-    from transformers import AutoModel, AutoTokenizer
-
-    known: dict[str, np.ndarray] = {}
-    if CACHE.exists():
-        with np.load(CACHE) as cached:
-            known = dict(zip(cached["spellings"].tolist(), cached["vectors"], strict=True))
-    tokenizer, encoder = AutoTokenizer.from_pretrained(ENCODER), AutoModel.from_pretrained(ENCODER)
-    by_length = defaultdict(list)  # so that no batch needs padding
-    for spelling in sorted(set(spellings) - known.keys()):
-        by_length[len(tokenizer.tokenize(spelling))].append(spelling)
-    with torch.inference_mode():
-        for alike in by_length.values():
-            for batch in (alike[start : start + 128] for start in range(0, len(alike), 128)):
-                states = encoder(**tokenizer(batch, return_tensors="pt")).last_hidden_state
-                known.update(zip(batch, states.mean(dim=1).numpy(), strict=True))
-    CACHE.parent.mkdir(exist_ok=True)
-    np.savez(CACHE, spellings=list(known), vectors=np.array(list(known.values())))
-    return np.array([known[spelling] for spelling in spellings])
 
 
 def count_matrix(texts: Sequence[Text], words: Sequence[str]) -> csr_array:
@@ -186,16 +81,47 @@ def count_matrix(texts: Sequence[Text], words: Sequence[str]) -> csr_array:
     return csr_array((values, columns, starts), (len(texts), len(words)))
 
 
+def rarity(counts: csr_array, languages: np.ndarray) -> np.ndarray:
+    """IDF in the language where a word is commonest: `und` is rare among all texts, yet empty."""
+    present = counts.sign()
+    shares = (present.sum(axis=0) + 10) / len(languages)
+    for language in set(languages):
+        rows = np.flatnonzero(languages == language)
+        # Less one, since a single page says nothing of a language's habits.
+        shares = np.maximum(shares, (present[rows].sum(axis=0) - 1) / (len(rows) + 10))
+    return np.log(0.5 / shares).clip(0.05).astype(np.float32)
+
+
 def members(words: Sequence[str], lists: dict[str, set[str]]) -> np.ndarray:
     return np.array([[word in listed for listed in lists.values()] for word in words])
 
 
-def centred(vectors: np.ndarray, unspaced: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
-    """Each script about its own mean, so that a vector tells the subject and not the language."""
+def encoded_words(
+    spellings: Sequence[str], counts: csr_array, languages: np.ndarray, weights: np.ndarray
+) -> np.ndarray:
+    """The multilingual encoder's vectors. The English one knows more, and is turned to fit them."""
+    unspaced = np.array([has_unspaced(spelling) for spelling in spellings])
+    vectors = centred(encode(MULTILINGUAL, spellings), unspaced, weights)
+    vocabulary, leaning = english_vocabulary(), np.where(np.isin(languages, ["en", "zh"]), 1, -3)
+    english = [
+        row
+        for row, (spelling, uses) in enumerate(zip(spellings, leaning @ counts, strict=True))
+        if spelling.isascii() and (uses > 0 or spelling.lower() in vocabulary)
+    ]
+    ours, theirs = vectors[english], encode(ENGLISH, [spellings[row] for row in english])
+    theirs -= np.average(theirs, axis=0, weights=weights[english])
+    left, _, right = np.linalg.svd((theirs.T * np.sqrt(weights[english])) @ ours)  # Procrustes
+    theirs = theirs @ (left @ right * np.linalg.norm(ours) / np.linalg.norm(theirs))
+    vectors[english] = (1 - ENGLISH_WEIGHT) * ours + ENGLISH_WEIGHT * theirs
+    return vectors
+
+
+def centred(vectors: np.ndarray, groups: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Each group about its own mean, so that a vector tells the subject and not the language."""
     vectors = vectors.copy()
-    for script in (unspaced, ~unspaced):
-        own_weights = None if weights is None else weights[script]
-        vectors[script] -= np.average(vectors[script], axis=0, weights=own_weights)
+    for group in set(groups):
+        own = groups == group
+        vectors[own] -= np.average(vectors[own], axis=0, weights=weights[own])
     return vectors
 
 
@@ -204,10 +130,11 @@ def principal(vectors: np.ndarray, pages: np.ndarray, size: int, whitening: floa
     return vectors @ (axes[:, -size:] / variances[-size:] ** whitening).astype(np.float32)
 
 
-def contexts(vectors: np.ndarray, documents: csr_array, unspaced: np.ndarray) -> np.ndarray:
-    """The mean of the documents that hold each word. It places names that the encoder cannot."""
-    mostly_unspaced = documents @ np.where(unspaced, 1, -1) > 0
-    means = centred(unit(documents @ vectors), mostly_unspaced, None)
+def contexts(vectors: np.ndarray, documents: csr_array, languages: np.ndarray) -> np.ndarray:
+    """The mean of the documents that hold each word. It places names that the encoders cannot."""
+    _, groups, sizes = np.unique(languages, return_inverse=True, return_counts=True)
+    groups[sizes[groups] < FEWEST_TEXTS] = -1
+    means = centred(unit(documents @ vectors), groups, np.ones(len(groups)))
     return documents.T @ means / (documents.sum(axis=0)[:, None] + 0.1)
 
 
@@ -221,6 +148,24 @@ def topic_leanings(
     topics = np.where(known.any(axis=1, keepdims=True), (topics + known) / 2, topics)
     shares = documents.T @ topics / (documents.sum(axis=0)[:, None] + 0.2)
     return np.maximum(by_meaning, (shares - 0.25) / 0.75).clip(0, 1)
+
+
+def topic_votes(vectors: np.ndarray, documents: csr_array, known: np.ndarray) -> np.ndarray:
+    """An SVM on the topic-labelled texts' words and vectors, folded into log-odds for each word.
+
+    Through the vectors, it reaches words and languages that those texts lack.
+    """
+    rows = np.flatnonzero(known.any(axis=1))
+    terms, targets = documents[rows], known[rows].astype(np.float32)
+    dense = np.hstack([terms @ vectors, np.ones((len(rows), 1))]).astype(np.float32)
+    scale = np.repeat(np.float32([0.5, 0.3, 1]), [len(vectors), vectors.shape[1], 1])
+    design = Design(terms, dense, np.zeros(len(vectors), np.float32), scale)
+    targets *= np.sqrt(targets.sum() / targets.shape[1] / (targets.sum(axis=0) + 1))
+    weights = fit_svm(design, targets)
+    for _ in range(3):
+        weights = fit_svm(design, targets, weights)
+    votes = weights[: len(vectors)] + vectors @ weights[len(vectors) : -1]
+    return 4 * (votes - votes.mean(axis=1, keepdims=True))
 
 
 def unit(rows: np.ndarray) -> np.ndarray:

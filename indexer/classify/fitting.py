@@ -30,9 +30,10 @@ from .training_set import FOLDS, TrainingSet, training_set
 # The variance of a block's weights, until held-out pages say otherwise.
 _TERM_TRUST, _MEANING_TRUST, _NUMBER_TRUST, _BIAS_TRUST = 0.27, 0.06, 0.25, 0.3
 _TRUST_FIRMNESS = 10.0
-_FIRST_BLEND = np.array([0.75, 0.25])
+_FIRST_BLEND = np.array([0.7, 0.4])
 _BLEND_FIRMNESS = 2.0
 _NETWORK_GAIN = 12.0  # brings the dense columns to the size that the network's rates suit
+_NUMBER_GAIN = 1.8  # the numbers say more together than one by one, which only the network can use
 
 
 def fit_ensembles(
@@ -41,7 +42,8 @@ def fit_ensembles(
     """For HTML and for text, or one for both where too few pages have HTML."""
 
     def fitted(versions: Sequence[Sequence[Page]], labels: Sequence[str]) -> Ensemble:
-        return Fitting(training_set(versions, labels, parameters["terms"]), parameters).ensemble()
+        data = training_set(versions, labels, parameters["terms"], parameters["grafts"])
+        return Fitting(data, parameters).ensemble()
 
     if not parameters["copies"]:
         return (fitted([[page] for page in pages], labels),)
@@ -118,7 +120,7 @@ class Fitting:
         for fold in range(FOLDS):
             rest = np.flatnonzero(data.folds != fold)
             held_out = np.flatnonzero(
-                (data.folds == fold) & np.isin(data.labels, data.labels[rest])
+                (data.folds == fold) & ~data.grafted & np.isin(data.labels, data.labels[rest])
             )
             if len(held_out) and tested < self.parameters["held_out"]:
                 tested += len(np.unique(data.pages[held_out]))
@@ -143,16 +145,15 @@ class Fitting:
 
     def _network(self, rows: np.ndarray) -> Network:
         gains = _NETWORK_GAIN * self.design().scale[len(self.data.vocabulary.keys) :]
+        gains[sum(meaning_blocks().values()) : -len(KINDS)] *= _NUMBER_GAIN
         columns = self._design.dense[rows] * gains
-        network = fit_network(columns, self.targets[rows], self.parameters["hidden"])
+        hidden, mixup = self.parameters["hidden"], self.parameters["mixup"]
+        network = fit_network(columns, self.targets[rows], hidden, mixup)
         return replace(network, first=network.first * gains[:, None])
 
     def _blend(self, rows: np.ndarray, scores: np.ndarray) -> np.ndarray:
-        labels, weights, kinds = (
-            self.data.labels[rows],
-            self.data.weights[rows],
-            self.data.kinds[rows],
-        )
+        labels, kinds = self.data.labels[rows], self.data.kinds[rows]
+        weights = self.data.weights[rows]
         blends = [
             best_mix(scores, labels, weights * (kinds == kind), _FIRST_BLEND, _BLEND_FIRMNESS)
             for kind in KINDS

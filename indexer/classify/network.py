@@ -11,10 +11,11 @@ import numpy as np
 from .logistic import softmax
 
 _BATCH = 128
-_EPOCHS = 16
-_FEWEST_STEPS, _MOST_STEPS = 60, 800
-_INPUT_DROPOUT, _HIDDEN_DROPOUT = 0.45, 0.3
-_RATE, _DECAY = 3e-3, 0.05
+_EPOCHS = 40
+_FEWEST_STEPS, _MOST_STEPS = 60, 2000
+_INPUT_DROPOUT, _HIDDEN_DROPOUT = 0.55, 0.4
+_RATE, _DECAY = 3e-3, 0.2
+_MIXUP = 0.4  # Zhang et al.'s alpha
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +32,9 @@ class Network:
         return self.first * (columns @ self.first + self.first_bias > 0) @ self.second
 
 
-def fit_network(columns: np.ndarray, targets: np.ndarray, hidden: int) -> Network:
+def fit_network(
+    columns: np.ndarray, targets: np.ndarray, hidden: int, mixup: bool = False
+) -> Network:
     """AdamW, seeded. A row of `targets` has its weight in its class's column."""
     random = np.random.default_rng(0)
     length = float(np.sqrt(np.vecdot(columns, columns).mean())) + 1e-6
@@ -47,7 +50,8 @@ def fit_network(columns: np.ndarray, targets: np.ndarray, hidden: int) -> Networ
     mass = targets.sum(axis=1, dtype=float)
     labels = (targets > 0).astype(np.float32)
     for step, rows in enumerate(random.choice(len(mass), (steps, _BATCH), p=mass / mass.sum()), 1):
-        gradients = _gradients(network, columns[rows], labels[rows], random)
+        batch = columns[rows], labels[rows]
+        gradients = _gradients(network, *(_blends(*batch, random) if mixup else batch), random)
         rate = _RATE * min(step / 30, 1.01 - step / steps)
         for part, gradient, (mean, square) in zip(parts, gradients, moments, strict=True):
             mean += 0.1 * (gradient - mean)
@@ -55,6 +59,14 @@ def fit_network(columns: np.ndarray, targets: np.ndarray, hidden: int) -> Networ
             part *= 1 - rate * _DECAY
             part -= rate * (1 - 0.99**step) ** 0.5 * mean / (np.sqrt(square) + 1e-8)
     return network
+
+
+def _blends(
+    columns: np.ndarray, labels: np.ndarray, random: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each row mixed with another, and their labels in the same shares."""
+    own = random.beta(_MIXUP, _MIXUP, (len(labels), 1)).astype(np.float32)
+    return own * columns + (1 - own) * columns[::-1], own * labels + (1 - own) * labels[::-1]
 
 
 def _gradients(

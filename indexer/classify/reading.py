@@ -10,10 +10,11 @@ import numpy as np
 
 from ..core.page import MAIN, MENUS, SIDE, TITLE, Page
 from .key_table import KeyTable
+from .logistic import softmax
 from .terms import HASH_BITS, HASH_MASK, ZONES, count_terms
-from .word_table import word_table
+from .word_table import VOTE_STEP, word_table
 
-# The words of these zones, with these weights, are pooled into a mean vector and topic leanings,
+# The words of these zones, with these weights, are pooled into a vector, topic leanings and votes,
 VECTOR_POOLS = {
     "head": {TITLE: 2, "lead": 0.5, "headings": 0.5, "meta": 1, "breadcrumbs": 1, "url": 1},
     "main": {MAIN: 1},
@@ -74,8 +75,9 @@ def meaning_blocks() -> dict[str, int]:
     """The name and size of each stretch of `Reading.meaning`."""
     table = word_table()
     return {
-        **{f"vector:{pool}": table.vectors.shape[1] for pool in VECTOR_POOLS},
+        **{f"vector:{pool}": table.dimensions for pool in VECTOR_POOLS},
         **{f"topics:{pool}": len(table.topic_names) for pool in VECTOR_POOLS},
+        **{f"votes:{pool}": len(table.topic_names) for pool in VECTOR_POOLS},
         **{f"cues:{pool}": len(table.cue_names) for pool in CUE_POOLS},
     }
 
@@ -99,12 +101,13 @@ def _meaning(keys: np.ndarray, counts: np.ndarray) -> np.ndarray:
     weights[: len(VECTOR_POOLS)] *= table.idf.take(rows)
     weights = _unit(weights)
     by_idf, plain = weights[: len(VECTOR_POOLS)], weights[len(VECTOR_POOLS) :]
-    vectors = (by_idf * table.lengths.take(rows)) @ _floats(table.vectors, rows)
+    vectors = (by_idf * table.lengths.take(rows)) @ table.vectors(rows)
     topics = by_idf @ _floats(table.topics, rows) / 255
+    votes = softmax(by_idf @ _floats(table.votes, rows) * VOTE_STEP)
     cued = np.flatnonzero(table.is_cue.take(rows))
     cues = plain.take(cued, axis=1) @ table.cue_lists(rows.take(cued))
     # Square roots, because the first cue word says more than the fifth.
-    parts = _unit(vectors), np.sqrt(topics), np.sqrt(cues)
+    parts = _unit(vectors), np.sqrt(topics), np.sqrt(votes), np.sqrt(cues)
     return np.concatenate(parts, axis=None)
 
 

@@ -65,8 +65,9 @@ def _word_reasons(page: Page, reading: Reading, slopes: np.ndarray) -> Iterator[
     by_idf = weights[: len(VECTOR_POOLS)] * table.idf[rows]
     cues = table.cue_lists(rows)
     sources = [
-        *((pool * table.lengths[rows], table.vectors[rows]) for pool in by_idf),
+        *((pool * table.lengths[rows], table.vectors(rows)) for pool in by_idf),
         *((pool, table.topics[rows]) for pool in by_idf),
+        *((pool, table.votes[rows].clip(0)) for pool in by_idf),
         *((pool, cues) for pool in weights[-len(CUE_POOLS) :]),
     ]
     said = np.zeros(len(keys))

@@ -10,12 +10,14 @@ from scipy.sparse import csr_array
 from ..core.page import Page
 from ..core.urls import host_of, site_of
 from .encoding import Numbers, Vocabulary, kind_of
+from .grafts import grafted_articles
 from .reading import Reading, read
 
 FOLDS = 5
 _FEWEST_SITES = 10
 _PAGES_OF_A_SITE = 40  # beyond these, a site's pages say less and less that is new
 _BALANCE = 0.45  # 0 leaves rare classes rare; 1 gives all classes the same weight
+_GRAFT_SHARE = 0.4  # of an article's weight
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,29 +30,39 @@ class TrainingSet:
     labels: np.ndarray  # places in `classes`
     kinds: np.ndarray
     pages: np.ndarray  # for each row, the page that it is, or is a copy of
+    grafted: np.ndarray  # true for the copies that grafts.py made, which are never scored
     folds: np.ndarray  # a site's pages, and a page's copies, share one
     weights: np.ndarray  # for scoring: no site counts for more than _PAGES_OF_A_SITE
 
     def targets(self) -> np.ndarray:
         """For training, where large sites count somewhat more, and so do rare classes."""
-        sizes = np.bincount(self.labels, self.weights)
+        real = ~self.grafted
+        sizes = np.bincount(self.labels, self.weights * real)
         weights = np.sqrt(self.weights) * ((sizes.mean() / sizes) ** _BALANCE)[self.labels]
-        weights = weights / np.sqrt(np.bincount(self.pages)[self.pages])
+        weights = weights / np.sqrt(np.bincount(self.pages, real)[self.pages])
+        weights[self.grafted] *= _GRAFT_SHARE
+        weights[real & np.isin(self.pages, self.pages[self.grafted])] *= 1 - _GRAFT_SHARE
         return (np.eye(len(self.classes))[self.labels] * weights[:, None]).astype(np.float32)
 
 
 def training_set(
-    versions: Sequence[Sequence[Page]], labels: Sequence[str], most_terms: int
+    versions: Sequence[Sequence[Page]], labels: Sequence[str], most_terms: int, grafts: bool
 ) -> TrainingSet:
     """For each label, one or more versions of a page."""
     classes = tuple(sorted(set(labels)))
     numbered = np.array(list(map(classes.index, labels)))
-    groups = _groups([own[0] for own in versions], numbered)
+    firsts = [own[0] for own in versions]
+    groups = _groups(firsts, numbered)
+    folds = _folds(groups, numbered)
     rows = [page for own in versions for page in own]
     originals = np.repeat(np.arange(len(versions)), [len(own) for own in versions])
     readings = [read(page) for page in rows]
     vocabulary = Vocabulary.learn(readings, groups[originals], most_terms)
-    numbers = Numbers.learn(rows)
+    numbers, real_rows = Numbers.learn(rows), len(rows)
+    if grafts and (copies := dict(grafted_articles(firsts, folds.tolist()))):
+        rows += copies.values()
+        readings += map(read, copies.values())
+        originals = np.append(originals, list(copies))
     return TrainingSet(
         classes,
         vocabulary,
@@ -60,7 +72,8 @@ def training_set(
         labels=numbered[originals],
         kinds=np.array([kind_of(page) for page in rows]),
         pages=originals,
-        folds=_folds(groups, numbered)[originals],
+        grafted=np.arange(len(rows)) >= real_rows,
+        folds=folds[originals],
         weights=np.minimum(1, _PAGES_OF_A_SITE / np.bincount(groups)[groups])[originals],
     )
 

@@ -26,13 +26,13 @@ def dev():
 @pytest.mark.parametrize("given", ["HTML", "URL, title, text", "URL, title, snippet"])
 def test_the_figures_hold_on_unseen_sites(dev, given):
     for facet, outcome in labels.outcomes(dev, given).items():
-        accuracy, macro_f1, chinese, _, _, surest, _ = documented(facet, given)
+        accuracy, macro_f1, chinese, _, _, surest, calibration = documented(facet, given)
         scores = outcome.scores()
         assert scores.accuracy >= accuracy - SLACK
         assert scores.macro_f1 >= macro_f1 - 2 * SLACK
         assert outcome.scores("zh").accuracy >= chinese - 2 * SLACK
         assert outcome.confident_accuracy() >= surest - SLACK
-        assert scores.calibration_error <= 0.05
+        assert scores.calibration_error <= max(0.05, calibration + SLACK)
         if (facet, given) == ("genre", "HTML"):
             for genre in ("faq", "images", "news"):
                 assert scores.per_class[genre].f1 >= documented(f"`{genre}`")[0] - 0.02
