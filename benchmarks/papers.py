@@ -200,7 +200,7 @@ def without_urls(sample: Sample) -> Sample:
 def sogou() -> str:
     sample = labelled("topics/zh-sogou.jsonl.gz", "topics/zh-sogou.jsonl.gz").of("topic")
     folds = site_folds(sample.labels, sample.sites, 10)
-    contest = cross_validated([DEFAULT, KNN_TFIDF, KNN], sample, folds)
+    contest = cross_validated([KNN_TFIDF, KNN], sample, folds)
     return Contest(sample, {**contest.said, KNN_LEAKING: leaking(sample, folds)}).summary()
 
 

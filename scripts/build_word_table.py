@@ -29,6 +29,7 @@ from .table_words import Text, choose_words, corpus_texts, read_cues, topic_text
 DIMENSIONS = 192
 CONTEXT_WEIGHT = 3  # of the documents that a word stands in, beside the encoders' view of it
 ENGLISH_WEIGHT = 0.6  # of the English encoder, in an English word's vector
+MARGIN_ODDS = 4  # the log-odds that an SVM's margin of 1 is taken for
 FEWEST_TEXTS = 8  # of a language, for its own mean to be taken out
 
 
@@ -102,10 +103,12 @@ def encoded_words(
     """The multilingual encoder's vectors. The English one knows more, and is turned to fit them."""
     unspaced = np.array([has_unspaced(spelling) for spelling in spellings])
     vectors = centred(encode(MULTILINGUAL, spellings), unspaced, weights)
-    vocabulary, leaning = english_vocabulary(), np.where(np.isin(languages, ["en", "zh"]), 1, -3)
+    vocabulary = english_vocabulary()
+    # Latin words on Chinese pages are English too. Other languages have few texts, so count more.
+    for_english = np.where(np.isin(languages, ["en", "zh"]), 1, -3)
     english = [
         row
-        for row, (spelling, uses) in enumerate(zip(spellings, leaning @ counts, strict=True))
+        for row, (spelling, uses) in enumerate(zip(spellings, for_english @ counts, strict=True))
         if spelling.isascii() and (uses > 0 or spelling.lower() in vocabulary)
     ]
     ours, theirs = vectors[english], encode(ENGLISH, [spellings[row] for row in english])
@@ -162,10 +165,10 @@ def topic_votes(vectors: np.ndarray, documents: csr_array, known: np.ndarray) ->
     design = Design(terms, dense, np.zeros(len(vectors), np.float32), scale)
     targets *= np.sqrt(targets.sum() / targets.shape[1] / (targets.sum(axis=0) + 1))
     weights = fit_svm(design, targets)
-    for _ in range(3):
+    for _ in range(3):  # one run stops short of the optimum on so many texts
         weights = fit_svm(design, targets, weights)
     votes = weights[: len(vectors)] + vectors @ weights[len(vectors) : -1]
-    return 4 * (votes - votes.mean(axis=1, keepdims=True))
+    return MARGIN_ODDS * (votes - votes.mean(axis=1, keepdims=True))
 
 
 def unit(rows: np.ndarray) -> np.ndarray:

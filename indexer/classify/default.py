@@ -23,7 +23,7 @@ PARAMETERS: Mapping[str, Any] = {
     "held_out": 700,  # pages that are enough for that, and for calibration
     "copies": True,  # also learn from each page's bare text and a snippet
     "grafts": False,  # also learn from articles set into other pages' templates
-    "mixup": False,  # the network learns from blends of two pages
+    "mixup": False,  # the network learns from mixtures of two pages
 }
 _PAGES_AT_ONCE = 64
 

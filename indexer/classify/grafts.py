@@ -1,4 +1,4 @@
-"""Articles set into other sites' templates, so that a model judges a page by its own content.
+"""Articles set into other pages' templates, so that a model judges a page by its own content.
 
 Without them, a sidebar headed "Notices" makes notices of all the news reports beside it.
 """
@@ -21,7 +21,7 @@ def grafted_articles(pages: Sequence[Page], folds: Sequence[int]) -> Iterator[tu
     """
     alike = defaultdict(list)
     for place, (page, fold) in enumerate(zip(pages, folds, strict=True)):
-        if page.signals.get("main_long_share", 0) >= _LEAST_PROSE:
+        if page.has_html and page.signals.get("main_long_share", 0) >= _LEAST_PROSE:
             alike[fold, page.lang].append(place)
     chooser = random.Random(0)
     for places in alike.values():

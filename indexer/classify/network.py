@@ -15,7 +15,7 @@ _EPOCHS = 40
 _FEWEST_STEPS, _MOST_STEPS = 60, 2000
 _INPUT_DROPOUT, _HIDDEN_DROPOUT = 0.55, 0.4
 _RATE, _DECAY = 3e-3, 0.2
-_MIXUP = 0.4  # Zhang et al.'s alpha
+_MIXUP_ALPHA = 0.4  # as in Zhang et al., "mixup: Beyond Empirical Risk Minimization"
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +51,7 @@ def fit_network(
     labels = (targets > 0).astype(np.float32)
     for step, rows in enumerate(random.choice(len(mass), (steps, _BATCH), p=mass / mass.sum()), 1):
         batch = columns[rows], labels[rows]
-        gradients = _gradients(network, *(_blends(*batch, random) if mixup else batch), random)
+        gradients = _gradients(network, *(_mixed_up(*batch, random) if mixup else batch), random)
         rate = _RATE * min(step / 30, 1.01 - step / steps)
         for part, gradient, (mean, square) in zip(parts, gradients, moments, strict=True):
             mean += 0.1 * (gradient - mean)
@@ -61,11 +61,11 @@ def fit_network(
     return network
 
 
-def _blends(
+def _mixed_up(
     columns: np.ndarray, labels: np.ndarray, random: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each row mixed with another, and their labels in the same shares."""
-    own = random.beta(_MIXUP, _MIXUP, (len(labels), 1)).astype(np.float32)
+    own = random.beta(_MIXUP_ALPHA, _MIXUP_ALPHA, (len(labels), 1)).astype(np.float32)
     return own * columns + (1 - own) * columns[::-1], own * labels + (1 - own) * labels[::-1]
 
 

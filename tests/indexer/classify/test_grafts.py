@@ -5,10 +5,12 @@ from genrefacet.indexer.classify.training_set import training_set
 from genrefacet.indexer.core.page import Page
 
 
-def article(number, lang="en", prose=1.0):
+def article(number, lang="en", prose=1.0, has_html=True):
     words = {"main": f"story{number}", "menus": f"menu{number}"}
     signals = {"main_long_share": prose}
-    return Page(f"http://site{number}.example/", lang=lang, words=words, signals=signals)
+    return Page(
+        f"http://site{number}.example/", lang=lang, words=words, signals=signals, has_html=has_html
+    )
 
 
 def test_an_article_keeps_its_text_and_takes_a_template_of_its_fold_and_language():
@@ -23,7 +25,9 @@ def test_an_article_keeps_its_text_and_takes_a_template_of_its_fold_and_language
 
 
 def test_listings_and_pages_without_html_are_left_alone():
-    pages = [article(n, prose=0.1) for n in range(10)] + [Page(f"urn:{n}") for n in range(10)]
+    pages = [article(n, prose=0.1) for n in range(10)] + [
+        article(n, has_html=False) for n in range(10)
+    ]
     assert not list(grafted_articles(pages, [0] * 20))
 
 

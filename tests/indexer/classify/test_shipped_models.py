@@ -32,7 +32,8 @@ def test_the_figures_hold_on_unseen_sites(dev, given):
         assert scores.macro_f1 >= macro_f1 - 2 * SLACK
         assert outcome.scores("zh").accuracy >= chinese - 2 * SLACK
         assert outcome.confident_accuracy() >= surest - SLACK
-        assert scores.calibration_error <= max(0.05, calibration + SLACK)
+        known_miss = (facet, given) == ("topic", "URL, title, snippet")
+        assert scores.calibration_error <= (calibration + SLACK if known_miss else 0.05)
         if (facet, given) == ("genre", "HTML"):
             for genre in ("faq", "images", "news"):
                 assert scores.per_class[genre].f1 >= documented(f"`{genre}`")[0] - 0.02
