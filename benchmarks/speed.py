@@ -42,7 +42,6 @@ MEGABYTE = 1_000_000
 class Job:
     run: Callable[[Crawl], jobs.Cost]
     crawls: tuple[str, str] = MAIN
-    most_rounds: int = sys.maxsize
 
 
 def all_jobs(server: str) -> dict[str, Job]:
@@ -62,7 +61,7 @@ def all_jobs(server: str) -> dict[str, Job]:
         "usual tools": Job(jobs.usual_tools, SAMPLE),
         "parse sample": Job(jobs.parse, SAMPLE),
         "index tenth": Job(jobs.index, TENTH),
-        "index all": Job(jobs.index, ALL, most_rounds=1),
+        "index all": Job(jobs.index, ALL),
     }
 
 
@@ -72,9 +71,9 @@ class Results:
         self._costs: dict[tuple[str, str], list[jobs.Cost]] = {}
 
     def measure(self, rounds: int) -> None:
-        for number in range(rounds):
+        for _ in range(rounds):
             for name, job in self._jobs.items():
-                for crawl in job.crawls if number < job.most_rounds else ():
+                for crawl in job.crawls:
                     cost = job.run(self.crawls[crawl])
                     self._costs.setdefault((name, crawl), []).append(cost)
                     print(
