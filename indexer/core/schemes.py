@@ -49,9 +49,14 @@ def canonical_label(facet: str, given: str) -> str:
 def storable_label(facet: str, given: str) -> str:
     """As `canonical_label`, for a label that pages are to be given."""
     label = canonical_label(facet, given)
-    if not 0 < len(label) <= _LONGEST_LABEL or not label.isprintable():
+    if not 0 < len(label) <= _LONGEST_LABEL:
         raise InputError(
             f"A label for {facet} must be one line of 1 to {_LONGEST_LABEL} characters."
+        )
+    if hidden := next((c for c in label if not c.isprintable()), None):
+        raise InputError(
+            f"A label for {facet} holds the invisible character U+{ord(hidden):04X}. "
+            "Type the label again without it."
         )
     return label
 

@@ -10,6 +10,7 @@ from genrefacet.indexer.core.errors import InputError
         ("url,kinds\nurn:a,x\n", "kind", "no column 'kind'. Did you mean 'kinds'"),
         ("url,kind,tone\nurn:a,,calm\n", "kind", "is empty"),
         (f"url,kind\nurn:a,x\nurn:b,{'y' * 201}\n", "kind", "row 3: .* 1 to 200 characters"),
+        ("url,kind\nurn:a,x\nurn:b,fa\u200bir\n", "kind", "row 3: .* invisible character U.200B"),
         ("url,genre\nurn:a,news\nurn:b,newz\n", "genre", " 3: Unknown genre 'newz'"),
     ],
 )
