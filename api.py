@@ -16,14 +16,14 @@ from .indexer.classify.labeller import Labeller
 from .indexer.classify.model_file import read_model
 from .indexer.core.document import Document
 from .indexer.core.errors import GenrefacetError, InputError
+from .indexer.core.location import DEFAULT_INDEX, Location
 from .indexer.core.records import RawPage
-from .indexer.relabel.writing import catch_up
-from .indexer.stores.location import DEFAULT_INDEX, Location
-from .indexer.stores.opening import open_store
+from .indexer.relabel.labelled_writer import catch_up
+from .indexer.stores.factory import open_store
 from .indexer.text.analyzer import Analyzer
 from .reranker import reranking, searching
-from .reranker.options import SearchOptions, build_options
-from .reranker.reloading import LiveDictionary
+from .reranker.query.options import SearchOptions, build_options
+from .reranker.reloader import LiveDictionary
 
 __all__ = ["GenrefacetError", "Index", "enrich", "rerank"]
 
@@ -39,13 +39,13 @@ def enrich(
     models: Sequence[_File] = (),
 ) -> dict[str, Any]:
     """Label one page, given as HTML or as title and text, and return its document."""
-    from .indexer.enricher import Enricher
+    from .indexer.runs.document_builder import DocumentBuilder
 
     _expect(str, "a string", url=url)
     _expect(str | bytes | None, "a string or bytes", html=html)
     _expect(str | None, "a string", title=title, text=text)
     page = RawPage(url, html, title or "", text or "")
-    [outcome] = Enricher(_analyzer(), _labeller(models))([page])
+    [outcome] = DocumentBuilder(_analyzer(), _labeller(models))([page])
     if not isinstance(outcome, Document):
         raise InputError(f"Cannot label {url}: {outcome.reason}. Give its HTML, or title and text.")
     return outcome.to_json()

@@ -15,17 +15,17 @@ from pathlib import Path
 import numpy as np
 from lxml import etree
 
-from genrefacet.indexer.classify.copies import SNIPPET_LENGTH, without_markup
-from genrefacet.indexer.classify.evaluation import Scores, score_predictions
-from genrefacet.indexer.classify.examples import read_examples
+from genrefacet.indexer.classify.default.augmentation import SNIPPET_LENGTH, without_markup
 from genrefacet.indexer.classify.labeller import Labeller
+from genrefacet.indexer.classify.training.evaluation import Scores, score_predictions
+from genrefacet.indexer.classify.training.examples import read_examples
 from genrefacet.indexer.core.labels import Prediction
 from genrefacet.indexer.core.page import Page
 from genrefacet.indexer.core.records import RawPage
 from genrefacet.indexer.core.schemes import GENRE, TOPIC
 from genrefacet.indexer.core.urls import page_id
-from genrefacet.indexer.page.parsing import parse_page
-from genrefacet.indexer.sources.reading import read_paths
+from genrefacet.indexer.page.parser import parse_page
+from genrefacet.indexer.sources.inputs import read_paths
 from genrefacet.indexer.text.analyzer import Analyzer
 
 from .data import data_file

@@ -14,8 +14,8 @@ from statistics import fmean
 from genrefacet.indexer.core.errors import UnusablePageError
 from genrefacet.indexer.core.page import Page
 from genrefacet.indexer.core.records import RawPage
-from genrefacet.indexer.page.parsing import parse_page
-from genrefacet.indexer.sources.reading import read_paths
+from genrefacet.indexer.page.parser import parse_page
+from genrefacet.indexer.sources.inputs import read_paths
 from genrefacet.indexer.text.analyzer import Analyzer
 
 from .data import data_file

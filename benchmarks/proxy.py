@@ -23,8 +23,8 @@ from elasticsearch import Elasticsearch, helpers
 
 from genrefacet.indexer.core.errors import UnusablePageError
 from genrefacet.indexer.core.records import RawPage
-from genrefacet.indexer.page.parsing import parse_page
-from genrefacet.indexer.sources.reading import read_paths
+from genrefacet.indexer.page.parser import parse_page
+from genrefacet.indexer.sources.inputs import read_paths
 from genrefacet.indexer.text.analyzer import Analyzer
 
 from .data import data_file

@@ -15,12 +15,12 @@ from statistics import mean
 from typing import Any
 
 from genrefacet.indexer.core.document import Document
+from genrefacet.indexer.core.location import Location
 from genrefacet.indexer.core.page import MAIN
-from genrefacet.indexer.core.query import Selection
+from genrefacet.indexer.core.selection import Selection
 from genrefacet.indexer.core.urls import host_of, page_id
 from genrefacet.indexer.sources.label_files import read_labels
-from genrefacet.indexer.stores.location import Location
-from genrefacet.indexer.stores.opening import open_store
+from genrefacet.indexer.stores.factory import open_store
 
 from .data import data_file
 

@@ -13,11 +13,11 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from genrefacet.indexer.classify.evaluation import evaluate_classifier
+from genrefacet.indexer.classify.training.evaluation import evaluate_classifier
 from genrefacet.indexer.core.document import Document
-from genrefacet.indexer.stores.location import Location
-from genrefacet.indexer.stores.opening import open_store
-from genrefacet.indexer.stores.recipe import stored_labeller
+from genrefacet.indexer.core.location import Location
+from genrefacet.indexer.stores.factory import open_store
+from genrefacet.indexer.stores.shelved import stored_labeller
 
 from .data import data_file
 from .relabelling import dev_labels, genrefacet, indexed_documents

@@ -17,7 +17,7 @@ from pathlib import Path
 import zstandard
 
 from genrefacet.indexer.core.records import RawPage
-from genrefacet.indexer.sources.reading import read_paths
+from genrefacet.indexer.sources.inputs import read_paths
 
 from .data import data_file
 from .relabelling import genrefacet

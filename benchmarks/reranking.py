@@ -25,8 +25,8 @@ from elasticsearch import Elasticsearch, helpers
 from genrefacet.api import rerank
 from genrefacet.indexer.text.analyzer import Analyzer
 from genrefacet.indexer.text.queries import parse_query
-from genrefacet.reranker.marking import Marker
-from genrefacet.reranker.snippets import snippet
+from genrefacet.reranker.present.highlights import Marker
+from genrefacet.reranker.present.snippets import snippet
 
 from .data import data_file
 from .retrieval import json_lines

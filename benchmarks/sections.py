@@ -8,18 +8,17 @@ import sys
 import time
 from collections.abc import Iterable, Mapping, Sequence
 
-from genrefacet.indexer.clustering.options import ClusterOptions, Method, Signal
-from genrefacet.indexer.clustering.scoring import Scores
-from genrefacet.indexer.clustering.sections import map_sites
-from genrefacet.indexer.clustering.site_pages import SitePage, latest_pages
-from genrefacet.indexer.clustering.truth import read_truth, scores_against
 from genrefacet.indexer.core.document import Card, Document
 from genrefacet.indexer.core.page import MAIN, TITLE, Page
 from genrefacet.indexer.core.records import RawPage, Record
 from genrefacet.indexer.core.urls import page_id
-from genrefacet.indexer.enricher import in_batches
-from genrefacet.indexer.page.parsing import parse_pages
-from genrefacet.indexer.sources.reading import read_paths
+from genrefacet.indexer.page.parser import parse_pages
+from genrefacet.indexer.runs.document_builder import in_batches
+from genrefacet.indexer.site.sections.cluster_options import ClusterMethod, ClusterOptions, Signal
+from genrefacet.indexer.site.sections.scores import SectionScores, read_truth, scores_against
+from genrefacet.indexer.site.sections.sections import map_sites
+from genrefacet.indexer.site.sections.site_pages import SitePage, latest_pages
+from genrefacet.indexer.sources.inputs import read_paths
 from genrefacet.indexer.text.analyzer import Analyzer
 
 from .data import data_file
@@ -31,9 +30,9 @@ VARIANTS = {
     "default, no paths": ClusterOptions(ignored=frozenset({Signal.PATHS})),
     "default, no breadcrumbs": ClusterOptions(ignored=frozenset({Signal.BREADCRUMBS})),
     "default, neither": ClusterOptions(ignored=frozenset(Signal)),
-    "links": ClusterOptions(Method.LINKS),
-    "text": ClusterOptions(Method.TEXT),
-    "paper": ClusterOptions(Method.PAPER),
+    "links": ClusterOptions(ClusterMethod.LINKS),
+    "text": ClusterOptions(ClusterMethod.TEXT),
+    "paper": ClusterOptions(ClusterMethod.PAPER),
 }
 _SIZES = (500, 5_000, 50_000)  # the first pays for the imports
 _ARTICLE_SHARE = 15 / 16  # the other pages are lists
@@ -62,11 +61,13 @@ def made_up_site(shape: Shape, size: int) -> tuple[list[SitePage], dict[str, str
     return read_pages(raw for raw, _ in made), {page_id(raw.url): name for raw, name in made}
 
 
-def measure(pages: Sequence[SitePage], truth: Mapping[str, str], options: ClusterOptions) -> Scores:
+def measure(
+    pages: Sequence[SitePage], truth: Mapping[str, str], options: ClusterOptions
+) -> SectionScores:
     return scores_against(truth, map_sites(pages, options))["scores"]
 
 
-def _print_scores(name: str, s: Scores) -> None:
+def _print_scores(name: str, s: SectionScores) -> None:
     print(
         f"  {name:<26}{s.clusters:>4} clusters  precision {s.precision:.3f}  "
         f"recall {s.recall:.3f}  B-cubed F {s.bcubed_f:.3f}"

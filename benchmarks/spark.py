@@ -14,16 +14,16 @@ from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 
-from genrefacet.indexer.classify.cross_validation import cross_validate
-from genrefacet.indexer.classify.label_sheet import LabelSheet
+from genrefacet.indexer.classify.training.cross_validation import cross_validate
+from genrefacet.indexer.classify.training.label_sheet import LabelSheet
 from genrefacet.indexer.core.tally import Tally
-from genrefacet.indexer.enricher import Enricher
-from genrefacet.indexer.sources.options import ReadOptions
-from genrefacet.indexer.spark.crawl import Crawl
-from genrefacet.indexer.spark.examples import read_examples_on_spark
-from genrefacet.indexer.spark.knn import SparkTrainer
-from genrefacet.indexer.spark.parquet import classify_to_parquet
-from genrefacet.indexer.spark.session import spark_context
+from genrefacet.indexer.runs.document_builder import DocumentBuilder
+from genrefacet.indexer.runs.spark.crawl import Crawl
+from genrefacet.indexer.runs.spark.distributed_knn import SparkTrainer
+from genrefacet.indexer.runs.spark.held_pages import read_examples_on_spark
+from genrefacet.indexer.runs.spark.parquet import classify_to_parquet
+from genrefacet.indexer.runs.spark.session import spark_context
+from genrefacet.indexer.sources.read_options import ReadOptions
 
 from .data import data_file
 from .timing import best_of
@@ -37,7 +37,7 @@ def classify(master: str, texts: Path) -> None:
     with spark_context(master) as context:
         out = str(texts.with_name(f"parquet-{next(_folders)}"))
         classify_to_parquet(
-            context, Crawl.of([str(texts)], ReadOptions()), Enricher(), out, Tally()
+            context, Crawl.of([str(texts)], ReadOptions()), DocumentBuilder(), out, Tally()
         )
 
 

@@ -16,10 +16,10 @@ from warcio.archiveiterator import ArchiveIterator
 
 from genrefacet.indexer.core.document import Document
 from genrefacet.indexer.core.records import RawPage
-from genrefacet.indexer.enricher import Enricher, in_batches
+from genrefacet.indexer.elastic.connection import Connection
+from genrefacet.indexer.runs.document_builder import DocumentBuilder, in_batches
 from genrefacet.indexer.sources.label_files import read_labels
-from genrefacet.indexer.stores.server_connection import Connection
-from genrefacet.indexer.stores.server_schema import build_source
+from genrefacet.indexer.stores.server.mapping import build_source
 
 from .data import data_file
 
@@ -70,7 +70,7 @@ def _segmented_texts(crawl: Path) -> dict[str, str]:
 
 def bulk_bodies(raws: list[RawPage]) -> list[bytes]:
     """The finished documents, ready to send."""
-    bodies, enrich = [b""], Enricher()
+    bodies, enrich = [b""], DocumentBuilder()
     for batch in in_batches(raws):
         for document in enrich([raw for raw in batch if isinstance(raw, RawPage)]):
             if isinstance(document, Document):

@@ -14,9 +14,9 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from genrefacet.indexer.stores.location import Location
-from genrefacet.indexer.stores.server_connection import Connection
-from genrefacet.indexer.stores.server_store import open_server_store
+from genrefacet.indexer.core.location import Location
+from genrefacet.indexer.elastic.connection import Connection
+from genrefacet.indexer.stores.server.store import open_server_store
 
 from . import speed_baselines as baselines
 from .speed_crawls import Crawl

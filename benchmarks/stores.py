@@ -24,19 +24,20 @@ import tantivy
 from genrefacet.indexer.classify.labeller import Labeller
 from genrefacet.indexer.core.document import Card, Document
 from genrefacet.indexer.core.labels import Label
+from genrefacet.indexer.core.location import Location
 from genrefacet.indexer.core.page import MAIN, TITLE, Page
-from genrefacet.indexer.core.query import Selection
 from genrefacet.indexer.core.records import RawPage
+from genrefacet.indexer.core.selection import Selection
 from genrefacet.indexer.core.urls import page_id
-from genrefacet.indexer.enricher import Enricher
-from genrefacet.indexer.sources.reading import read_paths
-from genrefacet.indexer.stores import embedded_query, server_query
-from genrefacet.indexer.stores.embedded_reader import open_index
-from genrefacet.indexer.stores.location import Location
-from genrefacet.indexer.stores.opening import open_store
+from genrefacet.indexer.runs.document_builder import DocumentBuilder
+from genrefacet.indexer.sources.inputs import read_paths
+from genrefacet.indexer.stores.embedded import tantivy_query
+from genrefacet.indexer.stores.embedded.reader import open_index
+from genrefacet.indexer.stores.factory import open_store
 from genrefacet.indexer.stores.plan import plan
-from genrefacet.indexer.stores.protocol import Request, Store
-from genrefacet.indexer.stores.server_store import ServerStore
+from genrefacet.indexer.stores.protocol import SearchRequest, Store
+from genrefacet.indexer.stores.server import query_dsl
+from genrefacet.indexer.stores.server.store import ServerStore
 from genrefacet.indexer.text.analyzer import Analyzer
 from genrefacet.indexer.text.queries import parse_query
 from genrefacet.reranker.searching import search
@@ -59,7 +60,7 @@ QUERIES = (
 def measure_writing(pages: int) -> None:
     records = read_paths([str(data_file("corpus/dev.warc.zst"))])
     raws = list(islice((record for record in records if isinstance(record, RawPage)), pages))
-    enriched = Enricher(Analyzer(), Labeller())(raws)
+    enriched = DocumentBuilder(Analyzer(), Labeller())(raws)
     documents = [each for each in enriched if isinstance(each, Document)]
     sizes, chance = [], random.Random(0)
 
@@ -113,11 +114,11 @@ def made_documents(count: int, analyzer: Analyzer) -> Iterator[Document]:
 def plain_search(store: Store, selection: Selection) -> Callable[[], object]:
     """The engine's own top 10 and count for the same query, with the ten documents fetched."""
     if isinstance(store, ServerStore):
-        query = server_query.translate(plan(selection))
+        query = query_dsl.translate(plan(selection))
         body = {"query": query, "track_total_hits": True, "_source": ["url", "title"]}
         return partial(store.connection.request, "POST", [store.connection.index, "_search"], body)
     searcher = open_index(Path(store.name, "pages")).searcher()
-    parsed: tantivy.Query = embedded_query.translate(plan(selection))
+    parsed: tantivy.Query = tantivy_query.translate(plan(selection))
     return lambda: [searcher.doc(address) for _, address in searcher.search(parsed, 10).hits]
 
 
@@ -127,11 +128,11 @@ def measure_searching(index: str, count: int) -> None:
     if not location.is_server:
         clocks["CPU"] = time.process_time  # more than the elapsed time, as the counts have a thread
     with open_store(location, create=True) as store:
-        if not store.search([Request(Selection(), size=0)])[0].total:
+        if not store.search([SearchRequest(Selection(), size=0)])[0].total:
             with store.writer() as writer:
                 writer.put(made_documents(count, analyzer))
                 writer.commit()
-        print(f"{store.search([Request(Selection(), size=0)])[0].total:,} documents")
+        print(f"{store.search([SearchRequest(Selection(), size=0)])[0].total:,} documents")
         for kind, clock in clocks.items():
             timings = [_time_query(store, analyzer, query, clock) for query in QUERIES]
             for label, summary in (("median", median), ("95th percentile", _high)):

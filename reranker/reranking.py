@@ -8,22 +8,22 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from ..indexer.core.errors import InputError
-from ..indexer.core.query import Filters
 from ..indexer.core.schemes import GENRE, TOPIC
+from ..indexer.core.selection import Filters
 from ..indexer.core.urls import host_of
 from ..indexer.stores.protocol import Candidate
 from ..indexer.text.analyzer import Analyzer
 from ..indexer.text.filters import is_on_site, is_under_label
-from .explaining import explain
-from .foreign_hits import ForeignHit, read_hits
-from .foreign_labels import Labels, label_hits
-from .options import SearchOptions
-from .ordering import Slot
-from .reading import Reading, read_query
-from .reprints import signatures
-from .results import Group, Hit, RerankedHit, Results
-from .snippets import quick_snippet
-from .views import Grouping, Listing, commonest_first, page_bounds
+from .present.explanations import explain
+from .present.results import Group, Hit, RerankedHit, Results
+from .present.snippets import quick_snippet
+from .query.interpretation import Interpretation, read_query
+from .query.options import SearchOptions
+from .rank.duplicates import signatures
+from .rank.ordering import Slot
+from .rank.views import Grouping, Listing, commonest_first, page_bounds
+from .retrieve.given_hits import ForeignHit, read_hits
+from .retrieve.given_labels import Labels, label_hits
 
 if TYPE_CHECKING:
     from ..indexer.classify.labeller import Labeller
@@ -151,7 +151,7 @@ def _facets(labels: Sequence[Labels]) -> dict[str, dict[str, int]]:
 class _Presenter:
     hits: Sequence[ForeignHit]
     labels: Sequence[Labels]
-    reading: Reading
+    reading: Interpretation
     options: SearchOptions
 
     def __call__(self, slots: Sequence[Slot]) -> list[Hit]:

@@ -4,21 +4,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..indexer.core.errors import InputError, did_you_mean
-from ..indexer.core.query import Filters, Range, Selection
 from ..indexer.core.schemes import GENRE, TOPIC
+from ..indexer.core.selection import Filters, Range, Selection
 from ..indexer.core.urls import host_of
-from ..indexer.stores.protocol import Preview, Request, Store
+from ..indexer.stores.protocol import Preview, SearchRequest, Store
 from ..indexer.text.analyzer import Analyzer
 from ..indexer.text.queries import relaxations, within
-from .explaining import explain
-from .fetching import POOL, GroupFetcher, Pool, fetch_list
-from .marking import Marker
-from .options import SearchOptions
-from .ordering import Slot
-from .reading import Reading, read_query
-from .results import Group, Hit, Results
-from .snippets import best_question, snippet
-from .views import page_bounds
+from .present.explanations import explain
+from .present.highlights import Marker
+from .present.results import Group, Hit, Results
+from .present.snippets import best_question, snippet
+from .query.interpretation import Interpretation, read_query
+from .query.options import SearchOptions
+from .rank.ordering import Slot
+from .rank.views import page_bounds
+from .retrieve.store_candidates import POOL, CandidatePool, GroupFetcher, fetch_list
 
 _DEFAULTS = SearchOptions()
 
@@ -49,16 +49,16 @@ def search(
     return fill(results, pool, reading, options, analyzer)
 
 
-def _pool(store: Store, reading: Reading, options: SearchOptions) -> Pool:
+def _pool(store: Store, reading: Interpretation, options: SearchOptions) -> CandidatePool:
     by_score = reading.has_words and options.sort == "relevance"
-    request = Request(
+    request = SearchRequest(
         within(reading.selection, options.filters),
         size=POOL,
         sort="score" if by_score else "date",
         count=True,
         facet=options.group_by,
     )
-    return Pool(store, request, store.search([request])[0])
+    return CandidatePool(store, request, store.search([request])[0])
 
 
 def _relaxed(store: Store, selection: Selection, options: SearchOptions) -> Selection | None:
@@ -68,17 +68,17 @@ def _relaxed(store: Store, selection: Selection, options: SearchOptions) -> Sele
         return None
     if options.filters != Filters():
         steps.insert(0, selection)
-    found = store.search([Request(step, size=0) for step in steps])
+    found = store.search([SearchRequest(step, size=0) for step in steps])
     best = next((step for step, matches in zip(steps, found, strict=True) if matches.total), None)
     return None if best is selection else best
 
 
-def _check_facets(pool: Pool, options: SearchOptions) -> None:
+def _check_facets(pool: CandidatePool, options: SearchOptions) -> None:
     """A misspelt facet would otherwise look like a search that found nothing."""
     named = {options.group_by, *options.filters.labels} - {GENRE, TOPIC}
     if not (unseen := [facet for facet in sorted(named) if not pool.matches.facets.get(facet)]):
         return
-    [everything] = pool.store.search([Request(Selection(), size=0, count=True)])
+    [everything] = pool.store.search([SearchRequest(Selection(), size=0, count=True)])
     known = [f for f, counts in everything.facets.items() if counts and f not in ("site", "lang")]
     for facet in unseen:
         if everything.total and facet not in known:
@@ -88,12 +88,14 @@ def _check_facets(pool: Pool, options: SearchOptions) -> None:
             )
 
 
-def _check_features(pool: Pool, options: SearchOptions) -> None:
+def _check_features(pool: CandidatePool, options: SearchOptions) -> None:
     if pool.matches.total or not options.filters.ranges:
         return
     names = [bounds.feature for bounds in options.filters.ranges]
     having = [Selection(filters=Filters(ranges=(Range(name),))) for name in names]
-    everything, *found = pool.store.search([Request(one, size=0) for one in (Selection(), *having)])
+    everything, *found = pool.store.search(
+        [SearchRequest(one, size=0) for one in (Selection(), *having)]
+    )
     for name, matches in zip(names, found, strict=True):
         if everything.total and not matches.total:
             raise InputError(
@@ -103,7 +105,11 @@ def _check_features(pool: Pool, options: SearchOptions) -> None:
 
 
 def _with_hits(
-    results: Results, pool: Pool, reading: Reading, options: SearchOptions, analyzer: Analyzer
+    results: Results,
+    pool: CandidatePool,
+    reading: Interpretation,
+    options: SearchOptions,
+    analyzer: Analyzer,
 ) -> Results:
     start, end = page_bounds(options)
     placed = fetch_list(pool, options, reading.policy(options))
@@ -112,7 +118,11 @@ def _with_hits(
 
 
 def _with_groups(
-    results: Results, pool: Pool, reading: Reading, options: SearchOptions, analyzer: Analyzer
+    results: Results,
+    pool: CandidatePool,
+    reading: Interpretation,
+    options: SearchOptions,
+    analyzer: Analyzer,
 ) -> Results:
     start, end = page_bounds(options)
     fetcher = GroupFetcher(pool, options, reading.policy(options))
@@ -139,7 +149,7 @@ def _with_groups(
 def _hits(
     slots: Sequence[Slot],
     store: Store,
-    reading: Reading,
+    reading: Interpretation,
     options: SearchOptions,
     analyzer: Analyzer,
 ) -> dict[str, Hit]:

@@ -1,9 +1,9 @@
 """Train the shipped genre and topic models on corpus/train. This is `make models`."""
 
 from benchmarks.data import data_file
-from genrefacet.indexer.classify.examples import read_examples
 from genrefacet.indexer.classify.labeller import shipped_path
-from genrefacet.indexer.classify.training import Trainer
+from genrefacet.indexer.classify.training.examples import read_examples
+from genrefacet.indexer.classify.training.trainer import Trainer
 from genrefacet.indexer.commands.output_file import replace_file
 from genrefacet.indexer.core.schemes import GENRE, TOPIC
 

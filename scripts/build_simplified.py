@@ -11,7 +11,7 @@ import unicodedata
 
 from opencc import OpenCC
 
-from genrefacet.indexer.text.normalise import SIMPLIFIED_PAIRS
+from genrefacet.indexer.text.folding import SIMPLIFIED_PAIRS
 
 HEADER = "# Each traditional character, then its simplified form. From OpenCC's t2s (Apache-2.0)."
 

@@ -15,13 +15,13 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from genrefacet.indexer.classify.archive import pack
-from genrefacet.indexer.classify.design import Design
-from genrefacet.indexer.classify.logistic import softmax
-from genrefacet.indexer.classify.svm import fit_svm
-from genrefacet.indexer.classify.terms import word_hashes
-from genrefacet.indexer.classify.word_table import TABLE_PATH, VOTE_STEP, pack_vectors
-from genrefacet.indexer.text.normalise import has_unspaced
+from genrefacet.indexer.classify.default.design_matrix import Design
+from genrefacet.indexer.classify.default.logistic import softmax
+from genrefacet.indexer.classify.default.svm import fit_svm
+from genrefacet.indexer.classify.default.terms import word_hashes
+from genrefacet.indexer.classify.default.word_table import TABLE_PATH, VOTE_STEP, pack_vectors
+from genrefacet.indexer.classify.model_archive import pack
+from genrefacet.indexer.text.folding import has_unspaced
 
 from .table_encoders import ENGLISH, MULTILINGUAL, encode, english_vocabulary
 from .table_words import Text, choose_words, corpus_texts, read_cues, topic_texts

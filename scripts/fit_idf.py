@@ -14,7 +14,7 @@ from genrefacet.indexer.core.page import MAIN, SIDE
 from genrefacet.indexer.core.urls import host_of, site_of
 from genrefacet.indexer.page.wordlists import DATA, word_lists
 from genrefacet.indexer.text.analyzer import Analyzer
-from genrefacet.indexer.text.normalise import has_unspaced
+from genrefacet.indexer.text.folding import has_unspaced
 
 FEWEST_SITES = 8
 STOP_WORD_SHARE = 0.42

@@ -19,16 +19,13 @@ from benchmarks.data import DATA, data_file
 from benchmarks.main_text import true_main_texts, words_of
 from genrefacet.indexer.core.records import RawPage
 from genrefacet.indexer.core.urls import host_of
-from genrefacet.indexer.page.layout import lay_out
-from genrefacet.indexer.page.line_features import (
-    hint_features,
-    text_features,
-)
-from genrefacet.indexer.page.line_model import MODEL_PATH, LineModel
-from genrefacet.indexer.page.lines import Lines, measure_lines
-from genrefacet.indexer.page.metadata import read_metadata
-from genrefacet.indexer.page.tree import parse_html
-from genrefacet.indexer.sources.reading import read_paths
+from genrefacet.indexer.page.extractors.html_tree import parse_html
+from genrefacet.indexer.page.extractors.metadata import read_metadata
+from genrefacet.indexer.page.regions.layout import lay_out
+from genrefacet.indexer.page.regions.line_features import hint_features, text_features
+from genrefacet.indexer.page.regions.line_model import MODEL_PATH, LineModel
+from genrefacet.indexer.page.regions.lines import Lines, measure_lines
+from genrefacet.indexer.sources.inputs import read_paths
 from genrefacet.indexer.text.decoding import decode_html
 
 PAGES_A_HOST = 5

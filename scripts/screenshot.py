@@ -13,10 +13,10 @@ from pathlib import Path
 
 from playwright.sync_api import Route, sync_playwright
 
-from genrefacet.indexer.stores.location import Location
-from genrefacet.indexer.stores.opening import open_store
+from genrefacet.indexer.core.location import Location
+from genrefacet.indexer.stores.factory import open_store
 from genrefacet.reranker.server.app import create_app
-from genrefacet.reranker.server.listening import address_of, listen, server_for
+from genrefacet.reranker.server.listener import address_of, listen, server_for
 
 ROOT = Path(__file__).parents[1]
 OUT = ROOT / "docs" / "images" / "search.png"

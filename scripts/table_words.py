@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from importlib.resources import files
 
 from benchmarks.data import data_file
-from genrefacet.indexer.classify.examples import read_examples
-from genrefacet.indexer.classify.word_table import TABLE_PATH
+from genrefacet.indexer.classify.default.word_table import TABLE_PATH
+from genrefacet.indexer.classify.training.examples import read_examples
 from genrefacet.indexer.text.analyzer import Analyzer
-from genrefacet.indexer.text.normalise import has_unspaced
+from genrefacet.indexer.text.folding import has_unspaced
 
 from .table_encoders import english_vocabulary, multilingual_vocabulary
 

@@ -1,9 +1,9 @@
 import pytest
 
 from genrefacet import api
-from genrefacet.indexer.stores.recipe import save_dictionary
+from genrefacet.indexer.stores.shelved import save_dictionary
 from genrefacet.indexer.text.analyzer import Analyzer
-from genrefacet.reranker import reloading
+from genrefacet.reranker import reloader
 from support.documents import filled_store, make_document
 from support.paths import EXAMPLES
 
@@ -30,8 +30,8 @@ def test_an_index_is_searched_with_the_options_of_the_command(location, tmp_path
 
 
 def test_an_open_index_picks_up_a_new_dictionary(location, monkeypatch):
-    monkeypatch.setattr(reloading, "REFRESH_SECONDS", 0)
-    monkeypatch.setattr(reloading, "WAIT_SECONDS", 60)
+    monkeypatch.setattr(reloader, "REFRESH_SECONDS", 0)
+    monkeypatch.setattr(reloader, "WAIT_SECONDS", 60)
     documents = [make_document("http://a.example/", "", "疫情之一是禽流感")]
     with filled_store(location, documents) as store, api.Index(location.index) as index:
         assert index.search("禽流感疫情")["total"] == 1

@@ -12,9 +12,9 @@ from ..core.errors import InputError, did_you_mean
 from ..core.labels import Prediction
 from ..core.page import Page
 from ..core.schemes import GENRE, TOPIC
+from .default.features import sharing_readings
+from .methods import Classifier
 from .model_file import Model, read_model
-from .protocol import Classifier
-from .reading import sharing_readings
 
 SHIPPED = Path(__file__).parent / "models"
 

@@ -8,9 +8,8 @@ from typing import Any
 
 from ..core.errors import FormatVersionError, GenrefacetError, InputError
 from ..core.schemes import canonical_facet
-from .archive import DamagedArchiveError, pack, unpack
-from .methods import is_method, method_named
-from .protocol import Classifier, Weights
+from .methods import Classifier, Weights, is_method, method_named
+from .model_archive import DamagedArchiveError, pack, unpack
 
 FORMAT = "genrefacet-model"
 FORMAT_VERSION = 1

@@ -11,8 +11,7 @@ from typing import Any
 import numpy as np
 
 from ..core.page import Page
-from .methods import DEFAULT, METHOD_NAMES, method_named
-from .protocol import Classifier, Method, Weights
+from .methods import DEFAULT, METHOD_NAMES, Classifier, Method, Weights, method_named
 
 PARAMETERS: Mapping[str, Any] = {"method": DEFAULT, "parameters": {}}
 

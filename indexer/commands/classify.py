@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..core.errors import InputError
-from ..sources.options import ReadOptions
+from ..sources.read_options import ReadOptions
 from .dictionary_option import Dictionary, read_dictionary
 from .options import Json, Models, Paths, Workers
 from .output import counted, print_json, printable, progress
@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from ..core.document import Document
     from ..core.records import Record
     from ..core.tally import Tally
-    from ..enricher import Enricher
-    from ..spark.crawl import Crawl
+    from ..runs.document_builder import DocumentBuilder
+    from ..runs.spark.crawl import Crawl
 
 app = typer.Typer()
 
@@ -49,8 +49,8 @@ def classify(
     """
     from ..classify.labeller import Labeller
     from ..classify.model_file import read_model
-    from ..enricher import Enricher
-    from ..sources.reading import read_paths
+    from ..runs.document_builder import DocumentBuilder
+    from ..sources.inputs import read_paths
     from ..text.analyzer import Analyzer
 
     records = read_paths(paths, reading)
@@ -60,7 +60,7 @@ def classify(
         raise InputError("--out is for --spark. Without it, use --json > documents.jsonl.")
     labeller = Labeller([read_model(path) for path in model or ()])
     analyzer = Analyzer(read_dictionary(dictionary) or "")
-    enricher = Enricher(analyzer, labeller, labels_only=not json and out is None)
+    enricher = DocumentBuilder(analyzer, labeller, labels_only=not json and out is None)
     with run_report(report) as run:
         tally = run.tally
         if spark is not None and out:
@@ -78,13 +78,13 @@ def classify(
 
 def _print_documents(
     records: "Iterable[Record]",
-    enricher: "Enricher",
+    enricher: "DocumentBuilder",
     tally: "Tally",
     *,
     workers: int | None,
     json: bool,
 ) -> None:
-    from ..enricher import classify_records
+    from ..runs.document_builder import classify_records
 
     with progress("Classifying", beside_output=True) as shown:
         for document in tally.kept(classify_records(records, enricher, workers=workers)):
@@ -96,10 +96,10 @@ def _print_documents(
 
 
 def _write_parquet(
-    master: str, crawl: "Crawl", enricher: "Enricher", out: str, tally: "Tally"
+    master: str, crawl: "Crawl", enricher: "DocumentBuilder", out: str, tally: "Tally"
 ) -> None:
-    from ..spark.parquet import check_folder, classify_to_parquet
-    from ..spark.session import spark_context
+    from ..runs.spark.parquet import check_folder, classify_to_parquet
+    from ..runs.spark.session import spark_context
 
     check_folder(out)
     with spark_context(master) as context, progress("Classifying") as shown:

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..clustering.options import SECTION, ClusterOptions, Method, Signal
 from ..core.errors import InputError
-from ..core.query import Filters, Selection
-from ..sources.options import ReadOptions
-from ..stores.location import Location
+from ..core.location import Location
+from ..core.selection import Filters, Selection
+from ..site.sections.cluster_options import SECTION, ClusterMethod, ClusterOptions, Signal
+from ..sources.read_options import ReadOptions
 from .options import Json, Workers, option_group, with_location
 from .output import counted, print_json, progress, tell
 from .output_file import check_writable, replace_file
@@ -19,10 +19,10 @@ from .read_options import with_read_options
 from .run_report import run_report
 
 if TYPE_CHECKING:
-    from ..clustering.sections import SiteMap
-    from ..clustering.site_pages import SitePage
     from ..core.document import Document
     from ..core.tally import Tally
+    from ..site.sections.sections import SiteMap
+    from ..site.sections.site_pages import SitePage
     from ..stores.protocol import Store
 
 app = typer.Typer()
@@ -30,8 +30,9 @@ app = typer.Typer()
 
 def _options(
     method: Annotated[
-        Method, typer.Option(help="paper is Dykhanov and Guk's; links and text are its halves.")
-    ] = Method.DEFAULT,
+        ClusterMethod,
+        typer.Option(help="paper is Dykhanov and Guk's; links and text are its halves."),
+    ] = ClusterMethod.DEFAULT,
     resolution: Annotated[
         float, typer.Option(help="Under 1 gives coarser sections and over 1 finer: try 0.5 or 2.")
     ] = 1.0,
@@ -80,10 +81,10 @@ def cluster(
         genrefacet cluster --site example.org --save
         genrefacet relabel set --filter section=News --genre news
     """
-    from ..clustering.sections import map_sites
-    from ..clustering.site_map import render_site_maps
-    from ..clustering.truth import read_truth, scores_against
-    from ..stores.opening import open_store
+    from ..site.sections.scores import read_truth, scores_against
+    from ..site.sections.sections import map_sites
+    from ..site.sections.site_map import render_site_maps
+    from ..stores.factory import open_store
     from ..text.filters import build_filters
     from .cluster_tables import print_scores, print_sites
 
@@ -123,7 +124,7 @@ def cluster(
 
 
 def _indexed(store: "Store", filters: Filters) -> Iterator["Document"]:
-    from ..relabel.writing import catch_up
+    from ..relabel.labelled_writer import catch_up
 
     catch_up(store)
     yield from store.scan(Selection(filters=filters))
@@ -137,8 +138,8 @@ def _crawled(
     tally: "Tally",
 ) -> Iterator["Document"]:
     from ..core.urls import host_of
-    from ..enricher import Enricher, classify_records
-    from ..sources.reading import read_paths
+    from ..runs.document_builder import DocumentBuilder, classify_records
+    from ..sources.inputs import read_paths
     from ..text.filters import is_on_site
 
     def is_wanted(url: str) -> bool:
@@ -146,11 +147,11 @@ def _crawled(
         return not (url and sites) or any(is_on_site(host_of(url), site) for site in sites)
 
     records = (record for record in read_paths(paths, reading) if is_wanted(record.url))
-    return tally.kept(classify_records(records, Enricher(), workers=workers))
+    return tally.kept(classify_records(records, DocumentBuilder(), workers=workers))
 
 
 def _site_pages(documents: Iterable["Document"]) -> list["SitePage"]:
-    from ..clustering.site_pages import latest_pages
+    from ..site.sections.site_pages import latest_pages
 
     with progress("Reading") as shown:
         return latest_pages(documents, shown)
@@ -168,7 +169,7 @@ def _nothing_found(paths: Sequence[str] | None, filters: Filters, tally: "Tally"
 
 
 def _save(store: "Store", sites: Sequence["SiteMap"]) -> str:
-    from ..relabel.editing import assign_facet
+    from ..relabel.transactions import assign_facet
 
     sections = [section for site in sites for section in site.sections]
     names = {page.id: section.name for section in sections for page in section.pages}

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from rich.table import Column, Table
 from rich.text import Text
 
-from ..clustering.scoring import Scores
-from ..clustering.sections import Section, SiteMap
+from ..site.sections.scores import SectionScores
+from ..site.sections.sections import Section, SiteMap
 from .output import console, counted, printable
 
 _SHOWN_HOSTS = 10
@@ -58,7 +58,7 @@ def _print_left_out(number: int, noun: str) -> None:
         console().print(f"And {counted(number, noun)}: --json and --report have them all.\n")
 
 
-def print_scores(scores: Mapping[str, Scores]) -> None:
+def print_scores(scores: Mapping[str, SectionScores]) -> None:
     if not scores:
         return
     final = scores["scores"]

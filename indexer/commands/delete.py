@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from ..core.errors import InputError
-from ..core.query import Filters, Selection
-from ..stores.location import Location
+from ..core.location import Location
+from ..core.selection import Filters, Selection
 from ..text.filters import build_filters
 from .filter_options import check_whole_sites, with_filters
 from .options import DryRun, Json, Wait, Yes, with_location
@@ -49,8 +49,8 @@ def delete(
         genrefacet delete --not-seen-since 2025-01-01
         genrefacet delete https://example.org/private.html --block
     """
-    from ..deleting import Deletion
-    from ..stores.opening import open_store
+    from ..runs.delete import Deletion
+    from ..stores.factory import open_store
 
     check_whole_sites(context.params["site"], context.params["conditions"], "name the pages")
     if not_seen_since is not None:
@@ -97,9 +97,9 @@ def unblock(
     Example:
         genrefacet unblock --site example.org
     """
-    from ..deleting import lift_blocks
+    from ..runs.delete import lift_blocks
     from ..stores.blocklist import stored_blocklist
-    from ..stores.opening import open_store
+    from ..stores.factory import open_store
 
     sites = build_filters(site=site).sites
     with open_store(location) as store:

@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..core.errors import InputError
-from ..core.query import Filters, Selection
+from ..core.location import Location
 from ..core.schemes import display_name
-from ..stores.location import Location
+from ..core.selection import Filters, Selection
 from .filter_options import with_filters
 from .options import Json, with_location
 from .output import console, counted, print_json, printable, progress, tell
 
 if TYPE_CHECKING:
     from ..core.document import Document
-    from ..relabel.protocol import LabelledIndex
+    from ..relabel.labelled_index import LabelledIndex
 
 app = typer.Typer()
 
@@ -36,9 +36,9 @@ def show(
     Example:
         genrefacet show https://example.org/news/1.html
     """
-    from ..enrich.opening import open_labelled
-    from ..relabel.choosing import named_pages
-    from ..relabel.writing import catch_up
+    from ..relabel.labelled_writer import catch_up
+    from ..relabel.page_choice import named_pages
+    from ..stores.foreign.foreign_factory import open_labelled
 
     with open_labelled(location) as store:
         catch_up(store)
@@ -60,8 +60,8 @@ def export(location: Location, filters: Filters, json: Json = True) -> None:
     Example:
         genrefacet export --genre faq --lang zh > faq.jsonl
     """
-    from ..enrich.opening import open_labelled
-    from ..relabel.writing import catch_up
+    from ..relabel.labelled_writer import catch_up
+    from ..stores.foreign.foreign_factory import open_labelled
 
     count = 0
     with open_labelled(location) as store, progress("Exporting", beside_output=True) as shown:
@@ -83,13 +83,13 @@ def stats(location: Location, filters: Filters, json: Json = False) -> None:
     Example:
         genrefacet stats --site example.org
     """
-    from ..relabel.writing import catch_up
-    from ..stores.opening import open_store
-    from ..stores.protocol import Request
+    from ..relabel.labelled_writer import catch_up
+    from ..stores.factory import open_store
+    from ..stores.protocol import SearchRequest
 
     with open_store(location) as store:
         catch_up(store)
-        [matches] = store.search([Request(Selection(filters=filters), size=0, count=True)])
+        [matches] = store.search([SearchRequest(Selection(filters=filters), size=0, count=True)])
         if not matches.total:
             _warn_of_unknown_labels(store, filters)
     if json:
@@ -103,8 +103,8 @@ def stats(location: Location, filters: Filters, json: Json = False) -> None:
 
 def _warn_of_unknown_labels(index: "LabelledIndex", filters: Filters) -> None:
     """No page is a true answer, but more often a slip in a facet's name or label."""
-    from ..relabel.choosing import Choice, check_choice
     from ..relabel.ledger import read_ledger
+    from ..relabel.page_choice import Choice, check_choice
 
     if filters.labels:
         try:

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..core.errors import InputError
+from ..core.location import Location
 from ..core.tally import Tally
-from ..stores.location import Location
 from .options import DryRun, Json, Models, Wait, Workers, with_location
 from .output import counted, print_json, progress, tell
 from .run_report import ReportFile, run_report
@@ -58,9 +58,9 @@ def enrich(
     if remove and (only_missing or model):
         raise InputError("--remove takes all labels out. Leave out --only-missing and --model.")
     from ..classify.model_file import read_model
-    from ..enrich.fields import read_fields
-    from ..enrich.opening import open_foreign
-    from ..enrich.run import EnrichOptions, EnrichRun
+    from ..runs.enrich import EnrichOptions, EnrichRun
+    from ..stores.foreign.foreign_factory import open_foreign
+    from ..stores.foreign.page_fields import read_fields
 
     options = EnrichOptions(
         fields=None if fields is None else read_fields(fields),

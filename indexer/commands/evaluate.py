@@ -11,7 +11,7 @@ import typer
 from ..core.errors import InputError
 from ..core.labels import Spelling
 from ..core.schemes import GENRE, TOPIC, canonical_facet
-from ..sources.options import ReadOptions
+from ..sources.read_options import ReadOptions
 from .labelled_pages import (
     METHODS,
     Labels,
@@ -27,9 +27,9 @@ from .read_options import with_read_options
 from .spark_option import Spark
 
 if TYPE_CHECKING:
-    from ..classify.evaluation import Scores
-    from ..classify.label_sheet import LabelSheet
     from ..classify.sample import Sample
+    from ..classify.training.evaluation import Scores
+    from ..classify.training.label_sheet import LabelSheet
 
 app = typer.Typer()
 
@@ -78,7 +78,7 @@ def evaluate(
         genrefacet evaluate labels.tsv crawl.warc.gz --facet kind --folds 10
         genrefacet evaluate texts.jsonl texts.jsonl --method knn --param k=20
     """
-    from ..classify.label_sheet import LabelSheet
+    from ..classify.training.label_sheet import LabelSheet
 
     if method or folds or repeats or parameters:
         if models:
@@ -139,12 +139,12 @@ class _ModelTest:
         return facets
 
     def reads_html(self, facets: Sequence[str]) -> bool:
-        from ..classify.training import reads_html
+        from ..classify.training.trainer import reads_html
 
         return any(reads_html(self._labeller.model(facet)) for facet in facets)
 
     def run(self, facet: str, sample: "Sample") -> _Result:
-        from ..classify.evaluation import evaluate_classifier
+        from ..classify.training.evaluation import evaluate_classifier
 
         classifier = self._labeller.model(facet).classifier
         labels = list(map(Spelling(classifier.classes).of, sample.labels))
@@ -157,7 +157,7 @@ class _ModelTest:
 
 class _CrossValidation:
     def __init__(self, method: str, parameters: Sequence[str], folds: int, repeats: int) -> None:
-        from ..classify.training import Trainer
+        from ..classify.training.trainer import Trainer
 
         self.trainer = Trainer.from_options(method, parameters)
         self._name = " ".join([method, *parameters])
@@ -165,7 +165,7 @@ class _CrossValidation:
         self._repeats = repeats
 
     def facets_in(self, sheet: "LabelSheet") -> list[str]:
-        from ..classify.label_sheet import SITE_COLUMN
+        from ..classify.training.label_sheet import SITE_COLUMN
 
         built_in = [facet for facet in (GENRE, TOPIC) if sheet.has_labels(facet)]
         others = [column for column in sheet.columns if column != SITE_COLUMN]
@@ -181,8 +181,8 @@ class _CrossValidation:
     def run(self, facet: str, sample: "Sample") -> _Result:
         from collections import Counter
 
-        from ..classify.cross_validation import cross_validate
-        from ..classify.training import learnable_labels
+        from ..classify.training.cross_validation import cross_validate
+        from ..classify.training.trainer import learnable_labels
 
         learnable_labels(facet, Counter(sample.labels))
         with progress(f"Folds of {facet}") as show:
@@ -208,8 +208,8 @@ def _show(results: dict[str, _Result], *, json: bool) -> None:
 
 
 def _write_report(path: Path, title: str, results: dict[str, _Result]) -> None:
-    from ..classify.report import Section, render_report
+    from ..classify.training.report import ReportSection, render_report
 
-    sections = [Section(facet, one.procedure, one.scores) for facet, one in results.items()]
+    sections = [ReportSection(facet, one.procedure, one.scores) for facet, one in results.items()]
     replace_file(path, render_report(title, sections).encode(errors="replace"))
     tell(f"Wrote the report to {path}.")

@@ -10,17 +10,17 @@ import typer
 
 from ..core.errors import InputError, UnusablePageError
 from ..core.labels import Label
+from ..core.location import Location
 from ..core.page import Page
 from ..core.records import Failed, RawPage, Skipped
-from ..stores.location import Location
 from .options import Json, Models, with_location
 from .output import console, print_json, printable
 
 if TYPE_CHECKING:
     from rich.text import Text
 
-    from ..classify.explaining import LikelyLabel
     from ..classify.labeller import Labeller
+    from ..classify.likely_labels import LikelyLabel
 
 app = typer.Typer()
 
@@ -53,7 +53,7 @@ def explain(
         genrefacet explain https://example.org/news/1.html
         genrefacet explain saved.html --model kind.model --facet kind
     """
-    from ..classify.explaining import likely_labels
+    from ..classify.likely_labels import likely_labels
     from ..classify.model_file import read_model
 
     given = {model.facet: model for model in map(read_model, models or ())}
@@ -78,8 +78,8 @@ def _names_a_file(page: str) -> bool:
 
 def _from_file(path: str) -> _Subject:
     from ..classify.labeller import Labeller
-    from ..page.parsing import parse_page
-    from ..sources.reading import read_paths
+    from ..page.parser import parse_page
+    from ..sources.inputs import read_paths
     from ..text.analyzer import Analyzer
 
     records = list(islice(read_paths([path]), 2))
@@ -95,9 +95,9 @@ def _from_file(path: str) -> _Subject:
 
 
 def _from_index(page: str, location: Location) -> _Subject:
-    from ..enrich.opening import open_labelled
-    from ..relabel.choosing import named_pages
-    from ..stores.recipe import stored_labeller
+    from ..relabel.page_choice import named_pages
+    from ..stores.foreign.foreign_factory import open_labelled
+    from ..stores.shelved import stored_labeller
 
     if ":" not in page and page.lower().endswith((".html", ".htm")):
         raise InputError(f"There is no file {page}. Check the name, or give an indexed page's URL.")

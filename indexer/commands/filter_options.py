@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from ..core.errors import InputError
-from ..core.query import Filters
+from ..core.selection import Filters
 from ..text.filters import build_filters
 from .options import option_group
 

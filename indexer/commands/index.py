@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
+from ..core.location import Location
 from ..core.tally import Tally
-from ..sources.options import ReadOptions
-from ..stores.location import Location
+from ..sources.read_options import ReadOptions
 from .dictionary_option import Dictionary, read_dictionary
 from .options import Json, Models, Paths, Wait, Workers, with_location
 from .output import counted, print_json, progress
@@ -49,12 +49,12 @@ def index(
         genrefacet index /data/crawl --index http://search:9200/pages --spark spark://master:7077
     """
     from ..classify.model_file import read_model
-    from ..enricher import Enricher
-    from ..pipeline import IndexRun
-    from ..relabel.writing import labelled_writer
-    from ..sources.reading import read_paths
-    from ..stores import recipe
-    from ..stores.opening import open_store
+    from ..relabel.labelled_writer import labelled_writer
+    from ..runs.document_builder import DocumentBuilder
+    from ..runs.index import IndexRun
+    from ..sources.inputs import read_paths
+    from ..stores import shelved
+    from ..stores.factory import open_store
 
     # All that can be wrong with the arguments is found before an index is made.
     records = read_paths(paths, reading)
@@ -67,13 +67,15 @@ def index(
             labelled_writer(store, wait=wait) as writer,
             progress("Indexing") as shown,
         ):
-            recipe.save_models(store, models)
+            shelved.save_models(store, models)
             if words is not None:
-                recipe.save_dictionary(store, words)
-            enricher = Enricher(recipe.stored_analyzer(store), recipe.stored_labeller(store))
+                shelved.save_dictionary(store, words)
+            enricher = DocumentBuilder(
+                shelved.stored_analyzer(store), shelved.stored_labeller(store)
+            )
             if spark and crawl:
-                from ..spark.indexing import SparkIndexRun
-                from ..spark.session import spark_context
+                from ..runs.spark.index_run import SparkIndexRun
+                from ..runs.spark.session import spark_context
 
                 on_spark = SparkIndexRun(store, writer, location, enricher, run.tally)
                 with spark_context(spark) as context:

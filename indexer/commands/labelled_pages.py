@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..core.records import RawPage
-from ..sources.options import ReadOptions
+from ..sources.read_options import ReadOptions
 from .output import counted, progress, tell
 from .run_report import SOME_INPUT_FAILED
 
 if TYPE_CHECKING:
-    from ..classify.examples import Examples
-    from ..classify.label_sheet import LabelSheet
-    from ..classify.training import Trainer
+    from ..classify.training.examples import Examples
+    from ..classify.training.label_sheet import LabelSheet
+    from ..classify.training.trainer import Trainer
 
 METHODS = "default, genre-svm, sfc, jfc or knn"
 _FAILURES_SHOWN = 3
@@ -41,10 +41,10 @@ def labelled_pages(
     keep_html: bool,
 ) -> "Examples":
     """Read them, and warn of the labels and records that are left out."""
-    from ..classify.examples import read_examples
-    from ..classify.matching import Parsed, Parser
-    from ..enricher import crashed
-    from ..workers import ordered_map
+    from ..classify.training.examples import read_examples
+    from ..classify.training.page_lookup import Parsed, Parser
+    from ..runs.document_builder import crashed
+    from ..runs.workers import ordered_map
 
     def mapper(parser: Parser, batches: Iterable[Sequence[RawPage]]) -> Iterator[list[Parsed]]:
         return ordered_map(parser, batches, workers=workers, crashed=crashed)
@@ -66,10 +66,10 @@ def labelled_pages_on_spark(
     reading: ReadOptions,
 ) -> Iterator[tuple["Trainer", "Examples"]]:
     """Pages that stay on the executors, and the trainer that can learn from them meanwhile."""
-    from ..spark.crawl import Crawl
-    from ..spark.examples import read_examples_on_spark
-    from ..spark.knn import SparkTrainer, check_method
-    from ..spark.session import spark_context
+    from ..runs.spark.crawl import Crawl
+    from ..runs.spark.distributed_knn import SparkTrainer, check_method
+    from ..runs.spark.held_pages import read_examples_on_spark
+    from ..runs.spark.session import spark_context
 
     check_method(trainer.method)
     crawl = Crawl.of(paths, reading)

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from ..stores.location import DEFAULT_INDEX, Location
+from ..core.location import DEFAULT_INDEX, Location
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON alone on standard output.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]

@@ -7,7 +7,7 @@ import typer
 
 from ..core.errors import InputError
 from ..core.limits import MAX_PAGE_BYTES, MEGABYTE
-from ..sources.options import ReadOptions, parse_fields
+from ..sources.read_options import ReadOptions, parse_fields
 from .options import option_group
 
 

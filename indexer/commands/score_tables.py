@@ -3,7 +3,7 @@
 from rich.table import Column, Table
 from rich.text import Text
 
-from ..classify.evaluation import Scores
+from ..classify.training.evaluation import Scores
 from .output import console, counted, printable
 
 _CONFUSIONS_SHOWN = 5

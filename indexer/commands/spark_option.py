@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..sources.options import ReadOptions
-from ..stores.location import Location
+from ..core.location import Location
+from ..sources.read_options import ReadOptions
 
 if TYPE_CHECKING:
-    from ..spark.crawl import Crawl
+    from ..runs.spark.crawl import Crawl
 
 Spark = Annotated[
     str | None,
@@ -25,9 +25,9 @@ def crawl_for_spark(
     master: str, paths: Sequence[str], reading: ReadOptions, location: Location | None = None
 ) -> "Crawl":
     """The files, once nothing stands in the way of running on them."""
-    from ..spark.crawl import Crawl
-    from ..spark.indexing import check_location
-    from ..spark.session import check_spark
+    from ..runs.spark.crawl import Crawl
+    from ..runs.spark.index_run import check_location
+    from ..runs.spark.session import check_spark
 
     if location:
         check_location(location)

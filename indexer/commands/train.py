@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from ..core.schemes import canonical_facet
-from ..sources.options import ReadOptions
+from ..sources.read_options import ReadOptions
 from .labelled_pages import (
     METHODS,
     Labels,
@@ -49,8 +49,8 @@ def train(
         genrefacet train labels.tsv crawl.warc.gz --facet kind --out kind.model
         genrefacet index crawl.warc.gz --model kind.model
     """
-    from ..classify.label_sheet import LabelSheet
-    from ..classify.training import Trainer, learnable_labels
+    from ..classify.training.label_sheet import LabelSheet
+    from ..classify.training.trainer import Trainer, learnable_labels
 
     facet = canonical_facet(facet)
     trainer = Trainer.from_options(method, parameters or ())

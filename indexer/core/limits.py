@@ -1,6 +1,27 @@
 """Default limits, set above what real crawls and queries hold. Options raise them."""
 
+import sys
+from contextlib import suppress
+from functools import cache
+
 MEGABYTE = 1024 * 1024
 MAX_PAGE_BYTES = 32 * MEGABYTE
 MAX_QUERY_CHARACTERS = 1000
 MAX_BODY_BYTES = 16 * MEGABYTE
+
+
+_M_ARENA_MAX = -8
+
+
+@cache
+def spare_address_space() -> None:
+    """Call before starting threads. glibc reserves 64 MB for each, and that counts to the cap."""
+    if sys.platform != "linux":
+        return
+    import resource
+
+    if resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY:
+        import ctypes
+
+        with suppress(AttributeError, OSError):  # another C library
+            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from .iterating import Item
+from .iterators import Item
 from .records import Failed, Skipped
 
 _DISTINCT_REASONS = 200  # a reason may quote its record, and memory must stay flat

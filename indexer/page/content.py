@@ -4,10 +4,10 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import compress
 
-from .layout import Element, Layout
-from .lines import Lines
-from .metadata import Metadata
-from .regions import Regions
+from .extractors.metadata import Metadata
+from .regions.layout import Element, Layout
+from .regions.lines import Lines
+from .regions.main_text import Regions
 
 _FIELD_TAGS = ("input", "select", "textarea")
 

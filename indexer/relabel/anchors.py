@@ -9,15 +9,15 @@ from collections.abc import Sequence
 from heapq import nsmallest
 from typing import NamedTuple
 
-from ..classify.evaluation import predict_all
 from ..classify.model_file import Model
-from ..core.iterating import batches
+from ..classify.training.evaluation import predict_all
+from ..core.iterators import batches
 from ..core.page import Page
-from ..core.query import Filters, Selection
+from ..core.selection import Filters, Selection
 from ..core.urls import host_of, site_of
+from .affected_pages import MOST_HOSTS
+from .labelled_index import LabelledIndex
 from .overrides import Overrides
-from .protocol import LabelledIndex
-from .reach import MOST_HOSTS
 
 _MOST_ANCHORS = 500
 _CANDIDATES_AN_ANCHOR = 4

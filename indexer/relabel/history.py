@@ -7,10 +7,10 @@ from typing import Any
 
 from ..core.urls import id_for
 from .changes import Change, Edit
-from .choosing import named_pages
+from .labelled_index import LabelledIndex
 from .ledger import Ledger
+from .page_choice import named_pages
 from .patterns import address_of, parse_pattern
-from .protocol import LabelledIndex
 
 _VALUES_NAMED = 3
 _EDITS_LISTED = 20

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from .changes import Change, Labels, read_change
+from .labelled_index import LabelledIndex
 from .overrides import Correction, Overrides, Rule
 from .patterns import parse_pattern
-from .protocol import LabelledIndex
 
 
 @dataclass(frozen=True)

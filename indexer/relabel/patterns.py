@@ -12,7 +12,7 @@ _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*|\*)://", re.IGNORECASE)
 _FIXED_HOST = re.compile(r"[^*/?#]+(?:/|$)")
 
 
-class Address(NamedTuple):
+class PlainUrl(NamedTuple):
     """A URL as patterns see it: no escapes, punycode, letter case, fragment or default port."""
 
     scheme: str
@@ -20,9 +20,9 @@ class Address(NamedTuple):
     rest: str  # all that follows the scheme
 
 
-def address_of(url: str) -> Address:
+def address_of(url: str) -> PlainUrl:
     scheme, rest = _split(canonical_url(url))
-    return Address(scheme, host_of(url), _plain(rest))
+    return PlainUrl(scheme, host_of(url), _plain(rest))
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +36,7 @@ class Pattern:
     def fixed_characters(self) -> int:
         return sum(map(len, self.pieces))
 
-    def matches(self, address: Address) -> bool:
+    def matches(self, address: PlainUrl) -> bool:
         """One pass from the left, with no backtracking, so that no pattern can hang."""
         if self.scheme and self.scheme != address.scheme:
             return False

@@ -5,20 +5,20 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..classify.adapting import adapt
-from ..classify.evaluation import predict_all
 from ..classify.model_file import Model
+from ..classify.training.adaptation import adapt
+from ..classify.training.evaluation import predict_all
 from ..core.errors import InputError
-from ..core.iterating import batches
+from ..core.iterators import batches
 from ..core.page import Page
-from ..stores.recipe import stored_labeller
+from ..stores.shelved import stored_labeller
 from .anchors import Lesson, anchors, candidate_anchors
 from .changes import Change
+from .labelled_index import LabelledIndex
+from .labelled_writer import labelled_writer
 from .ledger import read_ledger
-from .models import base_model, save_adapted
+from .model_updates import base_model, save_adapted
 from .overrides import Overrides
-from .protocol import LabelledIndex
-from .writing import labelled_writer
 
 FEWEST_CORRECTIONS = 5
 MOST_CORRECTIONS = 5_000  # a sample of a bulk change teaches as much as all of it

@@ -7,14 +7,14 @@ from heapq import nsmallest
 from typing import Any
 
 from ..core.document import Card, Document
-from ..core.iterating import Counted, Progress, batches
+from ..core.iterators import Counted, Progress, batches
 from ..core.page import MAIN, TITLE
 from ..core.schemes import GENRE
 from ..core.urls import host_of
-from .choosing import Choice, chosen_cards
+from .known_labels import KnownLabels
+from .labelled_index import LabelledIndex
 from .ledger import read_ledger
-from .protocol import LabelledIndex
-from .vocabulary import Vocabulary
+from .page_choice import Choice, chosen_cards
 
 _EXCERPT_CHARACTERS = 240
 _WORDS_COMPARED = 200
@@ -61,7 +61,7 @@ def review_queue(
 ) -> list[ReviewItem]:
     """Pages that only the model has labelled, best first. `skip` holds ids to leave out."""
     ledger = read_ledger(index)
-    facet = Vocabulary(index, ledger).known_facet(facet)
+    facet = KnownLabels(index, ledger).known_facet(facet)
     chosen = Counted(chosen_cards(index, choice or Choice()), progress)
     cards = (
         card

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from ..core.records import RawPage, Record, Skipped
-from .captures import status_code, status_reason
-from .dates import capture_time
+from .archives.responses import status_code, status_reason
+from .capture_times import capture_time
 from .source import Source
 
 CONTENT_ROLES = ("html", "text", "title")

@@ -8,22 +8,22 @@ from functools import partial
 
 from ..core.records import Record, Skipped
 from ..text.binary import binary_kind
-from . import arc, warc
-from .compression import codec_of, codec_within, decompressed
-from .content import SNIFF_BYTES, narrowed
-from .csv_records import page_header, read_csv, why_no_header
-from .har import HAR_START, read_har
+from .archives import arc, warc
+from .archives.har import HAR_START, read_har
+from .archives.members import Gap, Member
+from .archives.mhtml import is_mhtml, read_mhtml
+from .archives.tar import is_tar, tar_members
+from .archives.zip import ZIP_START, zip_members
+from .folders import ending, is_litter, reason_to_pass_over
 from .html_files import file_url, mirror_url, read_html
-from .json_records import read_json
-from .members import Gap, Member
-from .mhtml import is_mhtml, read_mhtml
-from .names import ending, is_litter, reason_to_pass_over
+from .payloads import SNIFF_BYTES, narrowed
+from .records.csv_records import page_header, read_csv, why_no_header
+from .records.json_records import read_json
+from .records.tables import HEAD_BYTES
 from .source import Source
-from .stream import Stream
-from .tables import HEAD_BYTES
-from .tars import is_tar, tar_members
-from .texts import as_utf8
-from .zips import ZIP_START, zip_members
+from .streams.compression import codec_of, codec_within, decompressed
+from .streams.stream import Stream
+from .streams.utf8 import as_utf8
 
 Reader = Callable[[Stream, Source], Iterator[Record]]
 

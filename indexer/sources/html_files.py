@@ -10,10 +10,10 @@ from urllib.parse import quote, unquote
 from ..core.records import RawPage, Record, Skipped
 from ..core.urls import ascii_host, host_of
 from ..text.decoding import decode_text
-from .content import CRAWLERS_OWN, narrowed
-from .dates import capture_time
+from .capture_times import capture_time
+from .payloads import CRAWLERS_OWN, narrowed
 from .source import Source
-from .stream import Stream
+from .streams.stream import Stream
 
 if TYPE_CHECKING:
     from publicsuffixlist import PublicSuffixList

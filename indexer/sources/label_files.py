@@ -12,13 +12,13 @@ from ..core.errors import InputError
 from ..core.limits import MAX_PAGE_BYTES
 from ..core.schemes import canonical_label, schemes
 from ..text.binary import binary_kind
-from .bombs import BombGuard
-from .compression import codec_of, decompressed
 from .fields import names_by_role, plain_name
-from .json_scanning import Scanner
-from .stream import LineStream, Stream, file_chunks
-from .tables import HEAD_BYTES, Row, Table, find_header
-from .texts import as_utf8
+from .records.json_scanner import Scanner
+from .records.tables import HEAD_BYTES, Row, Table, find_header
+from .streams.bombs import BombGuard
+from .streams.compression import codec_of, decompressed
+from .streams.stream import LineStream, Stream, file_chunks
+from .streams.utf8 import as_utf8
 
 # The apostrophe with which an export keeps a spreadsheet from running a cell as a formula.
 _GUARDED = re.compile(r"'[' ]*[=+\-@\t\r＝＋－＠]")
@@ -159,7 +159,7 @@ def _label(facet: str, given: str) -> str:
     name = _simple(given)
     key = known.get(name) or known.get(_KIND_OF_PAGE.sub("", name))
     if not key and not name.isascii():
-        from ..text.normalise import simplify
+        from ..text.folding import simplify
 
         name = simplify(name)
         key = known.get(name) or known.get(_KIND_OF_PAGE.sub("", name))

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from urllib.parse import quote
 
 from ..core.records import Failed, Origin, Skipped
-from .bombs import BombGuard
-from .options import ReadOptions, past_limit
+from .read_options import ReadOptions, past_limit
+from .streams.bombs import BombGuard
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from ..core.query import Filters, Range, Selection, Term
+from ..core.selection import Filters, Range, Selection, Term
 from ..text.analyzer import units
-from ..text.normalise import has_unspaced
+from ..text.folding import has_unspaced
 from . import weights
-from .fields import LARGEST_FEATURE, label_term
+from .index_fields import LARGEST_FEATURE, label_term
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,12 +7,12 @@ from typing import Any, Literal, Protocol
 
 from ..core.document import Card, Document
 from ..core.labels import Label
-from ..core.query import Selection
 from ..core.records import Failed
+from ..core.selection import Selection
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
+class SearchRequest:
     selection: Selection
     size: int = 10  # from the top; any depth works
     sort: Literal["score", "date"] = "score"  # best or newest first, undated last; ties by id
@@ -113,7 +113,7 @@ class Store(Protocol):
     @property
     def shelf(self) -> Shelf: ...
 
-    def search(self, requests: Sequence[Request]) -> list[Matches]: ...
+    def search(self, requests: Sequence[SearchRequest]) -> list[Matches]: ...
 
     def previews(self, ids: Sequence[str], *, menus: bool = False) -> dict[str, Preview]: ...
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import Stemmer
 
-from .normalise import (
+from .folding import (
     INVISIBLE,
     UNSPACED,
     UNSPACED_RUN,

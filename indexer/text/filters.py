@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable
 from datetime import date
 
 from ..core.errors import InputError
-from ..core.query import Filters, Range
 from ..core.schemes import GENRE, TOPIC, canonical_facet, canonical_label
+from ..core.selection import Filters, Range
 from ..core.urls import host_of
 
 Values = str | Iterable[str] | None

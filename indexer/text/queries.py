@@ -12,10 +12,10 @@ from itertools import pairwise
 from pathlib import Path
 
 from ..core.limits import MAX_QUERY_CHARACTERS
-from ..core.query import Filters, Selection, Term
+from ..core.selection import Filters, Selection, Term
 from .analyzer import Analyzer
 from .filters import both
-from .normalise import has_han
+from .folding import has_han
 from .query_syntax import Query, split_query
 
 MOST_KEYWORDS = 6

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ..core.errors import InputError
 from ..core.limits import MAX_QUERY_CHARACTERS
-from ..core.query import Filters
+from ..core.selection import Filters
 from .filters import build_filters
 
 _QUOTED = r'["“”„＂][^"“”„＂]*["“”＂]|「[^「」]*」|『[^『』]*』|«[^«»]*»'

@@ -58,16 +58,16 @@ def proxy(
     """
     from ...indexer.classify.labeller import Labeller
     from ...indexer.classify.model_file import read_model
-    from ...indexer.enrich.fields import read_fields
-    from ..options import build_options
+    from ...indexer.stores.foreign.page_fields import read_fields
     from ..proxy.app import Proxy
     from ..proxy.serving import proxy_server
-    from ..proxy.settings import Settings
+    from ..proxy.settings import ProxySettings
     from ..proxy.upstream import Upstream
-    from ..server.listening import address_of, listen
+    from ..query.options import build_options
+    from ..server.listener import address_of, listen
 
     server = Upstream(upstream, ca_cert)
-    settings = Settings(
+    settings = ProxySettings(
         window,
         replace(build_options({"view": view}), cues=cues),
         always=view is not None,

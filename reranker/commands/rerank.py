@@ -10,8 +10,8 @@ from ...indexer.commands.filter_options import with_filters
 from ...indexer.commands.options import Json, Models
 from ...indexer.commands.output import print_json
 from ...indexer.core.errors import InputError
-from ...indexer.core.query import Filters
-from ..options import SearchOptions
+from ...indexer.core.selection import Filters
+from ..query.options import SearchOptions
 from .search_options import with_search_options
 
 app = typer.Typer()
@@ -44,9 +44,9 @@ def rerank(
     """
     from ...indexer.classify.labeller import Labeller
     from ...indexer.classify.model_file import read_model
-    from ...indexer.sources.options import parse_fields
+    from ...indexer.sources.read_options import parse_fields
     from .. import reranking
-    from ..foreign_hits import ROLES
+    from ..retrieve.given_hits import ROLES
 
     named = parse_fields(fields, ROLES)
     labeller = Labeller([read_model(path) for path in models or ()])

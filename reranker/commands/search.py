@@ -8,9 +8,9 @@ import typer
 from ...indexer.commands.filter_options import with_filters
 from ...indexer.commands.options import Json, with_location
 from ...indexer.commands.output import print_json
-from ...indexer.core.query import Filters
-from ...indexer.stores.location import Location
-from ..options import SearchOptions
+from ...indexer.core.location import Location
+from ...indexer.core.selection import Filters
+from ..query.options import SearchOptions
 from .search_options import with_search_options
 
 app = typer.Typer()
@@ -44,14 +44,14 @@ def search(
         genrefacet search '"bird flu" -vaccine' --genre news --sort date
     """
     from ...indexer.relabel.pending import is_behind
-    from ...indexer.stores.opening import open_store
-    from ...indexer.stores.recipe import stored_analyzer
+    from ...indexer.stores.factory import open_store
+    from ...indexer.stores.shelved import stored_analyzer
     from .. import searching
 
     options = replace(options, filters=filters, everywhere=everywhere)
     with open_store(location) as store:
         if is_behind(store):
-            from ...indexer.relabel.writing import catch_up
+            from ...indexer.relabel.labelled_writer import catch_up
 
             catch_up(store)
         results = searching.search(store, stored_analyzer(store), " ".join(query or ()), options)

@@ -8,7 +8,7 @@ import typer
 
 from ...indexer.commands.options import option_group
 from ...indexer.core.limits import MAX_QUERY_CHARACTERS
-from ..options import DIVERSITY, SearchOptions, build_options
+from ..query.options import DIVERSITY, SearchOptions, build_options
 
 
 def _option(text: str, metavar: str | None = None, *names: str, **settings: Any) -> Any:

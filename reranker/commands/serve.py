@@ -8,7 +8,7 @@ import typer
 from ...indexer.commands.options import with_location
 from ...indexer.commands.output import counted, tell
 from ...indexer.core.limits import MAX_BODY_BYTES, MAX_QUERY_CHARACTERS, MEGABYTE
-from ...indexer.stores.location import Location
+from ...indexer.core.location import Location
 from .listen_options import LOOPBACK, Host, Port
 from .search_options import CuesFile, MaxQueryCharacters
 
@@ -53,23 +53,23 @@ def serve(
         genrefacet serve --port 8080 --no-thumbnails
         genrefacet serve --link-template 'https://archive.example/web/{timestamp}/{url}'
     """
-    from ...indexer.core.query import Selection
-    from ...indexer.relabel.writing import catch_up
-    from ...indexer.stores.opening import open_store
-    from ...indexer.stores.protocol import Request
-    from ..cues import load_cues
+    from ...indexer.core.selection import Selection
+    from ...indexer.relabel.labelled_writer import catch_up
+    from ...indexer.stores.factory import open_store
+    from ...indexer.stores.protocol import SearchRequest
+    from ..query.cues import load_cues
     from ..server.app import create_app
-    from ..server.listening import address_of, listen, server_for
-    from ..server.settings import Settings
+    from ..server.listener import address_of, listen, server_for
+    from ..server.settings import ServerSettings
 
-    settings = Settings(
+    settings = ServerSettings(
         thumbnails, link_template, admin_token, cues, max_body_mb * MEGABYTE, max_query_characters
     )
     load_cues(cues)  # so that a bad file stops the command, not each request
     with open_store(location) as store, listen(host, port) as listener:
         catch_up(store)
         server = server_for(create_app(store, settings))
-        pages = counted(store.search([Request(Selection(), size=0)])[0].total, "page")
+        pages = counted(store.search([SearchRequest(Selection(), size=0)])[0].total, "page")
         tell(f"Serving {pages} of {store.name} at {address_of(listener)}/ (Ctrl-C stops).")
         if admin_token:
             tell(f"The review queue is at {address_of(listener)}/review")

@@ -6,11 +6,11 @@ from dataclasses import replace
 from ...indexer.commands.output import counted
 from ...indexer.core.schemes import GENRE, TOPIC, display_name
 from ...indexer.text.analyzer import Analyzer
-from ...indexer.text.normalise import has_han
-from ..marking import Marker
-from ..options import SearchOptions
-from ..reading import read_query
-from ..results import Group, Hit, Results, marked_pieces
+from ...indexer.text.folding import has_han
+from ..present.highlights import Marker
+from ..present.results import Group, Hit, Results, marked_pieces
+from ..query.interpretation import read_query
+from ..query.options import SearchOptions
 from .lines import Line, Style, cells, print_lines, width, wrapped
 
 SHOWN_VALUES = 5

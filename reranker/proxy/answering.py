@@ -4,20 +4,20 @@ import asyncio
 from collections.abc import Sequence
 from typing import Any
 
-from ...indexer.enrich.stamp import KEY
-from ..results import Results
-from ..views import commonest_first
+from ...indexer.stores.foreign.stamp import KEY
+from ..present.results import Results
+from ..rank.views import commonest_first
 from .arranging import Arrangement, Placed
 from .engine import Ask, Engine
 from .found import Found, Members, decode
 from .matches import Gatherer, Label, Matches
 from .presenting import Presenter
-from .settings import Settings
+from .settings import ProxySettings
 from .survey import MOST_SITES, SITE
 from .wishes import Wish
 
 
-async def reranked(wish: Wish, ask: Ask, label: Label, settings: Settings) -> Members:
+async def reranked(wish: Wish, ask: Ask, label: Label, settings: ProxySettings) -> Members:
     engine = Engine(ask, wish)
     gatherer = Gatherer(engine, wish, settings, label)
     matches = await gatherer.gather()
@@ -55,7 +55,7 @@ async def reranked(wish: Wish, ask: Ask, label: Label, settings: Settings) -> Me
     return matches.answer | {"timed_out": engine.timed_out, "hits": listed, KEY: ours}
 
 
-def _results(wish: Wish, matches: Matches, settings: Settings) -> dict[str, Any]:
+def _results(wish: Wish, matches: Matches, settings: ProxySettings) -> dict[str, Any]:
     facets = commonest_first(matches.facets)
     facets[SITE] = dict(list(facets[SITE].items())[:MOST_SITES])
     start, end = wish.shown

@@ -11,7 +11,7 @@ from ...indexer.core.limits import MAX_BODY_BYTES
 from .connection import UpstreamError
 from .endpoints import Endpoints
 from .messages import Reply, Request, end_to_end, error_reply, without
-from .settings import Settings
+from .settings import ProxySettings
 from .upstream import Upstream
 
 # Not /_scripts/_search or /site/_doc/_search, where _search is somebody's id.
@@ -20,7 +20,7 @@ _SECONDS_UNWATCHED = 1.0
 
 
 class Proxy:
-    def __init__(self, upstream: Upstream, settings: Settings) -> None:
+    def __init__(self, upstream: Upstream, settings: ProxySettings) -> None:
         self._upstream = upstream
         self._endpoints = Endpoints(upstream, settings)
 

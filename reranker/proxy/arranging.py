@@ -10,14 +10,14 @@ from dataclasses import dataclass, replace
 
 from ...indexer.core.schemes import GENRE
 from ...indexer.core.urls import host_of
-from ...indexer.enrich.queries import STAMPED, Clause
-from ...indexer.enrich.stamp import KEY
+from ...indexer.stores.foreign.filter_dsl import STAMPED, Clause
+from ...indexer.stores.foreign.stamp import KEY
 from ...indexer.stores.protocol import Candidate
-from ..duplicates import Slots
-from ..fetching import SPARE
-from ..ordering import Slot
+from ..rank.duplicates import Slots
+from ..rank.ordering import Slot
+from ..rank.views import Grouping, Listing, group_counts
 from ..reranking import strengths
-from ..views import Grouping, Listing, group_counts
+from ..retrieve.store_candidates import SPARE
 from .engine import Engine
 from .found import Found, all_of, among, none_of
 from .matches import Matches

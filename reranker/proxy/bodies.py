@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...indexer.core.limits import MAX_BODY_BYTES
-from ...indexer.enrich import exact_json
-from ...indexer.enrich.stamp import KEY
+from ...indexer.stores.foreign import exact_json
+from ...indexer.stores.foreign.stamp import KEY
 from .messages import Request, header
 from .parameters import Parameters, read_parameters
 

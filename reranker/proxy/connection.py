@@ -15,7 +15,7 @@ class UpstreamError(Exception):
     """The upstream cannot be reached, or broke off."""
 
 
-class Connection(asyncio.Protocol):
+class UpstreamConnection(asyncio.Protocol):
     transport: asyncio.Transport
 
     def __init__(self) -> None:

@@ -8,10 +8,10 @@ from typing import Any
 import msgspec
 
 from ...indexer.core.errors import GenrefacetError, InputError
-from ...indexer.enrich import exact_json
+from ...indexer.stores.foreign import exact_json
 from ...indexer.text.analyzer import Analyzer
-from ..options import SearchOptions
-from ..reading import read_query
+from ..query.interpretation import read_query
+from ..query.options import SearchOptions
 from .answering import reranked
 from .bodies import Search, opened, read_search, read_searches
 from .connection import UpstreamError
@@ -22,7 +22,7 @@ from .found import Members, encode
 from .labelling import SpotLabeller
 from .messages import Reply, Request, error_reply, header
 from .parameters import Parameters, is_on, moved_into
-from .settings import Settings
+from .settings import ProxySettings
 from .upstream import Upstream
 from .wishes import CannotRerankError, Wish, read_wish
 
@@ -33,7 +33,7 @@ _SEARCHES_AT_ONCE = 4  # of one _msearch
 class Endpoints:
     """Each gives None for a request that is to be relayed untouched."""
 
-    def __init__(self, upstream: Upstream, settings: Settings) -> None:
+    def __init__(self, upstream: Upstream, settings: ProxySettings) -> None:
         self._upstream, self._settings = upstream, settings
         self._analyzer = Analyzer()
         self._spot = SpotLabeller(settings.labeller)

@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any
 
-from ...indexer.enrich.queries import STAMPED, Clause
-from ...indexer.enrich.stamp import KEY
+from ...indexer.stores.foreign.filter_dsl import STAMPED, Clause
+from ...indexer.stores.foreign.stamp import KEY
 from .found import Found, Members, all_of, among, decode, hits_in
 from .parameters import as_list
 from .wishes import FETCH_KEYS, Wish

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ...indexer.enrich import exact_json
-from ...indexer.enrich.stamp import KEY
+from ...indexer.stores.foreign import exact_json
+from ...indexer.stores.foreign.stamp import KEY
 from .found import EMPTY, Members, decode, each_members, members
 from .messages import Headers, Reply, Request, header
 from .parameters import Parameters, write_parameters

@@ -12,9 +12,9 @@ from typing import Any
 import msgspec
 from msgspec import Raw
 
-from ...indexer.enrich.hits import Hit
-from ...indexer.enrich.queries import Clause
-from ...indexer.enrich.stamp import KEY, Stamp, read_stamp
+from ...indexer.stores.foreign.documents import ForeignDocument
+from ...indexer.stores.foreign.filter_dsl import Clause
+from ...indexer.stores.foreign.stamp import KEY, Stamp, read_stamp
 
 Members = dict[str, Any]  # of a JSON object; each is Raw until we replace it
 Key = tuple[str, str, str | None]  # index, id and routing
@@ -61,17 +61,17 @@ class Found:
     def of(cls, hit: Members, *, whole: bool) -> "Found":
         key = (decode(hit["_index"]), decode(hit["_id"]), decode(hit.get("_routing", _NULL)))
         source = members(hit.get("_source", EMPTY))
-        stamp = read_stamp(Hit(*key, 0, 0, {KEY: decode(source.get(KEY, _NULL))}))
+        stamp = read_stamp(ForeignDocument(*key, 0, 0, {KEY: decode(source.get(KEY, _NULL))}))
         return cls(key, decode(hit.get("_score", _NULL)), hit, source, stamp, whole)
 
-    def document(self, most_bytes: int | None = None) -> Hit:
+    def document(self, most_bytes: int | None = None) -> ForeignDocument:
         """With `most_bytes`, a longer text may be cut short."""
         source = {
             name: decode(_opening(value, most_bytes))
             for name, value in self.source.items()
             if name != KEY
         }
-        return Hit(*self.key, 0, 0, source)
+        return ForeignDocument(*self.key, 0, 0, source)
 
     def member(self, name: str, most_bytes: int | None = None) -> Any:
         return decode(_opening(self.source.get(name, _NULL), most_bytes))

@@ -10,10 +10,10 @@ from dataclasses import replace
 from ...indexer.classify.labeller import Labeller
 from ...indexer.core.document import Capture
 from ...indexer.core.records import RawPage
-from ...indexer.enrich.labelling import Labelled, Labelling, Task
-from ...indexer.enrich.stamp import Stamp
-from ...indexer.enricher import Enricher
-from ...indexer.workers import Pool, all_cores
+from ...indexer.runs.document_builder import DocumentBuilder
+from ...indexer.runs.enrich_labels import Labelled, Labelling, Task
+from ...indexer.runs.workers import WorkerPool, all_cores
+from ...indexer.stores.foreign.stamp import Stamp
 from .messages import Headers
 
 _CREDENTIALS = (b"authorization", b"cookie", b"es-security-runas-user", b"x-api-key")
@@ -32,7 +32,7 @@ class SpotLabeller:
 
     def __init__(self, labeller: Labeller) -> None:
         self._labeller = labeller
-        self._pool: Pool | None = None
+        self._pool: WorkerPool | None = None
         self._secret = secrets.token_bytes(16)
         self._remembered: OrderedDict[bytes, Stamp | None] = OrderedDict()
 
@@ -56,9 +56,9 @@ class SpotLabeller:
 
     async def _stamps(self, pages: Sequence[RawPage]) -> list[Stamp | None]:
         if not self._pool:
-            work = Labelling(Enricher(labeller=self._labeller), fields="", name="")
+            work = Labelling(DocumentBuilder(labeller=self._labeller), fields="", name="")
             workers = min(all_cores(), _MOST_WORKERS)
-            self._pool = Pool(work, workers, lambda _: None, _SECONDS_A_BATCH)
+            self._pool = WorkerPool(work, workers, lambda _: None, _SECONDS_A_BATCH)
         tasks = [Task(page, Capture()) for page in pages]
         batches = (tasks[at : at + _BATCH] for at in range(0, len(tasks), _BATCH))
         done = await asyncio.gather(*map(asyncio.wrap_future, map(self._pool.submit, batches)))

@@ -9,15 +9,15 @@ from ...indexer.core.errors import InputError
 from ...indexer.core.records import RawPage
 from ...indexer.core.schemes import GENRE, TOPIC
 from ...indexer.core.urls import host_of, page_id, site_of
-from ...indexer.enrich.queries import Clause
-from ...indexer.enrich.stamp import Stamp
-from ..foreign_labels import UNKNOWN_LABELS
-from ..options import SearchOptions
+from ...indexer.stores.foreign.filter_dsl import Clause
+from ...indexer.stores.foreign.stamp import Stamp
+from ..query.options import SearchOptions
 from ..reranking import rerank
+from ..retrieve.given_labels import UNKNOWN_LABELS
 from .engine import Engine
 from .found import Found, Members, among, any_of
 from .pages import fields_of, page_in
-from .settings import Settings
+from .settings import ProxySettings
 from .survey import SITE, UNSTAMPED, Survey, in_play, survey
 from .wishes import CannotRerankError, Wish
 
@@ -41,7 +41,7 @@ class Matches:
 
 
 class Gatherer:
-    def __init__(self, engine: Engine, wish: Wish, settings: Settings, label: Label) -> None:
+    def __init__(self, engine: Engine, wish: Wish, settings: ProxySettings, label: Label) -> None:
         self._engine, self._wish, self._settings, self._label = engine, wish, settings, label
         self.fields = settings.fields
         self._read_any = False

@@ -1,9 +1,9 @@
 """Where in a document its page is: by --fields, by its labels' own account, or by usual names."""
 
 from ...indexer.core.records import RawPage
-from ...indexer.enrich.fields import Fields, read_fields
-from ...indexer.enrich.hits import Hit
-from ..foreign_hits import read_hits
+from ...indexer.stores.foreign.documents import ForeignDocument
+from ...indexer.stores.foreign.page_fields import Fields, read_fields
+from ..retrieve.given_hits import read_hits
 from .found import Found
 
 
@@ -13,7 +13,7 @@ def fields_of(found: Found | None, given: Fields | None) -> Fields | None:
     return given
 
 
-def page_in(document: Hit, fields: Fields | None) -> RawPage:
+def page_in(document: ForeignDocument, fields: Fields | None) -> RawPage:
     if fields:
         return fields.raw_page(document)
     [hit] = read_hits([document.source])

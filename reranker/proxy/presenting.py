@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from html import unescape
 from typing import Any
 
-from ...indexer.enrich.fields import Fields
-from ...indexer.enrich.stamp import KEY
-from ..explaining import explain
-from ..foreign_hits import ForeignHit
-from ..ordering import Slot
-from ..results import RerankedHit
-from ..snippets import quick_snippet
+from ...indexer.stores.foreign.page_fields import Fields
+from ...indexer.stores.foreign.stamp import KEY
+from ..present.explanations import explain
+from ..present.results import RerankedHit
+from ..present.snippets import quick_snippet
+from ..rank.ordering import Slot
+from ..retrieve.given_hits import ForeignHit
 from .found import Found, Members, decode, members
 from .pages import fields_of, page_in
 from .wishes import Wish

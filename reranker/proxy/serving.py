@@ -6,7 +6,7 @@ import httptools
 import uvicorn
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-from ..server.listening import server_for
+from ..server.listener import server_for
 from .app import Proxy
 
 

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 
 from ...indexer.classify.labeller import Labeller
-from ...indexer.enrich.fields import Fields
-from ..options import SearchOptions
+from ...indexer.stores.foreign.page_fields import Fields
+from ..query.options import SearchOptions
 
 
 @dataclass(frozen=True, slots=True)
-class Settings:
+class ProxySettings:
     window: int  # how many top hits are reordered, and labelled if they have no labels
     defaults: SearchOptions = field(default_factory=SearchOptions)
     always: bool = False  # searches that do not ask for it are reranked too

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...indexer.core.schemes import GENRE, TOPIC
-from ...indexer.enrich.queries import STAMPED, Clause
-from ...indexer.enrich.stamp import KEY
+from ...indexer.stores.foreign.filter_dsl import STAMPED, Clause
+from ...indexer.stores.foreign.stamp import KEY
 from .engine import Engine
 from .found import (
     BEST,

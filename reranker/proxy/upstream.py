@@ -9,8 +9,8 @@ from contextlib import suppress
 from urllib.parse import quote
 
 from ...indexer.core.errors import InputError
-from ...indexer.stores.server_connection import trust_in
-from .connection import Connection, UpstreamError
+from ...indexer.elastic.connection import trust_in
+from .connection import UpstreamConnection, UpstreamError
 from .messages import Reply, Request, end_to_end
 
 _URL = re.compile(
@@ -42,7 +42,7 @@ class Upstream:
         self._host_line = f" HTTP/1.1\r\nhost: {parts['authority']}\r\n".encode()
         self._prefix = quote((parts["prefix"] or "").rstrip("/"), safe="/%").encode()
         self._trust = trust_in(ca_cert) if secure else None
-        self._idle: list[Connection] = []
+        self._idle: list[UpstreamConnection] = []
 
     async def ask(self, request: Request) -> Reply:
         """The whole answer to a request that only reads."""
@@ -61,7 +61,7 @@ class Upstream:
         rest: AsyncIterator[bytes] | None = None,
         *,
         repeatable: bool = False,
-    ) -> Connection:
+    ) -> UpstreamConnection:
         """A connection on which the answer's head has come. Read the body, then `release` it.
 
         `rest` is what follows `request.body`. A request that may write is never sent twice.
@@ -74,7 +74,7 @@ class Upstream:
                     raise
         return await self._exchange(await self._connect(), request, rest)
 
-    def release(self, connection: Connection) -> None:
+    def release(self, connection: UpstreamConnection) -> None:
         if not connection.reusable or len(self._idle) >= _MOST_IDLE:
             return connection.close()
         loop = asyncio.get_running_loop()
@@ -85,11 +85,11 @@ class Upstream:
         while connection := self._kept():
             connection.close()
 
-    def _expire(self, connection: Connection) -> None:
+    def _expire(self, connection: UpstreamConnection) -> None:
         self._idle.remove(connection)
         connection.close()
 
-    def _kept(self) -> Connection | None:
+    def _kept(self) -> UpstreamConnection | None:
         while self._idle:
             connection = self._idle.pop()
             if connection.expiry:
@@ -98,12 +98,14 @@ class Upstream:
                 return connection
         return None
 
-    async def _connect(self) -> Connection:
+    async def _connect(self) -> UpstreamConnection:
         """Both asyncio and uvloop set TCP_NODELAY."""
         loop = asyncio.get_running_loop()
         try:
             async with asyncio.timeout(_CONNECT_SECONDS):
-                _, made = await loop.create_connection(Connection, *self._address, ssl=self._trust)
+                _, made = await loop.create_connection(
+                    UpstreamConnection, *self._address, ssl=self._trust
+                )
         except ssl.SSLCertVerificationError as error:
             cause = f"its certificate is not trusted ({error.verify_message}); see --ca-cert"
             raise UpstreamError(cause) from None
@@ -112,8 +114,8 @@ class Upstream:
         return made
 
     async def _exchange(
-        self, connection: Connection, request: Request, rest: AsyncIterator[bytes] | None
-    ) -> Connection:
+        self, connection: UpstreamConnection, request: Request, rest: AsyncIterator[bytes] | None
+    ) -> UpstreamConnection:
         connection.expect(head_only=request.method == "HEAD")
         head, chunked = self._head(request, whole=rest is None)
         upload = None
@@ -150,7 +152,9 @@ class Upstream:
         return b"".join([*lines, b"\r\n"]), chunked
 
 
-async def _upload(connection: Connection, rest: AsyncIterator[bytes], chunked: bool) -> None:
+async def _upload(
+    connection: UpstreamConnection, rest: AsyncIterator[bytes], chunked: bool
+) -> None:
     with suppress(ConnectionError):
         async for piece in rest:
             await connection.write(_chunk(piece) if chunked else piece)

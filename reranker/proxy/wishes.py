@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ...indexer.core.errors import InputError
-from ...indexer.core.query import Filters
-from ...indexer.enrich.queries import Clause, passing
-from ...indexer.enrich.stamp import KEY
+from ...indexer.core.selection import Filters
+from ...indexer.stores.foreign.filter_dsl import Clause, passing
+from ...indexer.stores.foreign.stamp import KEY
 from ...indexer.text.analyzer import Analyzer
-from ..options import PAGE_SIZE, SearchOptions, build_options
-from ..reading import Reading, read_query
-from ..views import page_bounds
+from ..query.interpretation import Interpretation, read_query
+from ..query.options import PAGE_SIZE, SearchOptions, build_options
+from ..rank.views import page_bounds
 from .parameters import as_list, whole_number
 from .query_text import typed_text
-from .settings import Settings
+from .settings import ProxySettings
 
 # What a top_hits aggregation can fetch just as a search does.
 FETCH_KEYS = frozenset(
@@ -46,14 +46,19 @@ class Wish:
     options: SearchOptions
     shown: tuple[int, int]  # which of the list's hits, or of each group's, go under our key
     text: str
-    reading: Reading
+    reading: Interpretation
     passing: Clause | None  # the options' filters
     fixed_order: bool  # the caller sorts
     plain: bool  # a hit's score and content do not depend on which other hits are asked for
 
 
 def read_wish(
-    body: Mapping[str, Any], given: Any, settings: Settings, analyzer: Analyzer, *, scroll: bool
+    body: Mapping[str, Any],
+    given: Any,
+    settings: ProxySettings,
+    analyzer: Analyzer,
+    *,
+    scroll: bool,
 ) -> Wish | None:
     """None if the search is to go through as it is. Raises InputError for a bad option."""
     fixed_order = bool(body.get("sort") or body.get("search_after"))
@@ -119,7 +124,7 @@ def _pages(
 
 def _reading(
     typed: Any, body: Mapping[str, Any], options: SearchOptions, analyzer: Analyzer
-) -> tuple[str, Reading]:
+) -> tuple[str, Interpretation]:
     if typed is not None and not isinstance(typed, str):
         raise InputError(f"query cannot be {typed!r:.60}. Give the words that were typed.")
     text = typed_text([body.get("query"), body.get("retriever")]) if typed is None else typed

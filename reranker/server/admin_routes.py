@@ -13,12 +13,12 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel, ConfigDict, Field
 
 from ...indexer.core.schemes import GENRE
-from ...indexer.relabel import editing
+from ...indexer.relabel import transactions
+from ...indexer.relabel.known_labels import KnownLabels
 from ...indexer.relabel.review import ReviewItem, review_queue
-from ...indexer.relabel.vocabulary import Vocabulary
 from ...indexer.stores.protocol import Store
 from .links import link_to
-from .settings import Settings
+from .settings import ServerSettings
 
 _WHO = "web"
 _WAIT_SECONDS = 0.5  # for the writer; an index run that holds it applies the change itself
@@ -62,7 +62,7 @@ class Queue(BaseModel):
     pages: list[QueuedPage]
 
 
-def admin_routes(store: Store, settings: Settings) -> APIRouter:
+def admin_routes(store: Store, settings: ServerSettings) -> APIRouter:
     def require_token(
         sent: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)],
     ) -> None:
@@ -79,7 +79,7 @@ def admin_routes(store: Store, settings: Settings) -> APIRouter:
     @router.get("/facets")
     def facets() -> Facets:
         """Each facet's labels."""
-        vocabulary = Vocabulary(store)
+        vocabulary = KnownLabels(store)
         return Facets(facets={facet: vocabulary.labels(facet) for facet in vocabulary.facets})
 
     @router.get("/review")
@@ -98,7 +98,7 @@ def admin_routes(store: Store, settings: Settings) -> APIRouter:
     @router.post("/labels")
     def correct(correction: Correction) -> Outcome:
         """Correct pages' labels. Giving the label that a page has confirms it."""
-        done = editing.correct(
+        done = transactions.correct(
             store, correction.pages, correction.labels, who=_WHO, wait=_WAIT_SECONDS
         )
         return Outcome.model_validate(done.to_json())
@@ -106,7 +106,7 @@ def admin_routes(store: Store, settings: Settings) -> APIRouter:
     @router.post("/undo")
     def undo(undoing: Undoing) -> Outcome:
         """Take a change back."""
-        done = editing.undo(store, undoing.change, who=_WHO, wait=_WAIT_SECONDS)
+        done = transactions.undo(store, undoing.change, who=_WHO, wait=_WAIT_SECONDS)
         return Outcome.model_validate(done.to_json())
 
     return router

@@ -12,16 +12,16 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from ...indexer.core.errors import GenrefacetError, InputError
-from ...indexer.relabel.choosing import UnknownPageError
+from ...indexer.relabel.page_choice import UnknownPageError
 from ...indexer.stores.protocol import Store
-from ..options import SearchOptions
+from ..query.options import SearchOptions
 from .admin_routes import admin_routes
 from .api_routes import api_routes, json_response
 from .guards import BodyLimit, SecurityHeaders
 from .page_routes import page_routes
 from .schemas import Refusal
 from .served_index import ServedIndex
-from .settings import Settings
+from .settings import ServerSettings
 
 _log = logging.getLogger(__name__)
 _REFUSALS: dict[int | str, dict[str, Any]] = {
@@ -30,8 +30,8 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
 }
 
 
-def create_app(store: Store, settings: Settings | None = None) -> FastAPI:
-    settings = settings or Settings()
+def create_app(store: Store, settings: ServerSettings | None = None) -> FastAPI:
+    settings = settings or ServerSettings()
     defaults = SearchOptions(cues=settings.cues, max_query_characters=settings.max_query_characters)
     index = ServedIndex(store, defaults)
     app = FastAPI(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ...indexer.core.schemes import GENRE, TOPIC, schemes
-from ..results import Group, Results
+from ..present.results import Group, Results
 from .page_state import PageState, filter_for
 
 _MOST_VALUES = 40

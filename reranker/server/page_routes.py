@@ -14,21 +14,21 @@ from fastapi.responses import HTMLResponse
 from ...indexer.core.errors import GenrefacetError, InputError
 from ...indexer.core.schemes import GENRE, schemes
 from ...indexer.core.templates import templates_beside
-from ..options import PAGE_SIZE, SearchOptions
-from ..results import marked_pieces
+from ..present.results import marked_pieces
+from ..query.options import PAGE_SIZE, SearchOptions
 from .layout import genre_tabs, paired, side_facets
 from .links import link_to, readable_url
 from .page_state import PageState
 from .parameters import by_name
 from .served_index import ServedIndex
-from .settings import Settings
+from .settings import ServerSettings
 from .wording import LANGUAGES, Wording, preferred_language
 
 _HERE = Path(__file__).parent
 _log = logging.getLogger(__name__)
 
 
-def page_routes(index: ServedIndex, settings: Settings) -> APIRouter:
+def page_routes(index: ServedIndex, settings: ServerSettings) -> APIRouter:
     router = APIRouter()
     templates = _templates(settings)
 
@@ -92,7 +92,7 @@ def _options(index: ServedIndex, state: PageState) -> SearchOptions:
     return replace(options, size=options.size or PAGE_SIZE) if one_group else options
 
 
-def _templates(settings: Settings) -> jinja2.Environment:
+def _templates(settings: ServerSettings) -> jinja2.Environment:
     templates = templates_beside(__file__)
     shared: dict[str, Any] = {
         "admin": bool(settings.admin_token),

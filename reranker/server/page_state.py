@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
-from ..options import FILTER_NAMES, OPTION_NAMES
+from ..query.options import FILTER_NAMES, OPTION_NAMES
 
 _KNOWN = frozenset({"q", "ui", *OPTION_NAMES})
 _DEFAULTS = frozenset({("view", "groups"), ("sort", "relevance"), ("page", "1")})

@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 from pydantic import BaseModel, ConfigDict, Field
 
 from ...indexer.core.labels import Source
-from ..options import DIVERSITY, Sort, View
+from ..query.options import DIVERSITY, Sort, View
 
 
 class Options(BaseModel):

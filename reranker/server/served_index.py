@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...indexer.core.errors import InputError
-from ...indexer.core.query import Selection
-from ...indexer.stores.protocol import Matches, Request, Store
-from ...indexer.stores.recipe import current_models, stored_labeller
-from ..options import SearchOptions, build_options
-from ..reloading import LiveDictionary, Reloader
+from ...indexer.core.selection import Selection
+from ...indexer.stores.protocol import Matches, SearchRequest, Store
+from ...indexer.stores.shelved import current_models, stored_labeller
+from ..present.results import Results
+from ..query.options import SearchOptions, build_options
+from ..reloader import LiveDictionary, Reloader
 from ..reranking import rerank
-from ..results import Results
 from ..searching import search
 
 MAX_SIZE = 10_000
@@ -48,7 +48,7 @@ class ServedIndex:
 
     def census(self, *, by_facet: bool = False) -> Matches:
         """How many pages there are."""
-        return self._store.search([Request(Selection(), size=0, count=by_facet)])[0]
+        return self._store.search([SearchRequest(Selection(), size=0, count=by_facet)])[0]
 
     def _reload_models(self) -> None:
         latest = current_models(self._store)

@@ -12,7 +12,7 @@ _FITS_A_HEADER = re.compile(r"[!-~]+")
 
 
 @dataclass(frozen=True, slots=True)
-class Settings:
+class ServerSettings:
     thumbnails: bool = True
     link_template: str | None = None
     admin_token: str | None = field(default=None, repr=False)

@@ -2,8 +2,8 @@
 
 import pytest
 
-from genrefacet.indexer.stores.location import Location
-from genrefacet.indexer.stores.opening import open_store
+from genrefacet.indexer.core.location import Location
+from genrefacet.indexer.stores.factory import open_store
 from genrefacet.reranker.searching import search
 from support.cli import run_json
 from support.documents import ANALYZER

@@ -15,13 +15,13 @@ import zstandard
 
 from genrefacet.indexer.core.errors import InputError, UnusablePageError
 from genrefacet.indexer.core.records import Failed, RawPage, Skipped
-from genrefacet.indexer.page.parsing import parse_page
-from genrefacet.indexer.sources.bombs import BombGuard
+from genrefacet.indexer.page.parser import parse_page
 from genrefacet.indexer.sources.formats import read_stream
 from genrefacet.indexer.sources.label_files import labels_from
-from genrefacet.indexer.sources.options import ReadOptions
+from genrefacet.indexer.sources.read_options import ReadOptions
 from genrefacet.indexer.sources.source import Source
-from genrefacet.indexer.sources.stream import Stream
+from genrefacet.indexer.sources.streams.bombs import BombGuard
+from genrefacet.indexer.sources.streams.stream import Stream
 from genrefacet.indexer.text.analyzer import Analyzer
 from genrefacet.indexer.text.decoding import decode_html, decode_text
 from genrefacet.indexer.text.queries import parse_query

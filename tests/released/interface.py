@@ -4,10 +4,10 @@ import inspect
 import json
 
 from genrefacet import api
-from genrefacet.indexer.stores.location import Location
-from genrefacet.indexer.stores.opening import open_store
+from genrefacet.indexer.core.location import Location
+from genrefacet.indexer.stores.factory import open_store
 from genrefacet.reranker.server.app import create_app
-from genrefacet.reranker.server.settings import Settings
+from genrefacet.reranker.server.settings import ServerSettings
 from released import STARTUP
 from scripts.command_reference import commands, options
 from support.relabelling import Admin
@@ -43,7 +43,7 @@ def _python():
 
 def _routes(location):
     with open_store(location) as store:
-        described = create_app(store, Settings(admin_token="a-token-long-enough")).openapi()
+        described = create_app(store, ServerSettings(admin_token="a-token-long-enough")).openapi()
     schemas = described["components"]["schemas"]
     for path, methods in described["paths"].items():
         for method, operation in methods.items():

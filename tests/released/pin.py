@@ -7,8 +7,8 @@ from pathlib import Path
 
 from genrefacet.indexer.classify import model_file
 from genrefacet.indexer.classify.methods import METHOD_NAMES
+from genrefacet.indexer.core.location import Location
 from genrefacet.indexer.stores import versions
-from genrefacet.indexer.stores.location import Location
 from released import FOLDER, NAMES, STARTUP
 from released.interface import LABELLED, PAGE, public_names
 from support.cli import run, run_lines

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from genrefacet.indexer.enrich.stamp import STAMP_VERSION
-from genrefacet.indexer.stores.location import Location
+from genrefacet.indexer.core.location import Location
+from genrefacet.indexer.stores.foreign.stamp import STAMP_VERSION
 from released import FOLDER
 from support.foreign import FIELDS, Application
 from support.proxying import proxying, send

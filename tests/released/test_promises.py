@@ -8,10 +8,10 @@ import pytest
 from genrefacet import api
 from genrefacet.indexer.classify import model_file
 from genrefacet.indexer.core.records import RawPage
-from genrefacet.indexer.sources.reading import read_paths
+from genrefacet.indexer.sources.inputs import read_paths
 from genrefacet.indexer.stores import versions
-from genrefacet.indexer.stores.opening import open_store
-from genrefacet.indexer.stores.recipe import stored_analyzer
+from genrefacet.indexer.stores.factory import open_store
+from genrefacet.indexer.stores.shelved import stored_analyzer
 from released import FOLDER, NAMES, STARTUP
 from released.interface import PAGE, public_names
 from support.relabelling import Admin

@@ -6,7 +6,7 @@ import pytest
 
 from genrefacet.indexer.core.errors import InputError
 from genrefacet.indexer.core.labels import Prediction, winning_labels
-from genrefacet.reranker.options import build_options
+from genrefacet.reranker.query.options import build_options
 from genrefacet.reranker.searching import search
 from support.documents import ANALYZER, filled_store, make_document
 

@@ -4,8 +4,8 @@ import shutil
 from contextlib import contextmanager
 
 from genrefacet.reranker.server.app import create_app
-from genrefacet.reranker.server.listening import server_for
-from genrefacet.reranker.server.settings import Settings
+from genrefacet.reranker.server.listener import server_for
+from genrefacet.reranker.server.settings import ServerSettings
 
 from .parts import in_a_thread, missing
 from .paths import ROOT
@@ -14,7 +14,7 @@ PICTURE = ROOT / "reranker" / "server" / "static" / "icon.svg"
 
 
 def serving(store, **settings):
-    return in_a_thread(server_for(create_app(store, Settings(**settings))))
+    return in_a_thread(server_for(create_app(store, ServerSettings(**settings))))
 
 
 @contextmanager

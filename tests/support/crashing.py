@@ -5,7 +5,7 @@ import signal
 import time
 
 from genrefacet.indexer.core.errors import InputError
-from genrefacet.indexer.enricher import Enricher
+from genrefacet.indexer.runs.document_builder import DocumentBuilder
 
 
 def shout(words):
@@ -23,7 +23,7 @@ def shout(words):
     return [word.upper() for word in words]
 
 
-class DiesOnPoison(Enricher):
+class DiesOnPoison(DocumentBuilder):
     def __call__(self, raws):
         shout(["die" for raw in raws if "poison" in raw.url])
         return super().__call__(raws)

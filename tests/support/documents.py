@@ -7,9 +7,9 @@ from genrefacet.indexer.core.labels import Prediction, winning_labels
 from genrefacet.indexer.core.page import MAIN, MENUS, SIDE, TITLE, Page
 from genrefacet.indexer.core.records import Origin
 from genrefacet.indexer.core.urls import page_id
-from genrefacet.indexer.stores.opening import open_store
+from genrefacet.indexer.stores.factory import open_store
 from genrefacet.indexer.text.analyzer import Analyzer
-from genrefacet.indexer.text.normalise import has_han
+from genrefacet.indexer.text.folding import has_han
 
 ANALYZER = Analyzer()
 

@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from genrefacet.indexer.classify.examples import read_examples
 from genrefacet.indexer.classify.sample import Sample
+from genrefacet.indexer.classify.training.examples import read_examples
 from genrefacet.indexer.core.page import Page
 
 from .paths import EXAMPLES

@@ -1,7 +1,7 @@
 """Parsing a page written in a test."""
 
 from genrefacet.indexer.core.records import RawPage
-from genrefacet.indexer.page.parsing import parse_page
+from genrefacet.indexer.page.parser import parse_page
 from genrefacet.indexer.text.analyzer import Analyzer
 
 ANALYZER = Analyzer()

@@ -17,7 +17,7 @@ def missing(reason):
 @contextmanager
 def in_a_thread(server):
     """The address of a uvicorn server, running on a free loopback port."""
-    from genrefacet.reranker.server.listening import address_of, listen
+    from genrefacet.reranker.server.listener import address_of, listen
 
     with listen("127.0.0.1", 0) as listener:
         thread = threading.Thread(target=server.run, args=([listener],))

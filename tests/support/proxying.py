@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from genrefacet.indexer.classify.labeller import Labeller
 from genrefacet.reranker.proxy.app import Proxy
 from genrefacet.reranker.proxy.serving import proxy_server
-from genrefacet.reranker.proxy.settings import Settings
+from genrefacet.reranker.proxy.settings import ProxySettings
 from genrefacet.reranker.proxy.upstream import Upstream
 from support.parts import in_a_thread
 from support.relabelling import word_model
@@ -41,7 +41,7 @@ def page(number):
 def proxying(upstream, ca_cert=None, window=WINDOW, **settings):
     """The address of a real proxy on a free loopback port."""
     proxy = Proxy(
-        Upstream(upstream, ca_cert), Settings(window, labeller=Labeller(models()), **settings)
+        Upstream(upstream, ca_cert), ProxySettings(window, labeller=Labeller(models()), **settings)
     )
     return in_a_thread(proxy_server(proxy))
 

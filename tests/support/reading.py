@@ -1,8 +1,8 @@
 """Reading inputs, with the records sorted by kind."""
 
 from genrefacet.indexer.core.records import Failed, RawPage, Revisit, Skipped
-from genrefacet.indexer.sources.options import ReadOptions
-from genrefacet.indexer.sources.reading import read_paths
+from genrefacet.indexer.sources.inputs import read_paths
+from genrefacet.indexer.sources.read_options import ReadOptions
 
 
 class Reading:

@@ -10,12 +10,12 @@ from typer.testing import CliRunner
 
 from genrefacet.cli import assemble
 from genrefacet.indexer.classify.sample import Sample
-from genrefacet.indexer.classify.training import Trainer
+from genrefacet.indexer.classify.training.trainer import Trainer
 from genrefacet.indexer.core.errors import GenrefacetError
-from genrefacet.indexer.core.query import Selection
 from genrefacet.indexer.core.records import RawPage
-from genrefacet.indexer.enrich.opening import open_labelled
-from genrefacet.indexer.page.parsing import parse_page
+from genrefacet.indexer.core.selection import Selection
+from genrefacet.indexer.page.parser import parse_page
+from genrefacet.indexer.stores.foreign.foreign_factory import open_labelled
 from support.documents import ANALYZER
 
 # Building the commands takes longer than most of them run.

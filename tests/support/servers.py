@@ -13,7 +13,7 @@ from functools import cache
 import pytest
 import urllib3
 
-from genrefacet.indexer.stores.location import Location
+from genrefacet.indexer.core.location import Location
 
 from .parts import missing
 from .paths import ROOT

@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 from genrefacet.cli import assemble
 from genrefacet.indexer.core.errors import GenrefacetError
-from genrefacet.indexer.spark.session import check_spark
+from genrefacet.indexer.runs.spark.session import check_spark
 
 from .parts import missing
 

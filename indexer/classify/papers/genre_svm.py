@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 
 from ...core.page import Page
-from ..logistic import softmax
-from ..protocol import Weights
+from ..default.logistic import softmax
+from ..methods import Weights
 from .words import CONTENT, is_term, require_positive, strongest, word_counts, words_in
 
 PARAMETERS: Mapping[str, Any] = {"c": 10.0, "class_words": 20, "url_words": 10}

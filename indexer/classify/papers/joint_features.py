@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborNode
 
 from ...core.errors import InputError
 from ...core.page import Page
-from ...text.normalise import has_han, has_unspaced, simplify
+from ...text.folding import has_han, has_unspaced, simplify
 from .markup import MarkupCounts, is_selector, texts
 
 _ARROW = "=>"

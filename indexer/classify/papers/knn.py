@@ -13,8 +13,8 @@ import numpy as np
 
 from ...core.errors import InputError
 from ...core.page import Page
-from ..protocol import Weights
-from .neighbours import Block, key_of, search, vote
+from ..methods import Weights
+from .neighbours import InvertedBlock, key_of, search, vote
 from .term_weights import ICIF, TFIDF, ClassStatistics, Counts, TermWeights
 from .words import CONTENT, require_positive, strongest, word_counts
 
@@ -24,7 +24,7 @@ PARAMETERS: Mapping[str, Any] = {"k": 15, "weighting": ICIF, "min_pages": 2}
 @dataclass(frozen=True, slots=True)
 class NearestNeighbours:
     terms: TermWeights
-    block: Block
+    block: InvertedBlock
     k: int
 
     @property
@@ -49,7 +49,7 @@ class NearestNeighbours:
 
     def weights(self) -> Weights:
         """ADFIC-ICF is not kept: it is in the training documents' weights already."""
-        arrays = {part.name: getattr(self.block, part.name) for part in fields(Block)}
+        arrays = {part.name: getattr(self.block, part.name) for part in fields(InvertedBlock)}
         settings = {"k": self.k, "vocabulary": self.terms.vocabulary}
         return Weights(settings, {**arrays, "overall": self.terms.overall})
 
@@ -60,8 +60,8 @@ def words_of(page: Page) -> Counter[str]:
 
 def block_of(
     terms: TermWeights, urls: Sequence[str], documents: Sequence[Counts], labels: Sequence[str]
-) -> Block:
-    return Block.of(
+) -> InvertedBlock:
+    return InvertedBlock.of(
         terms.weigh_labelled(documents, labels),
         [key_of(url) for url in urls],
         [terms.classes.index(label) for label in labels],
@@ -88,5 +88,5 @@ def fit(
 def restore(classes: tuple[str, ...], weights: Weights) -> NearestNeighbours:
     arrays, settings = weights.arrays, weights.settings
     terms = TermWeights(classes, settings["vocabulary"], arrays["overall"], None)
-    block = Block(**{part.name: arrays[part.name] for part in fields(Block)})
+    block = InvertedBlock(**{part.name: arrays[part.name] for part in fields(InvertedBlock)})
     return NearestNeighbours(terms, block, settings["k"])

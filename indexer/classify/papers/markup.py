@@ -6,7 +6,7 @@ from collections.abc import Callable
 from selectolax.lexbor import LexborNode, SelectolaxError
 
 from ...core.page import Page
-from ...page.tree import parse_html
+from ...page.extractors.html_tree import parse_html
 
 _REMEMBERED_PAGES = 20_000
 

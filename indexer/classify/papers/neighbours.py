@@ -28,7 +28,7 @@ def key_of(url: str) -> int:
 
 
 @dataclass(frozen=True, slots=True)
-class Block:
+class InvertedBlock:
     """Training documents as an inverted index."""
 
     keys: np.ndarray  # for each document
@@ -40,7 +40,7 @@ class Block:
     @classmethod
     def of(
         cls, vectors: Sequence[Vector], keys: Sequence[int], classes: Sequence[int], terms: int
-    ) -> "Block":
+    ) -> "InvertedBlock":
         """`terms` is the size of the vocabulary. There may be no documents."""
         posted = np.concatenate([np.zeros(0, np.int32), *(vector.terms for vector in vectors)])
         weights = np.concatenate([np.zeros(0, np.float32), *(vector.weights for vector in vectors)])
@@ -75,7 +75,7 @@ class Block:
         return near, cosines[near]
 
 
-def search(block: Block, queries: Sequence[Vector], k: int) -> Neighbours:
+def search(block: InvertedBlock, queries: Sequence[Vector], k: int) -> Neighbours:
     shape = len(queries), k
     found = Neighbours(np.zeros(shape), np.zeros(shape, np.uint64), np.zeros(shape, np.int32))
     for row, query in enumerate(queries):

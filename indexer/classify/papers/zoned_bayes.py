@@ -11,8 +11,8 @@ from selectolax.lexbor import LexborNode
 
 from ...core.page import MAIN, SIDE, TITLE, Page
 from ...text.analyzer import Analyzer
-from ..logistic import softmax
-from ..protocol import Weights
+from ..default.logistic import softmax
+from ..methods import Weights
 from .joint_features import joint_counter
 from .markup import MarkupCounts, texts
 from .words import is_term, strongest, word_counts

@@ -9,15 +9,15 @@ from .options import Manner
 
 if TYPE_CHECKING:
     from ...relabel.changes import Change
-    from ...relabel.editing import Outcome, Shift
+    from ...relabel.labelled_index import LabelledIndex
     from ...relabel.ledger import Ledger
-    from ...relabel.protocol import LabelledIndex
+    from ...relabel.transactions import ChangeOutcome, Shift
 
 
 def make_change(
     index: "LabelledIndex", ledger: "Ledger", change: "Change", manner: Manner, *, ask: bool = False
-) -> "Outcome":
-    from ...relabel.editing import carry_out, foresee
+) -> "ChangeOutcome":
+    from ...relabel.transactions import carry_out, foresee
 
     with progress("Finding the pages") as shown:
         outcome = foresee(index, ledger, change, shown)
@@ -49,7 +49,7 @@ def pattern_hint(pattern: str) -> str:
     return "A pattern covers the whole URL, and only * is special."
 
 
-def _show_plan(outcome: "Outcome") -> None:
+def _show_plan(outcome: "ChangeOutcome") -> None:
     waiting = f", and {outcome.waiting:,} not indexed" if outcome.waiting else ""
     tell(
         f"{counted(outcome.changed, 'page')} would change{waiting}{':' if outcome.sample else '.'}"
@@ -57,7 +57,7 @@ def _show_plan(outcome: "Outcome") -> None:
     _show_sample(outcome)
 
 
-def _show_result(outcome: "Outcome", *, with_sample: bool) -> None:
+def _show_result(outcome: "ChangeOutcome", *, with_sample: bool) -> None:
     if outcome.number is None:
         tell("Nothing to change.")
         return
@@ -75,7 +75,7 @@ def _show_result(outcome: "Outcome", *, with_sample: bool) -> None:
         tell(f"Not indexed, so the change waits for them: {counted(outcome.waiting, 'page')}.")
 
 
-def _show_sample(outcome: "Outcome") -> None:
+def _show_sample(outcome: "ChangeOutcome") -> None:
     for shift in outcome.sample:
         tell(f"  {shift.url}  {_moves(shift)}")
     if more := outcome.changed - len(outcome.sample):

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ...core.errors import InputError
+from ...core.location import Location
 from ...core.schemes import GENRE, schemes
-from ...relabel.choosing import Choice
-from ...stores.location import Location
+from ...relabel.page_choice import Choice
 from ..options import Json, with_location
 from ..output import console, counted, print_json, printable, progress, tell
 from ..output_file import check_writable, replace_file
@@ -18,8 +18,8 @@ from .changes import make_change
 from .options import Manner, New, opened, with_choice, with_manner
 
 if TYPE_CHECKING:
+    from ...relabel.labelled_index import LabelledIndex
     from ...relabel.ledger import Ledger
-    from ...relabel.protocol import LabelledIndex
     from ...relabel.review import ReviewItem
 
 app = typer.Typer()
@@ -44,7 +44,7 @@ def export(
         genrefacet relabel export > corrections.csv
         genrefacet relabel export --rules --out backup.csv
     """
-    from ...relabel.exporting import labels_file, override_rows
+    from ...relabel.label_export import labels_file, override_rows
     from ...relabel.ledger import read_ledger
 
     if out:
@@ -87,7 +87,7 @@ def import_labels(
         genrefacet relabel import corrections.csv --dry-run
         genrefacet relabel import backup.csv --new --index other-index
     """
-    from ...relabel.importing import draft_import
+    from ...relabel.label_import import draft_import
     from ...relabel.ledger import read_ledger
 
     with opened(location, finish=not manner.dry_run) as index:
@@ -127,9 +127,9 @@ def review(
         genrefacet relabel review --site example.org
         genrefacet relabel review --facet topic --size 100 --out review.csv
     """
-    from ...relabel.choosing import check_choice
-    from ...relabel.exporting import review_file
+    from ...relabel.label_export import review_file
     from ...relabel.ledger import read_ledger
+    from ...relabel.page_choice import check_choice
     from ...relabel.review import review_queue
 
     facet = facet.strip().lower()
@@ -160,7 +160,7 @@ def review(
 
 def _check_imported(index: "LabelledIndex", ledger: "Ledger", path: Path) -> None:
     """A review file that someone has filled in is not replaced until its answers are safe."""
-    from ...relabel.importing import draft_import
+    from ...relabel.label_import import draft_import
 
     try:
         safe = not path.stat().st_size or draft_import(index, ledger, path, "").change.is_empty

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ...core.location import Location
 from ...core.schemes import canonical_facet
-from ...stores.location import Location
 from ..options import Models, Wait, with_location
 from ..output import counted, print_json, progress, tell
 from .options import Manner, opened, with_manner
@@ -78,7 +78,7 @@ def predict(
         genrefacet relabel predict --model kind.model --dry-run
     """
     from ...classify.model_file import read_model
-    from ...relabel import models
+    from ...relabel import model_updates
     from ...relabel.changes import Change
 
     given = [read_model(path) for path in model or ()]
@@ -88,9 +88,11 @@ def predict(
     )
     with opened(location, finish=False) as index, progress("Predicting") as shown:
         if manner.dry_run:
-            done = models.foresee_predict(index, given, shipped=shipped, progress=shown)
+            done = model_updates.foresee_predict(index, given, shipped=shipped, progress=shown)
         else:
-            done = models.predict(index, change, given, shipped=shipped, wait=wait, progress=shown)
+            done = model_updates.predict(
+                index, change, given, shipped=shipped, wait=wait, progress=shown
+            )
     if manner.json:
         print_json({"changed": done.changed, "predicted": done.predicted})
     pages = counted(done.predicted, "page")

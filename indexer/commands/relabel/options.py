@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ...core.errors import InputError
+from ...core.location import Location
 from ...core.schemes import GENRE, TOPIC, canonical_facet, canonical_label
 from ...relabel.changes import login_name
-from ...relabel.choosing import Choice
-from ...stores.location import Location
+from ...relabel.page_choice import Choice
 from ..filter_options import check_whole_sites
 from ..options import DryRun, Json, Yes, option_group
 from ..output import progress
 
 if TYPE_CHECKING:
-    from ...relabel.protocol import LabelledIndex
+    from ...relabel.labelled_index import LabelledIndex
 
 Pages = Annotated[
     list[str] | None, typer.Argument(metavar="[PAGE]...", help="Pages, by URL or id.")
@@ -126,8 +126,8 @@ with_choice = option_group("choice", _choice)
 @contextmanager
 def opened(location: Location, *, finish: bool = True) -> Iterator["LabelledIndex"]:
     """An index of ours or an enriched one, with any change that was cut short finished."""
-    from ...enrich.opening import open_labelled
-    from ...relabel.writing import catch_up
+    from ...relabel.labelled_writer import catch_up
+    from ...stores.foreign.foreign_factory import open_labelled
 
     with open_labelled(location) as index:
         if finish:

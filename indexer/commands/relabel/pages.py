@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ...core.errors import InputError
-from ...relabel.choosing import Choice
-from ...stores.location import Location
+from ...core.location import Location
+from ...relabel.page_choice import Choice
 from ..options import Json, with_location
 from ..output import console, print_json, printable, progress, tell
 from .changes import make_change, pattern_hint
@@ -16,8 +16,8 @@ from .options import Manner, New, Pages, opened, with_choice, with_labels, with_
 if TYPE_CHECKING:
     from ...relabel.changes import Edit, Labels
     from ...relabel.history import Event
+    from ...relabel.labelled_index import LabelledIndex
     from ...relabel.ledger import Ledger
-    from ...relabel.protocol import LabelledIndex
 
 app = typer.Typer()
 
@@ -45,13 +45,13 @@ def set_labels(
         genrefacet relabel set --filter section=Courses --label kind=course --yes
     """
     from ...relabel.changes import Change
+    from ...relabel.known_labels import KnownLabels
     from ...relabel.ledger import read_ledger
-    from ...relabel.vocabulary import Vocabulary
 
     _check_one_way(pages, choice)
     with opened(location, finish=not manner.dry_run) as index:
         ledger = read_ledger(index)
-        checked = Vocabulary(index, ledger).checked(labels, new=new)
+        checked = KnownLabels(index, ledger).checked(labels, new=new)
         edits = _edits(index, ledger, pages, choice, checked)
         change = Change("set", manner.who, note=choice.wording, pages=edits)
         make_change(index, ledger, change, manner, ask=not pages)
@@ -78,13 +78,13 @@ def unset(
         genrefacet relabel unset --site example.org --facet topic
     """
     from ...relabel.changes import Change
+    from ...relabel.known_labels import KnownLabels
     from ...relabel.ledger import read_ledger
-    from ...relabel.vocabulary import Vocabulary
 
     _check_one_way(pages, choice)
     with opened(location, finish=not manner.dry_run) as index:
         ledger = read_ledger(index)
-        vocabulary = Vocabulary(index, ledger)
+        vocabulary = KnownLabels(index, ledger)
         facets = [vocabulary.known_facet(name) for name in facet or vocabulary.facets]
         edits = _edits(index, ledger, pages, choice, dict.fromkeys(facets))
         change = Change("unset", manner.who, note=choice.wording, pages=edits)
@@ -110,9 +110,9 @@ def undo(
         genrefacet relabel undo
         genrefacet relabel undo 12 --dry-run
     """
-    from ...relabel.drafting import undoing
     from ...relabel.history import event_of
     from ...relabel.ledger import read_ledger
+    from ...relabel.proposals import undoing
 
     with opened(location, finish=not manner.dry_run) as index:
         ledger = read_ledger(index)
@@ -167,14 +167,14 @@ def _edits(
     choice: Choice,
     labels: "Labels",
 ) -> dict[str, "Edit"]:
-    from ...core.iterating import Counted
-    from ...relabel.choosing import check_choice, chosen_cards, named_pages
-    from ...relabel.drafting import Wish, card_edits, page_edits
+    from ...core.iterators import Counted
+    from ...relabel.page_choice import check_choice, chosen_cards, named_pages
+    from ...relabel.proposals import WantedLabels, card_edits, page_edits
 
     overrides = ledger.overrides
     if pages:
         urls = named_pages(index, pages, overrides.corrections)
-        return page_edits(index, overrides, (Wish(*page, labels) for page in urls.items()))
+        return page_edits(index, overrides, (WantedLabels(*page, labels) for page in urls.items()))
     check_choice(index, ledger, choice)
     with progress("Finding the pages") as shown:
         cards = Counted(chosen_cards(index, choice), shown)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from ...stores.location import Location
+from ...core.location import Location
 from ..options import Json, with_location
 from ..output import console, print_json, printable, tell
 from .changes import make_change, pattern_hint
@@ -48,13 +48,13 @@ def add(
         genrefacet relabel rule add '*/jobs/*' --topic jobs --dry-run
     """
     from ...relabel.changes import Change
-    from ...relabel.drafting import rule_edits
+    from ...relabel.known_labels import KnownLabels
     from ...relabel.ledger import read_ledger
-    from ...relabel.vocabulary import Vocabulary
+    from ...relabel.proposals import rule_edits
 
     with opened(location, finish=not manner.dry_run) as index:
         ledger = read_ledger(index)
-        checked = Vocabulary(index, ledger).checked(labels, new=new)
+        checked = KnownLabels(index, ledger).checked(labels, new=new)
         edits = rule_edits(ledger.overrides, {pattern: checked})
         change = Change("rule add", manner.who, rules=edits)
         outcome = make_change(index, ledger, change, manner, ask=sys.stdin.isatty())
@@ -107,8 +107,8 @@ def remove(
         genrefacet relabel rule remove 'example.org/forum/*'
     """
     from ...relabel.changes import Change
-    from ...relabel.drafting import named_rule, rule_edits
     from ...relabel.ledger import read_ledger
+    from ...relabel.proposals import named_rule, rule_edits
 
     with opened(location, finish=not manner.dry_run) as index:
         ledger = read_ledger(index)

@@ -1,6 +1,6 @@
 import pytest
 
-from genrefacet.indexer.classify.training import Trainer
+from genrefacet.indexer.classify.training.trainer import Trainer
 from genrefacet.indexer.core.errors import InputError
 
 

@@ -1,8 +1,8 @@
 import pytest
 
-from genrefacet.indexer.classify.evaluation import evaluate_classifier
-from genrefacet.indexer.classify.examples import read_examples
-from genrefacet.indexer.classify.training import Trainer
+from genrefacet.indexer.classify.training.evaluation import evaluate_classifier
+from genrefacet.indexer.classify.training.examples import read_examples
+from genrefacet.indexer.classify.training.trainer import Trainer
 from support.labelled import page_of, sample_of
 from support.paths import SHARED, needs_shared
 

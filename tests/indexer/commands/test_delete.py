@@ -1,6 +1,6 @@
 import pytest
 
-from genrefacet.indexer.stores.location import Location
+from genrefacet.indexer.core.location import Location
 from support.cli import refusal, run, run_json, run_lines
 from support.crawls import html_page, response, revisit, write_warc
 from support.relabelling import Admin

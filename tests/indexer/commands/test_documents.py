@@ -1,7 +1,7 @@
 import pytest
 
+from genrefacet.indexer.core.location import Location
 from genrefacet.indexer.core.urls import page_id
-from genrefacet.indexer.stores.location import Location
 from support.cli import refusal, run, run_json, run_lines
 from support.documents import filled_store, make_document
 

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from genrefacet.indexer.stores.location import Location
-from genrefacet.indexer.stores.opening import open_store
+from genrefacet.indexer.core.location import Location
+from genrefacet.indexer.stores.factory import open_store
 from support.cli import refusal, run, run_json
 from support.crawls import html_page, response, write_jsonl, write_warc
 

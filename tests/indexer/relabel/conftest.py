@@ -1,6 +1,6 @@
 import pytest
 
-from genrefacet.indexer.stores.location import Location
+from genrefacet.indexer.core.location import Location
 from support.documents import filled_store, make_document
 from support.relabelling import Admin
 

@@ -14,8 +14,8 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
+from genrefacet.indexer.core.location import Location
 from genrefacet.indexer.core.urls import page_id
-from genrefacet.indexer.stores.location import Location
 from support.crawls import write_jsonl
 from support.foreign import Application
 from support.relabelling import Admin, model_file, word_model

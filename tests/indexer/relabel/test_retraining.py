@@ -1,12 +1,12 @@
 import pytest
 
 from genrefacet.indexer.classify.labeller import Labeller
+from genrefacet.indexer.core.location import Location
 from genrefacet.indexer.relabel.changes import Change
-from genrefacet.indexer.relabel.models import base_model
-from genrefacet.indexer.relabel.writing import catch_up
-from genrefacet.indexer.stores.location import Location
-from genrefacet.indexer.stores.opening import open_store
-from genrefacet.indexer.stores.recipe import current_models, save_models
+from genrefacet.indexer.relabel.labelled_writer import catch_up
+from genrefacet.indexer.relabel.model_updates import base_model
+from genrefacet.indexer.stores.factory import open_store
+from genrefacet.indexer.stores.shelved import current_models, save_models
 from support.crawls import write_jsonl
 from support.relabelling import Admin, model_file, word_model
 

@@ -1,6 +1,6 @@
+from genrefacet.indexer.core.location import Location
 from genrefacet.indexer.core.urls import host_of, page_id
 from genrefacet.indexer.relabel.review import review_queue
-from genrefacet.indexer.stores.location import Location
 from support.documents import filled_store, make_document
 
 FLOOD, FLU = "https://a.example/news/1", "https://a.example/news/2"

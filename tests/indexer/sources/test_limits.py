@@ -12,7 +12,7 @@ import brotli
 import pytest
 import zstandard
 
-from genrefacet.indexer.sources import bombs
+from genrefacet.indexer.sources.streams import bombs
 from support.crawls import (
     har_entry,
     har_file,

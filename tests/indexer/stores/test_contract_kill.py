@@ -5,8 +5,8 @@ import subprocess
 import sys
 import time
 
-from genrefacet.indexer.core.query import Selection
-from genrefacet.indexer.stores.opening import open_store
+from genrefacet.indexer.core.selection import Selection
+from genrefacet.indexer.stores.factory import open_store
 from support.paths import ROOT
 
 WRITING = """

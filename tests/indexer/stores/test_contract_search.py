@@ -7,11 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from genrefacet.indexer.core.labels import lineage
-from genrefacet.indexer.core.query import Filters, Range, Selection, Term
+from genrefacet.indexer.core.selection import Filters, Range, Selection, Term
 from genrefacet.indexer.core.urls import host_of, host_suffixes
-from genrefacet.indexer.stores import embedded_search, server_search
-from genrefacet.indexer.stores.opening import open_store
-from genrefacet.indexer.stores.protocol import Candidate, Request
+from genrefacet.indexer.stores.embedded import searcher
+from genrefacet.indexer.stores.factory import open_store
+from genrefacet.indexer.stores.protocol import Candidate, SearchRequest
+from genrefacet.indexer.stores.server import multi_search
 from genrefacet.indexer.text.analyzer import units
 from support.documents import ANALYZER, make_document, put_all
 
@@ -71,7 +72,7 @@ def term(text, weight=1.0):
 
 
 def matches(store, selection, **options):
-    return store.search([Request(selection, **options)])[0]
+    return store.search([SearchRequest(selection, **options)])[0]
 
 
 def names(store, selection, **options):
@@ -175,7 +176,7 @@ def test_ties_break_by_id_even_at_the_cut_off(store, selection, sort, size):
 
 @pytest.mark.parametrize("size", [40, 100, 200])
 def test_hits_go_on_past_the_most_that_a_server_returns_at_once(store, monkeypatch, size):
-    monkeypatch.setattr(server_search, "_WINDOW", 40)
+    monkeypatch.setattr(multi_search, "_WINDOW", 40)
     found = matches(store, Selection(terms=(term("twin"),)), size=size)
     assert [each.id for each in found.candidates] == sorted(twin.card.id for twin in TWINS)[:size]
 
@@ -288,10 +289,13 @@ def test_any_filter_matches_what_it_says(store, filters):
 def test_the_shortcuts_for_large_indexes_and_one_shard_change_no_answer(
     module_location, store, monkeypatch
 ):
-    requests = [Request(Selection(), count=True), Request(Selection((term("swim"),)), count=True)]
+    requests = [
+        SearchRequest(Selection(), count=True),
+        SearchRequest(Selection((term("swim"),)), count=True),
+    ]
     with open_store(module_location) as opened:
         first = opened.search(requests)
-        monkeypatch.setattr(embedded_search, "WORTH_A_THREAD", 0)
+        monkeypatch.setattr(searcher, "WORTH_A_THREAD", 0)
         assert first[1].total == 2 and opened.search(requests) == first
 
 

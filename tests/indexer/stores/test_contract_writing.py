@@ -9,12 +9,12 @@ import pytest
 from genrefacet.indexer.core.errors import IndexBusyError, StoreError
 from genrefacet.indexer.core.labels import Label
 from genrefacet.indexer.core.page import Page
-from genrefacet.indexer.core.query import Filters, Selection, Term
 from genrefacet.indexer.core.records import Origin, RawPage
-from genrefacet.indexer.page.parsing import parse_page
-from genrefacet.indexer.stores import embedded_store
-from genrefacet.indexer.stores.opening import open_store
-from genrefacet.indexer.stores.protocol import Request
+from genrefacet.indexer.core.selection import Filters, Selection, Term
+from genrefacet.indexer.page.parser import parse_page
+from genrefacet.indexer.stores.embedded import store as embedded_store
+from genrefacet.indexer.stores.factory import open_store
+from genrefacet.indexer.stores.protocol import SearchRequest
 from support.documents import ANALYZER, make_document, put_all
 
 
@@ -44,7 +44,7 @@ def relabelled(document, genre):
 def total(store, word=None, **labels):
     terms = (Term((word,)),) if word else ()
     filters = Filters(labels={facet: (value,) for facet, value in labels.items()})
-    return store.search([Request(Selection(terms=terms, filters=filters))])[0].total
+    return store.search([SearchRequest(Selection(terms=terms, filters=filters))])[0].total
 
 
 def test_a_document_comes_back_whole(store):
@@ -129,7 +129,7 @@ def test_an_update_changes_the_card_and_keeps_the_page_searchable(store):
     assert list(store.scan(Selection())) == [replace(document, card=card)]
     assert total(store, "needl", genre="blog") == total(store, "猫") == 1
     assert total(store, genre="news") == total(store, tone="calm") == 0
-    facets = store.search([Request(Selection(), count=True)])[0].facets
+    facets = store.search([SearchRequest(Selection(), count=True)])[0].facets
     assert (facets["genre"], facets["topic"], "tone" in facets) == ({"blog": 1}, {}, False)
 
 
@@ -161,7 +161,7 @@ def test_scans_and_searches_pass_ten_thousand(location, monkeypatch):
     ids = sorted(document.card.id for document in documents)
     with open_store(location, create=True) as store:
         put_all(store, documents)
-        found = store.search([Request(Selection(terms=(Term(("plain",)),)), size=10_020)])[0]
+        found = store.search([SearchRequest(Selection(terms=(Term(("plain",)),)), size=10_020)])[0]
         assert (found.total, [each.id for each in found.candidates]) == (10_050, ids[:10_020])
         scanned = []
         with store.writer() as writer:

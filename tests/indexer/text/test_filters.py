@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from genrefacet.indexer.core.errors import InputError
-from genrefacet.indexer.core.query import Filters, Range
+from genrefacet.indexer.core.selection import Filters, Range
 from genrefacet.indexer.text.filters import both, build_filters
 
 

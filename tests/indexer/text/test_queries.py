@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from genrefacet.indexer.core.errors import InputError
-from genrefacet.indexer.core.query import Filters, Selection
+from genrefacet.indexer.core.selection import Filters, Selection
 from genrefacet.indexer.text.queries import parse_query, relaxations
 from support.documents import ANALYZER
 

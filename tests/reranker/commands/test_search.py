@@ -5,8 +5,8 @@ import re
 import pytest
 from rich.cells import cell_len
 
+from genrefacet.indexer.core.location import Location
 from genrefacet.indexer.relabel.changes import Change, Edit
-from genrefacet.indexer.stores.location import Location
 from support.cli import refusal, run, run_json
 from support.documents import filled_store, make_document
 

@@ -6,8 +6,8 @@ import subprocess
 import httpx
 import pytest
 
-from genrefacet.indexer.stores.location import Location
-from genrefacet.reranker.server.listening import listen
+from genrefacet.indexer.core.location import Location
+from genrefacet.reranker.server.listener import listen
 from support.cli import COMMAND, refusal
 from support.documents import filled_store, make_document
 

@@ -1,6 +1,6 @@
 import pytest
 
-from genrefacet.indexer.stores.location import Location
+from genrefacet.indexer.core.location import Location
 from support.foreign import FIELDS, Application
 from support.proxying import models, page, proxying
 from support.relabelling import Admin, model_file

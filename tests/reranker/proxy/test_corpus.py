@@ -6,7 +6,7 @@ import pytest
 from elasticsearch import BadRequestError, Elasticsearch, NotFoundError, helpers
 
 from benchmarks.proxy import FIELDS, plain_documents
-from genrefacet.indexer.stores.location import Location
+from genrefacet.indexer.core.location import Location
 from support.foreign import Application
 from support.paths import needs_shared
 from support.proxying import ids, proxying

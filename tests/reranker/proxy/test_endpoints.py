@@ -6,8 +6,8 @@ from urllib.parse import urlencode
 
 import pytest
 
-from genrefacet.indexer.enrich.fields import read_fields
-from genrefacet.reranker.options import SearchOptions
+from genrefacet.indexer.stores.foreign.page_fields import read_fields
+from genrefacet.reranker.query.options import SearchOptions
 from support import faults
 from support.foreign import Application
 from support.proxying import OTTER, asking, ids, page, proxying, send

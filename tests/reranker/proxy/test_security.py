@@ -7,8 +7,8 @@ from contextlib import closing
 
 import pytest
 
-from genrefacet.indexer.stores.location import Location
-from genrefacet.indexer.stores.server_connection import Connection
+from genrefacet.indexer.core.location import Location
+from genrefacet.indexer.elastic.connection import Connection
 from support.proxying import asking, ids, page, proxying, send
 
 PASSWORD = "only-for-this-test"

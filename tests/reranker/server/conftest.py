@@ -1,7 +1,7 @@
 import httpx
 import pytest
 
-from genrefacet.indexer.stores.location import Location
+from genrefacet.indexer.core.location import Location
 from support.browser import Visit, chromium, serving
 from support.documents import filled_store, make_document
 

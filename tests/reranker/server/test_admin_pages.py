@@ -1,8 +1,8 @@
 import pytest
 
-from genrefacet.indexer.core.query import Selection
+from genrefacet.indexer.core.selection import Selection
 from genrefacet.indexer.core.urls import page_id
-from genrefacet.indexer.relabel.editing import assign_facet
+from genrefacet.indexer.relabel.transactions import assign_facet
 from support.browser import serving
 
 TOKEN = "open-sesame"

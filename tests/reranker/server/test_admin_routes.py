@@ -4,7 +4,7 @@ import httpx
 import pytest
 
 from genrefacet.indexer.core.urls import page_id
-from genrefacet.indexer.relabel.writing import labelled_writer
+from genrefacet.indexer.relabel.labelled_writer import labelled_writer
 from support.browser import serving
 
 TOKEN = "open-sesame"

@@ -3,12 +3,12 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 
 from genrefacet.indexer.classify.sample import Sample
-from genrefacet.indexer.classify.training import Trainer
-from genrefacet.indexer.stores import server_connection
-from genrefacet.indexer.stores.location import Location
-from genrefacet.indexer.stores.recipe import save_dictionary, save_models
+from genrefacet.indexer.classify.training.trainer import Trainer
+from genrefacet.indexer.core.location import Location
+from genrefacet.indexer.elastic import connection
+from genrefacet.indexer.stores.shelved import save_dictionary, save_models
 from genrefacet.indexer.text.analyzer import Analyzer
-from genrefacet.reranker import reloading
+from genrefacet.reranker import reloader
 from support.browser import serving
 from support.documents import filled_store, make_document, put_all
 from support.faults import drop_request, faulty_proxy
@@ -18,8 +18,8 @@ HITS = [{"url": "http://a.example/", "title": "Flu report", "genre": "news"}]
 
 
 def test_an_outage_is_a_503_that_rerank_survives(server_url, monkeypatch):
-    monkeypatch.setattr(server_connection, "SHORT_PATIENCE", 0)
-    monkeypatch.setattr(reloading, "WAIT_SECONDS", 0.1)
+    monkeypatch.setattr(connection, "SHORT_PATIENCE", 0)
+    monkeypatch.setattr(reloader, "WAIT_SECONDS", 0.1)
     with (
         fresh_name(server_url) as name,
         faulty_proxy(server_url) as proxy,
@@ -62,8 +62,8 @@ def test_searches_see_each_commit_of_a_writer_and_never_fail(location):
 
 
 def test_a_new_dictionary_and_model_are_picked_up(own_store, monkeypatch):
-    monkeypatch.setattr(reloading, "REFRESH_SECONDS", 0)
-    monkeypatch.setattr(reloading, "WAIT_SECONDS", 60)
+    monkeypatch.setattr(reloader, "REFRESH_SECONDS", 0)
+    monkeypatch.setattr(reloader, "WAIT_SECONDS", 60)
     texts = ["red apple", "red cherry", "red rose", "blue jay", "blue ocean", "blue sky"]
     pages = [make_document(f"http://a.example/{text}", text, text).page for text in texts]
     sample = Sample(pages, [text.split()[0] for text in texts], texts)

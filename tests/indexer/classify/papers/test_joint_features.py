@@ -3,7 +3,7 @@ import pytest
 from genrefacet.indexer.classify.papers.joint_features import joint_counter, parse_rules
 from genrefacet.indexer.core.errors import InputError
 from genrefacet.indexer.core.records import RawPage
-from genrefacet.indexer.page.parsing import parse_page
+from genrefacet.indexer.page.parser import parse_page
 from genrefacet.indexer.text.analyzer import Analyzer
 
 

@@ -9,11 +9,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from genrefacet.indexer.classify.cross_validation import cross_validate
 from genrefacet.indexer.classify.papers import knn
 from genrefacet.indexer.classify.papers.neighbours import merge, search, vote
 from genrefacet.indexer.classify.papers.term_weights import ClassStatistics, TermWeights
-from genrefacet.indexer.classify.training import Trainer
+from genrefacet.indexer.classify.training.cross_validation import cross_validate
+from genrefacet.indexer.classify.training.trainer import Trainer
 from genrefacet.indexer.core.errors import InputError
 from support.labelled import page_of, sample_of
 

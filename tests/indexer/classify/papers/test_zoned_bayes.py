@@ -5,10 +5,10 @@ import pytest
 
 from genrefacet.indexer.classify.papers.zoned_bayes import tag_zones
 from genrefacet.indexer.classify.sample import Sample
-from genrefacet.indexer.classify.training import Trainer
+from genrefacet.indexer.classify.training.trainer import Trainer
 from genrefacet.indexer.core.errors import InputError
 from genrefacet.indexer.core.records import RawPage
-from genrefacet.indexer.page.parsing import parse_page
+from genrefacet.indexer.page.parser import parse_page
 from genrefacet.indexer.text.analyzer import Analyzer
 from support.labelled import page_of
 

@@ -1,0 +1,1 @@
+"""The default method: a page's features, the ensemble over them, and its training."""

@@ -1,0 +1,129 @@
+"""A linear SVM and a small network, blended into calibrated probabilities.
+
+The SVM reads terms (terms.py), what the words mean (reading.py) and the page's numbers
+(encoding.py); the network reads the last two. fitting.py trains both.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...core.page import Page
+from ..methods import Weights
+from .columns import KINDS, Numbers, Vocabulary, kind_of
+from .features import PageFeatures, meaning_blocks, read, read_all
+from .network import Network
+from .reasons import dense_reasons, strongest, term_names
+
+
+@dataclass(frozen=True, slots=True)
+class Linear:
+    terms: np.ndarray  # int8, a row a term
+    term_scales: np.ndarray
+    dense: np.ndarray
+
+    def scores(self, terms: tuple[np.ndarray, np.ndarray], columns: np.ndarray) -> np.ndarray:
+        rows, values = terms
+        return values @ self.terms.take(rows, axis=0).astype(np.float32) + columns @ self.dense
+
+
+@dataclass(frozen=True, slots=True)
+class Ensemble:
+    classes: tuple[str, ...]
+    vocabulary: Vocabulary
+    numbers: Numbers
+    centre: np.ndarray  # of the dense columns
+    linear: Linear
+    network: Network
+    blend: np.ndarray  # for each kind of input, the weights of the two scores
+
+    def reasons(self, page: Page, label: str) -> list[tuple[str, float]]:
+        """In log-odds, beside the mean of all classes."""
+        reading = read(page)
+        towards = np.eye(len(self.classes))[self.classes.index(label)] - 1 / len(self.classes)
+        linear_share, network_share = self.blend[kind_of(page)]
+        rows, values = self._terms(reading)
+        said = linear_share * values * (self.linear.terms[rows] @ towards)
+        names = term_names(page)
+        terms = zip(map(names.__getitem__, self.vocabulary.keys[rows].tolist()), said, strict=True)
+        dense = self._dense(page, reading)
+        slopes = linear_share * self.linear.dense + network_share * self.network.slopes(dense)
+        others = dense_reasons(page, reading, self.numbers.names, dense, slopes @ towards)
+        return strongest([*terms, *others])
+
+    def weights(self) -> Weights:
+        halves = {
+            "idf": self.vocabulary.idf,
+            "first": self.network.first,
+            "first_bias": self.network.first_bias,
+            "second": self.network.second,
+        }
+        arrays = {name: array.astype(np.float16) for name, array in halves.items()} | {
+            "keys": self.vocabulary.keys,
+            "numbers": np.array([self.numbers.typical, self.numbers.mean, self.numbers.spread]),
+            "centre": self.centre,
+            "terms": self.linear.terms,
+            "term_scales": self.linear.term_scales,
+            "dense": self.linear.dense,
+            "blend": self.blend,
+        }
+        return Weights({"numbers": self.numbers.names, "html": self.numbers.of_html}, arrays)
+
+    def scores(self, pages: Sequence[Page]) -> np.ndarray:
+        """Each step runs over all pages in turn, so its weights stay in the CPU's cache.
+
+        But a page at a time: a product of whole matrices would round by the size of the batch.
+        """
+        readings = read_all(pages)
+        terms = list(map(self._terms, readings))
+        dense = list(map(self._dense, pages, readings))
+        linear = np.array(list(map(self.linear.scores, terms, dense)))
+        network = np.array(list(map(self.network.scores, dense)))
+        shares = self.blend[list(map(kind_of, pages))]
+        return shares[:, :1] * linear + shares[:, 1:] * network
+
+    def _terms(self, reading: PageFeatures) -> tuple[np.ndarray, np.ndarray]:
+        rows, values = self.vocabulary.weigh(reading)
+        return rows, values * self.linear.term_scales.take(rows)
+
+    def _dense(self, page: Page, reading: PageFeatures) -> np.ndarray:
+        return np.concatenate([reading.meaning, self.numbers.of(page)]) - self.centre
+
+
+def restore_ensemble(classes: tuple[str, ...], weights: Weights) -> Ensemble:
+    names, arrays = tuple(weights.settings["numbers"]), weights.arrays
+    _check_shapes(arrays, len(classes), len(names))
+
+    def floats(name: str) -> np.ndarray:
+        return arrays[name].astype(np.float32, copy=False)
+
+    return Ensemble(
+        classes,
+        Vocabulary(arrays["keys"].astype(np.uint32, copy=False), floats("idf")),
+        Numbers(names, weights.settings["html"], *floats("numbers")),
+        floats("centre"),
+        Linear(arrays["terms"], floats("term_scales"), floats("dense")),
+        Network(floats("first"), floats("first_bias"), floats("second")),
+        floats("blend"),
+    )
+
+
+def _check_shapes(arrays: Mapping[str, np.ndarray], classes: int, numbers: int) -> None:
+    """Here, a misfit is one clear message; later, it would fail on every page."""
+    terms, hidden = max(1, len(arrays["keys"])), len(arrays["first_bias"])
+    dense = sum(meaning_blocks().values()) + numbers + len(KINDS)
+    shapes = {
+        **dict.fromkeys(("keys", "idf", "term_scales"), (terms,)),
+        "terms": (terms, classes),
+        "numbers": (3, numbers),
+        "centre": (dense,),
+        "dense": (dense, classes),
+        "first": (dense, hidden),
+        "first_bias": (hidden,),
+        "second": (hidden, classes),
+        "blend": (len(KINDS), 2),
+    }
+    for name, shape in shapes.items():
+        if arrays[name].shape != shape or not np.isfinite(arrays[name]).all():
+            raise ValueError(f"the array {name} does not fit")

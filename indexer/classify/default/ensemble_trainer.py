@@ -1,0 +1,176 @@
+"""Training the default method.
+
+Columns come in blocks: a zone's terms, a pool's vector, the numbers. How far each block is
+trusted, and how the two models' scores are blended into honest confidences, is learnt from pages
+of sites that were held out. So a block that only tells the training sites apart loses its say.
+"""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from scipy.optimize import minimize
+
+from ...core.page import Page
+from ...text.analyzer import Analyzer
+from .augmentation import text_versions
+from .columns import KINDS
+from .design_matrix import Design
+from .ensemble import Ensemble, Linear
+from .features import meaning_blocks
+from .logistic import softmax
+from .network import Network, fit_network
+from .svm import fit_svm
+from .terms import HASH_BITS, ZONES
+from .training_set import FOLDS, TrainingSet, training_set
+
+# The variance of a block's weights, until held-out pages say otherwise.
+_TERM_TRUST, _MEANING_TRUST, _NUMBER_TRUST, _BIAS_TRUST = 0.27, 0.06, 0.25, 0.3
+_TRUST_FIRMNESS = 10.0
+_FIRST_BLEND = np.array([0.7, 0.4])
+_BLEND_FIRMNESS = 2.0
+_NETWORK_GAIN = 12.0  # brings the dense columns to the size that the network's rates suit
+_NUMBER_GAIN = 1.8  # the numbers say more together than one by one, which only the network can use
+
+
+def fit_ensembles(
+    pages: Sequence[Page], labels: Sequence[str], parameters: Mapping[str, Any]
+) -> tuple[Ensemble, ...]:
+    """For HTML and for text, or one for both where too few pages have HTML."""
+
+    def fitted(versions: Sequence[Sequence[Page]], labels: Sequence[str]) -> Ensemble:
+        data = training_set(versions, labels, parameters["terms"], parameters["grafts"])
+        return Fitting(data, parameters).ensemble()
+
+    if not parameters["copies"]:
+        return (fitted([[page] for page in pages], labels),)
+    html = [row for row, page in enumerate(pages) if page.has_html]
+    html_labels = [labels[row] for row in html]
+    ensembles = []
+    if 2 * len(html) > len(pages) and set(html_labels) == set(labels):
+        ensembles.append(fitted([[pages[row]] for row in html], html_labels))
+    analyzer = Analyzer()
+    versions = [text_versions(page, number, analyzer) for number, page in enumerate(pages)]
+    return (*ensembles, fitted(versions, labels))
+
+
+class Fitting:
+    def __init__(self, data: TrainingSet, parameters: Mapping[str, Any]) -> None:
+        self.data, self.parameters = data, parameters
+        self.targets = data.targets()
+        numbers = len(data.numbers.names)
+        sizes = [*meaning_blocks().values(), numbers, len(KINDS)]
+        dense_blocks = np.repeat(np.arange(len(sizes)) + len(ZONES), sizes)
+        self.blocks = np.concatenate([data.vocabulary.keys >> HASH_BITS, dense_blocks])
+        # The numbers are standardised, where the other blocks have a length of about 1.
+        others = [_MEANING_TRUST] * (len(sizes) - 2) + [_NUMBER_TRUST / (numbers + 1), _BIAS_TRUST]
+        self.trust = np.array([_TERM_TRUST] * len(ZONES) + others)
+        # Turns the SVM's margins of 1 into something like log-odds.
+        self._odds = 1.2 + math.log(len(data.classes))
+        self.centre = data.dense.mean(axis=0)
+        self.centre[-len(KINDS) :] = 0  # these three are the biases
+        self._solved: dict[int, np.ndarray] = {}  # each fold's latest weights
+        self._design = Design(
+            data.terms, data.dense - self.centre, data.terms.mean(axis=0), np.empty(0)
+        )
+
+    def ensemble(self) -> Ensemble:
+        blend = self._blend(*self.tune())
+        everything = np.arange(len(self.targets))
+        start = np.mean(list(self._solved.values()), axis=0) if self._solved else None
+        weights = self._odds * fit_svm(self.design(), self.targets, start)
+        terms, dense = np.split(weights, [len(self.data.vocabulary.keys)])
+        dense[-len(KINDS) :] -= self._design.centre @ terms
+        scales = np.abs(terms).max(axis=1) / 127 + 1e-12
+        linear = Linear(np.rint(terms / scales[:, None]).astype(np.int8), scales, dense)
+        data, network = self.data, self._network(everything)
+        return Ensemble(
+            data.classes, data.vocabulary, data.numbers, self.centre, linear, network, blend
+        )
+
+    def design(self) -> Design:
+        return replace(self._design, scale=np.sqrt(self.trust[self.blocks], dtype=np.float32))
+
+    def tune(self) -> tuple[np.ndarray, np.ndarray]:
+        """Set the trust. Returns the held-out rows, and both models' scores for them."""
+        splits = list(self._splits())
+        if not splits:
+            return np.zeros(0, int), np.zeros((0, len(self.data.classes), 2))
+        rows = np.concatenate([held_out for _, held_out in splits])
+        labels, weights = self.data.labels[rows], self.data.weights[rows]
+        linear = np.empty(0)
+        for _ in range(self.parameters["rounds"]):
+            parts = np.concatenate([self._block_scores(*split) for split in splits])
+            linear = parts.sum(axis=2)
+            # The blend sees to their common scale. Only a block's part in it moves its trust.
+            parts *= best_mix(linear[..., None], labels, weights, np.ones(1), _BLEND_FIRMNESS)
+            factors = best_mix(parts, labels, weights, np.ones(len(self.trust)), _TRUST_FIRMNESS)
+            self.trust *= factors.clip(0.3, 2)
+        network = np.concatenate(
+            [self._network(rest).scores(self._design.dense[held_out]) for rest, held_out in splits]
+        )
+        return rows, np.stack([linear, network], axis=2)
+
+    def _splits(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Rows to train on, and rows to test on, which have no class that the former lack."""
+        data, tested = self.data, 0
+        for fold in range(FOLDS):
+            rest = np.flatnonzero(data.folds != fold)
+            held_out = np.flatnonzero(
+                (data.folds == fold) & ~data.grafted & np.isin(data.labels, data.labels[rest])
+            )
+            if len(held_out) and tested < self.parameters["held_out"]:
+                tested += len(np.unique(data.pages[held_out]))
+                yield rest, held_out
+
+    def _block_scores(self, rest: np.ndarray, held_out: np.ndarray) -> np.ndarray:
+        """What each block adds to each class's score, for each held-out row."""
+        design, fold = self.design(), int(self.data.folds[held_out[0]])
+        self._solved[fold] = fit_svm(design.take(rest), self.targets[rest], self._solved.get(fold))
+        weights = self._odds * self._solved[fold]
+        terms, dense = design.sparse[held_out].tocsc(), design.dense[held_out]
+        size = terms.shape[1]
+        parts = [
+            terms[:, a:b] @ weights[a:b] - design.centre[a:b] @ weights[a:b]
+            if block < len(ZONES)
+            else dense[:, a - size : b - size] @ weights[a:b]
+            for block, (a, b) in enumerate(
+                pairwise(self.blocks.searchsorted(np.arange(len(self.trust) + 1)))
+            )
+        ]
+        return np.stack(parts, axis=2)
+
+    def _network(self, rows: np.ndarray) -> Network:
+        gains = _NETWORK_GAIN * self.design().scale[len(self.data.vocabulary.keys) :]
+        gains[sum(meaning_blocks().values()) : -len(KINDS)] *= _NUMBER_GAIN
+        columns = self._design.dense[rows] * gains
+        hidden, mixup = self.parameters["hidden"], self.parameters["mixup"]
+        network = fit_network(columns, self.targets[rows], hidden, mixup)
+        return replace(network, first=network.first * gains[:, None])
+
+    def _blend(self, rows: np.ndarray, scores: np.ndarray) -> np.ndarray:
+        labels, kinds = self.data.labels[rows], self.data.kinds[rows]
+        weights = self.data.weights[rows]
+        blends = [
+            best_mix(scores, labels, weights * (kinds == kind), _FIRST_BLEND, _BLEND_FIRMNESS)
+            for kind in KINDS
+        ]
+        return np.array(blends, np.float32)
+
+
+def best_mix(
+    scores: np.ndarray, labels: np.ndarray, weights: np.ndarray, usual: np.ndarray, firmness: float
+) -> np.ndarray:
+    """The factors for the last axis of `scores` with the least log loss, held near `usual`."""
+    truth = np.eye(scores.shape[1])[labels]
+    flat = scores.reshape(-1, len(usual)).astype(float)
+
+    def loss(factors: np.ndarray) -> tuple[float, np.ndarray]:
+        likely, away = softmax((flat @ factors).reshape(truth.shape)), factors - usual
+        value = firmness * away @ away - weights @ np.log(np.vecdot(likely, truth) + 1e-30)
+        return value, ((likely - truth) * weights[:, None]).ravel() @ flat + 2 * firmness * away
+
+    return minimize(loss, usual, jac=True, method="L-BFGS-B", bounds=[(0.02, None)] * len(usual)).x

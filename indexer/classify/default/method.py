@@ -1,0 +1,91 @@
+"""The default method: one ensemble for pages with HTML, and one for text without it.
+
+One model for both is a point worse on HTML, since it learns to do without the markup.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ...core.errors import FormatVersionError, InputError
+from ...core.page import Page
+from ..methods import Weights
+from .ensemble import Ensemble, restore_ensemble
+from .logistic import softmax
+from .word_table import word_table
+
+PARAMETERS: Mapping[str, Any] = {
+    "terms": 60_000,  # the most that each ensemble keeps
+    "hidden": 64,  # units of the network
+    "rounds": 1,  # of learning, on held-out sites, how far to trust each zone
+    "held_out": 700,  # pages that are enough for that, and for calibration
+    "copies": True,  # also learn from each page's bare text and a snippet
+    "grafts": False,  # also learn from articles set into other pages' templates
+    "mixup": False,  # the network learns from mixtures of two pages
+}
+_PAGES_AT_ONCE = 64
+
+
+def check(parameters: Mapping[str, Any]) -> None:
+    limits = {"terms": 2_000_000, "hidden": 2048, "rounds": 10, "held_out": 10_000_000}
+    for name, most in limits.items():
+        if not 1 <= parameters[name] <= most:
+            raise InputError(
+                f"The parameter {name} cannot be {parameters[name]}. Give 1 to {most:,}."
+            )
+
+
+@dataclass(frozen=True, slots=True)
+class Default:
+    classes: tuple[str, ...]
+    ensembles: tuple[Ensemble, ...]  # for HTML, then for text; or one for both
+
+    def probabilities(self, pages: Sequence[Page]) -> np.ndarray:
+        scores = np.empty((len(pages), len(self.classes)))
+        for ensemble in self.ensembles:
+            own = [row for row, page in enumerate(pages) if self._ensemble(page) is ensemble]
+            for start in range(0, len(own), _PAGES_AT_ONCE):
+                rows = own[start : start + _PAGES_AT_ONCE]
+                scores[rows] = ensemble.scores([pages[row] for row in rows])
+        return softmax(scores)
+
+    def reasons(self, page: Page, label: str) -> list[tuple[str, float]]:
+        return self._ensemble(page).reasons(page, label)
+
+    def weights(self) -> Weights:
+        parts = [ensemble.weights() for ensemble in self.ensembles]
+        return Weights(
+            {"word_table": word_table().version, "ensembles": [part.settings for part in parts]},
+            {
+                f"{number}.{name}": array
+                for number, part in enumerate(parts)
+                for name, array in part.arrays.items()
+            },
+        )
+
+    def _ensemble(self, page: Page) -> Ensemble:
+        return self.ensembles[0 if page.has_html else -1]
+
+
+def fit(pages: Sequence[Page], labels: Sequence[str], parameters: Mapping[str, Any]) -> Default:
+    from .ensemble_trainer import fit_ensembles
+
+    ensembles = fit_ensembles(pages, labels, {**PARAMETERS, **parameters})
+    return Default(ensembles[0].classes, ensembles)
+
+
+def restore(classes: tuple[str, ...], weights: Weights) -> Default:
+    if weights.settings["word_table"] != word_table().version:
+        raise FormatVersionError(
+            "it was trained with the word table of another release. Train the model again."
+        )
+    ensembles = []
+    for number, settings in enumerate(weights.settings["ensembles"]):
+        prefix = f"{number}."
+        own = {n.removeprefix(prefix): a for n, a in weights.arrays.items() if n.startswith(prefix)}
+        ensembles.append(restore_ensemble(classes, Weights(settings, own)))
+    if not ensembles:
+        raise ValueError("there is no ensemble")
+    return Default(classes, tuple(ensembles))

@@ -1,0 +1,110 @@
+"""Labelled pages as matrices, with the weight and fold of each."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ...core.page import Page
+from ...core.urls import host_of, site_of
+from .augmentation import grafted_articles
+from .columns import Numbers, Vocabulary, kind_of
+from .features import PageFeatures, read
+
+FOLDS = 5
+_FEWEST_SITES = 10
+_PAGES_OF_A_SITE = 40  # beyond these, a site's pages say less and less that is new
+_BALANCE = 0.45  # 0 leaves rare classes rare; 1 gives all classes the same weight
+_GRAFT_SHARE = 0.4  # of an article's weight
+
+
+@dataclass(frozen=True, slots=True)
+class TrainingSet:
+    classes: tuple[str, ...]
+    vocabulary: Vocabulary
+    numbers: Numbers
+    terms: csr_array
+    dense: np.ndarray
+    labels: np.ndarray  # places in `classes`
+    kinds: np.ndarray
+    pages: np.ndarray  # for each row, the page that it is, or is a copy of
+    grafted: np.ndarray  # true for the copies that grafts.py made, which are never scored
+    folds: np.ndarray  # a site's pages, and a page's copies, share one
+    weights: np.ndarray  # for scoring: no site counts for more than _PAGES_OF_A_SITE
+
+    def targets(self) -> np.ndarray:
+        """For training, where large sites count somewhat more, and so do rare classes."""
+        real = ~self.grafted
+        sizes = np.bincount(self.labels, self.weights * real)
+        weights = np.sqrt(self.weights) * ((sizes.mean() / sizes) ** _BALANCE)[self.labels]
+        weights = weights / np.sqrt(np.bincount(self.pages, real)[self.pages])
+        weights[self.grafted] *= _GRAFT_SHARE
+        weights[real & np.isin(self.pages, self.pages[self.grafted])] *= 1 - _GRAFT_SHARE
+        return (np.eye(len(self.classes))[self.labels] * weights[:, None]).astype(np.float32)
+
+
+def training_set(
+    versions: Sequence[Sequence[Page]], labels: Sequence[str], most_terms: int, grafts: bool
+) -> TrainingSet:
+    """For each label, one or more versions of a page."""
+    classes = tuple(sorted(set(labels)))
+    numbered = np.array(list(map(classes.index, labels)))
+    firsts = [own[0] for own in versions]
+    groups = _groups(firsts, numbered)
+    folds = _folds(groups, numbered)
+    rows = [page for own in versions for page in own]
+    originals = np.repeat(np.arange(len(versions)), [len(own) for own in versions])
+    readings = [read(page) for page in rows]
+    vocabulary = Vocabulary.learn(readings, groups[originals], most_terms)
+    numbers, real_rows = Numbers.learn(rows), len(rows)
+    if grafts and (copies := dict(grafted_articles(firsts, folds.tolist()))):
+        rows += copies.values()
+        readings += map(read, copies.values())
+        originals = np.append(originals, list(copies))
+    return TrainingSet(
+        classes,
+        vocabulary,
+        numbers,
+        terms=_term_matrix(vocabulary, readings),
+        dense=np.hstack([[one.meaning for one in readings], [numbers.of(page) for page in rows]]),
+        labels=numbered[originals],
+        kinds=np.array([kind_of(page) for page in rows]),
+        pages=originals,
+        grafted=np.arange(len(rows)) >= real_rows,
+        folds=folds[originals],
+        weights=np.minimum(1, _PAGES_OF_A_SITE / np.bincount(groups)[groups])[originals],
+    )
+
+
+def _groups(pages: Sequence[Page], labels: np.ndarray) -> np.ndarray:
+    """Each page's site, as a number.
+
+    Where there are few sites, or labels go by site, the model is evidently meant for these very
+    sites and may use their habits. Then each page stands alone.
+    """
+    sites = [site_of(host_of(page.url)) or f"/{number}" for number, page in enumerate(pages)]
+    spread = Counter(label for _, label in set(zip(sites, labels.tolist(), strict=True)))
+    by_site = len(set(sites)) >= _FEWEST_SITES and np.median(list(spread.values())) >= FOLDS
+    return np.unique(sites, return_inverse=True)[1] if by_site else np.arange(len(pages))
+
+
+def _folds(groups: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Largest group first, each to the fold that has least of its labels."""
+    counts = np.zeros((groups.max() + 1, labels.max() + 1))
+    np.add.at(counts, (groups, labels), 1)
+    shares = counts / counts.sum(axis=0)
+    ties = np.random.default_rng(0).random(len(counts))
+    filled, folds = np.zeros((FOLDS, counts.shape[1])), np.zeros(len(counts), int)
+    for group in np.argsort(-counts.sum(axis=1) - ties):
+        folds[group] = np.argmin(filled @ (shares[group] + 1e-9))
+        filled[folds[group]] += shares[group]
+    return folds[groups]
+
+
+def _term_matrix(vocabulary: Vocabulary, readings: Sequence[PageFeatures]) -> csr_array:
+    columns, values = zip(*map(vocabulary.weigh, readings), strict=True)
+    starts = np.cumsum([0, *map(len, columns)], dtype=np.int32)
+    parts = np.concatenate(values), np.concatenate(columns, dtype=np.int32), starts
+    return csr_array(parts, (len(readings), len(vocabulary.keys)))

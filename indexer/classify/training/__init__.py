@@ -1,0 +1,1 @@
+"""Labelled pages, training a facet with any method, and scoring the result."""

@@ -1,0 +1,1 @@
+"""All that talks to Elasticsearch or OpenSearch: connection, bulk, lease, scroll."""

@@ -1,0 +1,1 @@
+"""The bytes of each media type to a tree and its metadata."""

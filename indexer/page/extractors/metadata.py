@@ -1,0 +1,79 @@
+"""What a page declares about itself: title, meta tags, JSON-LD and microdata."""
+
+import html
+import re
+from dataclasses import dataclass, field
+
+from ..regions.layout import Layout
+
+# Found by pattern, since much JSON-LD is not valid JSON.
+_LINKED_TYPE = re.compile(r'"@type"\s*:\s*\[?\s*"([^"]{1,80})"')
+_LINKED_DATE = re.compile(r'"(?:datePublished|uploadDate|datePosted)"\s*:\s*"([^"]{1,60})"')
+_DATE_PROPERTIES = ("datePublished", "dateCreated", "datePosted", "uploadDate")
+_LONGEST_TITLE = 1000
+_LONGEST_META = 1000
+
+
+@dataclass(slots=True)
+class Metadata:
+    title: str = ""
+    base: str = ""
+    lang: str = ""
+    meta: dict[str, str] = field(default_factory=dict)  # by lower-case name; the first one wins
+    types: list[str] = field(default_factory=list)  # of schema.org
+    properties: list[str] = field(default_factory=list)
+    dates: list[str] = field(default_factory=list)  # said to be of publication
+    times: list[tuple[int, str]] = field(default_factory=list)  # line and value of each <time>
+
+    @property
+    def description(self) -> str:
+        return self.first("description", "og:description", "twitter:description")
+
+    def first(self, *names: str) -> str:
+        """The content of the first of these meta tags that has any."""
+        content = next(filter(None, map(self.meta.get, names)), "")
+        return " ".join(html.unescape(content[:_LONGEST_META]).split())
+
+
+def read_metadata(layout: Layout, lang: str) -> Metadata:
+    found = Metadata(lang=lang)
+    for tag, node in layout.unseen:
+        if tag == "meta":
+            _read_meta(found, node.attributes)
+        elif tag == "script":
+            if "ld+json" in (node.attributes.get("type") or ""):
+                source = node.text()
+                found.types += _LINKED_TYPE.findall(source)
+                found.dates += _LINKED_DATE.findall(source)
+        elif tag == "title":
+            found.title = found.title or " ".join(node.text().split())
+        elif tag == "base":
+            found.base = found.base or (node.attributes.get("href") or "").strip()
+    _read_microdata(found, layout)
+    title = found.title or found.first("og:title", "twitter:title") or _first_heading(layout)
+    found.title = title[:_LONGEST_TITLE]
+    return found
+
+
+def _read_meta(found: Metadata, attributes: dict[str, str | None]) -> None:
+    get = attributes.get
+    name = get("property") or get("name") or get("itemprop") or get("http-equiv")
+    if name and (content := get("content")):
+        found.meta.setdefault(name.lower(), content)
+
+
+def _read_microdata(found: Metadata, layout: Layout) -> None:
+    for line, attributes in layout.properties:
+        if kind := attributes.get("itemtype"):
+            found.types.append(kind)
+        if name := attributes.get("itemprop"):
+            found.properties.append(name)
+        value = attributes.get("datetime") or attributes.get("content")
+        if value and name in _DATE_PROPERTIES:
+            found.dates.append(value)
+        elif value and "datetime" in attributes:
+            found.times.append((line, value))
+
+
+def _first_heading(layout: Layout) -> str:
+    return layout.lines[layout.line_tags.index("h1")] if "h1" in layout.line_tags else ""

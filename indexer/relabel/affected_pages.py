@@ -1,0 +1,52 @@
+"""Finding the indexed pages that a change or a pattern touches."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from ..core.document import Card
+from ..core.iterators import batches
+from ..core.selection import Filters, Selection
+from .changes import Change
+from .labelled_index import LabelledIndex
+from .patterns import Pattern, address_of, parse_pattern
+
+MOST_HOSTS = 500  # a server limits the clauses of a query
+
+
+def cards_of(index: LabelledIndex, ids: Iterable[str]) -> Iterator[Card]:
+    for batch in batches(ids):
+        yield from index.cards(batch).values()
+
+
+def _cards_under(index: LabelledIndex, patterns: Sequence[Pattern]) -> Iterator[Card]:
+    """The pages that match any of the patterns."""
+    if not patterns:
+        return
+    by_host: dict[str, list[Pattern]] = {"": []}
+    for pattern in patterns:
+        by_host.setdefault(pattern.host, []).append(pattern)
+    anywhere = by_host.pop("")
+    sites = () if anywhere or len(by_host) > MOST_HOSTS else tuple(by_host)
+    for card in index.scan_cards(Selection(filters=Filters(sites=sites))):
+        address = address_of(card.url)
+        if any(pattern.matches(address) for pattern in by_host.get(address.host, []) + anywhere):
+            yield card
+
+
+def pages_named(changes: Sequence[Change]) -> dict[str, None]:
+    """Their ids, in order."""
+    return dict.fromkeys(
+        page
+        for change in changes
+        for pages in (change.pages, *change.assigned.values())
+        for page in pages
+    )
+
+
+def cards_touched(index: LabelledIndex, changes: Sequence[Change]) -> Iterator[Card]:
+    """Each page that any of the changes names or has a rule for, once."""
+    ids = pages_named(changes)
+    yield from cards_of(index, ids)
+    texts = {edit.subject for change in changes for edit in change.rules}
+    for card in _cards_under(index, [parse_pattern(text) for text in texts]):
+        if card.id not in ids:
+            yield card

@@ -1,0 +1,130 @@
+"""A label file as one change: all of its rows, or none."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..core.errors import InputError, did_you_mean
+from ..core.schemes import canonical_facet
+from ..core.urls import id_for
+from ..sources.label_files import LabelRow, read_labels
+from .affected_pages import cards_of
+from .changes import Change
+from .known_labels import KnownLabels
+from .label_export import RULE_PREFIX
+from .labelled_index import LabelledIndex
+from .ledger import Ledger
+from .page_choice import named_pages
+from .patterns import parse_pattern
+from .proposals import WantedLabels, page_edits, rule_edits
+
+_COULD_BE_INDEXED = re.compile(r"(?:https?|ftp|file)://\S.*|urn:\S+|[0-9a-f]{32}", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Import:
+    change: Change
+    left_out: tuple[str, ...]  # columns that are no facet of the index
+
+
+def draft_import(
+    index: LabelledIndex, ledger: Ledger, path: str | Path, who: str, *, new: bool = False
+) -> Import:
+    """`new` accepts facets, labels and page names that the index has never seen."""
+    file = read_labels(path)
+    vocabulary = KnownLabels(index, ledger)
+    possible = [column for column in file.facets if _can_name_a_facet(column)]
+    columns = [c for c in possible if new or canonical_facet(c) in vocabulary.facets]
+    _check_columns(path, possible, columns, vocabulary.facets)
+    pages, rules = _Rows(path), _Rows(path)
+    for row in file.rows:
+        with _naming_row(path, row.line):
+            given = {column: row.labels[column] for column in columns if column in row.labels}
+            _sort_row(row, vocabulary.checked(given, new=new), pages, rules)
+    if not new:
+        _check_names(index, ledger, pages)
+    wishes = [
+        WantedLabels(key, pages.first[key].url.strip(), own) for key, own in pages.labels.items()
+    ]
+    change = Change(
+        "import",
+        who,
+        note=Path(path).name,
+        pages=page_edits(index, ledger.overrides, wishes),
+        rules=rule_edits(ledger.overrides, rules.labels),
+    )
+    return Import(change, tuple(column for column in possible if column not in columns))
+
+
+class _Rows:
+    """The labels of each page or pattern, which may be spread over rows that agree."""
+
+    def __init__(self, path: str | Path) -> None:
+        self.path = path
+        self.labels: dict[str, dict[str, str]] = {}
+        self.first: dict[str, LabelRow] = {}
+
+    def add(self, key: str, row: LabelRow, labels: Mapping[str, str]) -> None:
+        first = self.first.setdefault(key, row)
+        known = self.labels.setdefault(key, {})
+        for facet, value in labels.items():
+            if known.setdefault(facet, value) != value:
+                raise InputError(
+                    f"Its {facet} is '{value}', but row {first.line} or a later one gives the same "
+                    f"URL '{known[facet]}'. Keep one of them."
+                )
+
+
+def _sort_row(row: LabelRow, labels: Mapping[str, str], pages: _Rows, rules: _Rows) -> None:
+    if not labels:
+        return
+    if row.url.lower().startswith(RULE_PREFIX):
+        rules.add(parse_pattern(row.url[len(RULE_PREFIX) :]).text, row, labels)
+    else:
+        pages.add(id_for(row.url), row, labels)
+
+
+def _check_columns(
+    path: str | Path, possible: Sequence[str], taken: Sequence[str], facets: Sequence[str]
+) -> None:
+    for column in possible:
+        if column not in taken and (slip := did_you_mean(column, set(facets) - set(taken))):
+            raise InputError(f"{path} has an unknown column '{column}'. {slip}If not, add --new.")
+    if not taken:
+        raise InputError(
+            f"{path} has no column for any facet of the index ({', '.join(facets)}). "
+            "Rename its columns, or add --new to make facets of them."
+        )
+
+
+def _check_names(index: LabelledIndex, ledger: Ledger, pages: _Rows) -> None:
+    """A URL may wait for its page, but other text in that column would wait for ever."""
+    doubtful = {
+        key: row
+        for key, row in pages.first.items()
+        if not _COULD_BE_INDEXED.fullmatch(row.url.strip())
+        if key not in ledger.overrides.corrections
+    }
+    indexed = {card.id for card in cards_of(index, doubtful)}
+    for key, row in doubtful.items():
+        if key not in indexed:
+            with _naming_row(pages.path, row.line):
+                named_pages(index, [row.url])
+
+
+def _can_name_a_facet(column: str) -> bool:
+    try:
+        canonical_facet(column)
+    except InputError:
+        return False
+    return True
+
+
+@contextmanager
+def _naming_row(path: str | Path, line: int) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path}, row {line}: {error} Nothing was imported.") from error

@@ -1,0 +1,97 @@
+"""Drawing up changes. Nothing here writes, so a draft can be shown and dropped."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from ..core.document import Card
+from ..core.errors import InputError, did_you_mean
+from ..core.iterators import batches
+from .changes import Change, Edit, Labels
+from .labelled_index import LabelledIndex
+from .ledger import Ledger
+from .overrides import Overrides, Rule
+from .patterns import parse_pattern
+
+
+class WantedLabels(NamedTuple):
+    """The labels that a page's correction should have."""
+
+    id: str
+    url: str
+    labels: Labels
+
+
+def page_edits(
+    index: LabelledIndex, overrides: Overrides, wishes: Iterable[WantedLabels]
+) -> dict[str, Edit]:
+    """By page id, what the corrections lack of the wishes. The pages need not be indexed."""
+    edits: dict[str, Edit] = {}
+    for batch in batches(wishes):
+        cards = index.cards([wish.id for wish in batch])
+        edits.update((wish.id, _edit(overrides, wish, cards.get(wish.id))) for wish in batch)
+    return {page: edit for page, edit in edits.items() if edit.labels}
+
+
+def card_edits(overrides: Overrides, cards: Iterable[Card], labels: Labels) -> dict[str, Edit]:
+    """As `page_edits`, for pages at hand that are all to have the same labels."""
+    edits = (
+        (card.id, _edit(overrides, WantedLabels(card.id, card.url, labels), card)) for card in cards
+    )
+    return {page: edit for page, edit in edits if edit.labels}
+
+
+def _edit(overrides: Overrides, wish: WantedLabels, card: Card | None) -> Edit:
+    correction = overrides.corrections.get(wish.id)
+    corrected = correction.labels if correction else {}
+    news = {facet: value for facet, value in wish.labels.items() if corrected.get(facet) != value}
+    if card is None:
+        return Edit(wish.url, news, {facet: corrected.get(facet) for facet in news})
+    shown = {facet: label.value for facet, label in overrides.apply(card).labels.items()}
+    return Edit(card.url, news, {facet: shown.get(facet) for facet in news})
+
+
+def rule_edits(overrides: Overrides, wishes: Mapping[str, Labels]) -> tuple[Edit, ...]:
+    """What the rules lack of the wishes, which are by pattern."""
+    existing = {rule.pattern.text: rule.labels for rule in overrides.rules}
+    edits = []
+    for given, labels in wishes.items():
+        pattern = parse_pattern(given).text
+        before = existing.get(pattern, {})
+        if news := {facet: value for facet, value in labels.items() if before.get(facet) != value}:
+            edits.append(Edit(pattern, news, {facet: before.get(facet) for facet in news}))
+    return tuple(edits)
+
+
+def named_rule(overrides: Overrides, given: str) -> Rule:
+    """The rule with this id or pattern."""
+    names = {rule.pattern.text: rule for rule in overrides.rules}
+    names |= {str(rule.id): rule for rule in overrides.rules}
+    if rule := names.get(given.strip()):
+        return rule
+    raise InputError(
+        f"There is no rule '{given}'. {did_you_mean(given, names)}"
+        "'genrefacet relabel rule list' shows their ids and patterns."
+    )
+
+
+def undoing(ledger: Ledger, number: int | None, who: str) -> Change:
+    """Takes back a change, by default the last in force. Undoing an undo makes the change again."""
+    if number is None:
+        number = max((number for number, _ in ledger.standing()), default=0)
+        if not number:
+            raise InputError("There is nothing to undo: no correction or rule is in force.")
+    if not 1 <= number <= ledger.last:
+        raise InputError(
+            f"There is no change {number}. 'genrefacet relabel history' shows their numbers."
+        )
+    change = ledger.change(number)
+    target = change.target or number
+    if not ledger.change(target).can_be_undone:
+        raise InputError(
+            f"Change {number} is a {change.action}, which cannot be undone. To go back to "
+            "another model, use 'genrefacet relabel predict' with --model or --shipped."
+        )
+    redo = change.action == "undo"
+    if (target in ledger.undone) != redo:
+        raise InputError(f"Change {number} is already undone, so nothing was changed.")
+    return Change("redo" if redo else "undo", who, target=target)

@@ -1,0 +1,1 @@
+"""Whole jobs, callable without the command line: index, enrich and delete."""

@@ -1,0 +1,98 @@
+"""Raw pages to labelled documents: the work that workers and Spark executors do."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from ..classify.labeller import Labeller
+from ..core.document import Capture, Card, Document
+from ..core.errors import GenrefacetError
+from ..core.labels import Prediction, winning_labels
+from ..core.page import Page
+from ..core.records import Failed, RawPage, Record, Revisit, Skipped
+from ..core.urls import page_id
+from ..page.parser import parse_pages
+from ..text.analyzer import Analyzer
+from .workers import ordered_map
+
+Outcome = Document | Skipped | Failed
+
+_BATCH_RECORDS = 64
+_BATCH_BYTES = 2 * 1024 * 1024
+
+
+@dataclass(frozen=True, slots=True)
+class DocumentBuilder:
+    analyzer: Analyzer = field(default_factory=Analyzer)
+    labeller: Labeller = field(default_factory=Labeller)
+    labels_only: bool = False  # the documents are then not fit to store
+
+    def __call__(self, raws: Sequence[RawPage]) -> list[Outcome]:
+        """One outcome for each raw page. A bad page costs only its own."""
+        try:
+            return self._enrich(raws)
+        except GenrefacetError:
+            raise
+        except Exception as error:
+            if len(raws) > 1:
+                return [outcome for raw in raws for outcome in self([raw])]
+            reason = f"could not be processed ({type(error).__name__}: {error})"
+            return [Failed(raws[0].url, reason, raws[0].origin)]
+
+    def _enrich(self, raws: Sequence[RawPage]) -> list[Outcome]:
+        parsed = parse_pages(raws, self.analyzer, labels_only=self.labels_only)
+        pages = [page for page in parsed if isinstance(page, Page)]
+        predictions = iter(self.labeller.predict(pages) if pages else ())
+        return [
+            _document(raw, page, next(predictions))
+            if isinstance(page, Page)
+            else Skipped(raw.url, str(page), raw.origin)
+            for raw, page in zip(raws, parsed, strict=True)
+        ]
+
+
+def classify_records(
+    records: Iterable[Record], enricher: DocumentBuilder, *, workers: int | None
+) -> Iterator[Outcome]:
+    """One outcome for each record, in order, with no index."""
+    waiting: deque[list[Record]] = deque()
+
+    def raw_pages() -> Iterator[list[RawPage]]:
+        for batch in in_batches(records):
+            waiting.append(batch)
+            yield [record for record in batch if isinstance(record, RawPage)]
+
+    for outcomes in map(iter, ordered_map(enricher, raw_pages(), workers=workers, crashed=crashed)):
+        for record in waiting.popleft():
+            if isinstance(record, Revisit):
+                yield Skipped(record.url, "a revisit, which holds no page", record.origin)
+            else:
+                yield next(outcomes) if isinstance(record, RawPage) else record
+
+
+def crashed(raw: RawPage) -> Failed:
+    return Failed(raw.url, "its worker process died or hung on it", raw.origin)
+
+
+def size_of(record: Record) -> int:
+    return len(record.html or record.text) if isinstance(record, RawPage) else 0
+
+
+def in_batches(records: Iterable[Record]) -> Iterator[list[Record]]:
+    """Batches bounded by count and by bytes."""
+    batch: list[Record] = []
+    size = 0
+    for record in records:
+        batch.append(record)
+        size += size_of(record)
+        if len(batch) == _BATCH_RECORDS or size >= _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _document(raw: RawPage, page: Page, predictions: dict[str, Prediction]) -> Document:
+    capture = Capture(captured=raw.captured, last_seen=raw.last_seen, origin=raw.origin)
+    card = Card(page_id(raw.url), raw.url, predictions, winning_labels(predictions), capture)
+    return Document(card, replace(page, html=None), raw.extra)

@@ -1,0 +1,139 @@
+"""Labelling every document of someone else's index, and taking the labels out again.
+
+Resuming needs no checkpoint: a document whose stamp is still good is neither parsed nor written.
+"""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import partial
+
+from ..classify.labeller import Labeller
+from ..classify.model_file import Model
+from ..core.records import Failed, Skipped
+from ..core.schemes import GENRE
+from ..core.tally import Tally
+from ..relabel.labelled_writer import labelled_writer
+from ..relabel.ledger import read_ledger
+from ..relabel.overrides import Overrides
+from ..stores import shelved
+from ..stores.foreign.argument_checks import check_name, checked_fields
+from ..stores.foreign.documents import ForeignDocument, scroll
+from ..stores.foreign.enriched_index import EnrichedIndex
+from ..stores.foreign.filter_dsl import STAMPED, Clause
+from ..stores.foreign.page_fields import Fields
+from ..stores.foreign.stamp import Stamp
+from ..stores.foreign.stamp_writer import Result, Revise, Stamper, result_of
+from ..stores.foreign.targets import Targets
+from .document_builder import DocumentBuilder
+from .enrich_labels import Labelling, Stamps
+
+_EVERY_DOCUMENT = {"match_all": {}}
+_COMMIT_SECONDS = 10.0
+
+
+@dataclass(frozen=True, slots=True)
+class EnrichOptions:
+    fields: Fields | None = None  # by default, those of the last run
+    models: Sequence[Model] = ()
+    only_missing: bool = False
+    dry_run: bool = False
+    workers: int | None = None
+    wait: float = 0
+
+
+@dataclass(slots=True)
+class EnrichRun:
+    """Making one refuses an index that an update would damage. Nothing is written until asked."""
+
+    index: EnrichedIndex
+    options: EnrichOptions
+    tally: Tally
+    progress: Callable[[int, int], None] = lambda done, total: None
+    genres: Counter[str] = field(default_factory=Counter)  # of the documents that were read
+    _total: int = 0
+    _targets: Targets = field(init=False)
+
+    def __post_init__(self) -> None:
+        self._targets = Targets(self.index.connection)
+
+    def label(self) -> None:
+        index, options = self.index, self.options
+        self._targets.check_key_is_free()
+        check_name(index)
+        fields = checked_fields(index, self._targets, options.fields)
+        stored = shelved.stored_labeller(index)
+        labeller = Labeller([*map(stored.model, shelved.current_models(index)), *options.models])
+        enricher = DocumentBuilder(shelved.stored_analyzer(index), labeller)
+        labelling = Labelling(enricher, str(fields), index.connection.index)
+        if options.dry_run:
+            overrides = read_ledger(index).overrides
+            self._foresee(self._revisions(fields, labelling, lambda: overrides))
+            return
+        with labelled_writer(index, wait=options.wait) as writer:
+            shelved.save_models(index, options.models)
+            index.save_fields(fields)
+            for target in self._targets:
+                self._targets.map_facets(target.name, labeller.facets)
+            revisions = self._revisions(fields, labelling, lambda: writer.overrides)
+            self._write(revisions, writer.commit)
+
+    def remove(self) -> None:
+        """The corrections stay beside the index, for a later run to bring back."""
+        revisions = ((hit, _no_stamp) for hit in self._hits(_EVERY_DOCUMENT))
+        if self.options.dry_run:
+            self._foresee(revisions)
+            return
+        with labelled_writer(self.index, wait=self.options.wait) as writer:
+            self._write(revisions, writer.commit)
+
+    def _write(
+        self, revisions: Iterable[tuple[ForeignDocument, Revise]], commit: Callable[[], object]
+    ) -> None:
+        with closing(Stamper(self.index.connection, self._targets, self._count)) as stamper:
+            due = time.monotonic() + _COMMIT_SECONDS
+            for hit, revise in revisions:
+                stamper.write(hit, revise)
+                if time.monotonic() >= due:
+                    stamper.flush()
+                    commit()
+                    due = time.monotonic() + _COMMIT_SECONDS
+            stamper.flush()
+            commit()
+
+    def _foresee(self, revisions: Iterable[tuple[ForeignDocument, Revise]]) -> None:
+        for hit, revise in revisions:
+            self._count(result_of(hit, revise(hit)))
+
+    def _count(self, result: Result) -> None:
+        if isinstance(result, Skipped | Failed):
+            self.tally.leave_out(result)
+        elif result:
+            self.tally.indexed += 1
+        else:
+            self.tally.unchanged += 1
+
+    def _hits(self, query: Clause) -> Iterator[ForeignDocument]:
+        def note_total(total: int) -> None:
+            self._total = total
+
+        for done, hit in enumerate(scroll(self.index.connection, query, on_total=note_total)):
+            self.progress(done, self._total)
+            yield hit
+
+    def _revisions(
+        self, fields: Fields, labelling: Labelling, overrides: Callable[[], Overrides]
+    ) -> Iterator[tuple[ForeignDocument, Revise]]:
+        stamps = Stamps(fields, labelling, self._targets, overrides)
+        missing = {"bool": {"must_not": [STAMPED]}}
+        hits = self._hits(missing if self.options.only_missing else _EVERY_DOCUMENT)
+        for hit, labelled in stamps.for_all(hits, self.options.workers):
+            if isinstance(labelled, Stamp):
+                self.genres[overrides().apply(labelled.card).labels[GENRE].value] += 1
+            yield hit, partial(stamps.revise, labelled)
+
+
+def _no_stamp(_: ForeignDocument) -> None:
+    return None

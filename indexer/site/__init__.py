@@ -1,0 +1,1 @@
+"""What only a whole site shows."""

@@ -1,0 +1,1 @@
+"""Web archives (WARC, ARC, HAR, MHTML) and containers of files (zip, tar)."""

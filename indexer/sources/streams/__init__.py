@@ -1,0 +1,1 @@
+"""Reading bytes in bounded memory, through compression and past damage."""

@@ -1,0 +1,94 @@
+"""Running one request on one snapshot of the embedded index."""
+
+from functools import partial
+from typing import Any
+
+from tantivy import DocAddress, Order, Query, Searcher
+
+from ..plan import is_scored, plan
+from ..protocol import Candidate, Matches, SearchRequest
+from .facet_counts import count_facets
+from .schema import Names, published_of, read_profile
+from .tantivy_query import translate
+
+WORTH_A_THREAD = 50_000  # documents
+
+_CANDIDATE_COLUMNS = (
+    "id_high",
+    "id_low",
+    "host_key",
+    "profile_key",
+    "signature",
+    "newest",
+    "confidence",
+)
+
+Hit = tuple[float, DocAddress]
+
+
+def run_request(searcher: Searcher, request: SearchRequest, names: Names) -> Matches:
+    unscored = translate(plan(request.selection, scored=False))
+
+    def best() -> tuple[int, list[Candidate]]:
+        total, hits = _top(searcher, unscored, request)
+        return total, _candidates(searcher, hits, request.facet, names)
+
+    if not request.count:
+        return Matches(*best())
+    if searcher.num_docs < WORTH_A_THREAD:
+        return _counted(best()[1], count_facets(searcher, unscored, names))
+    from concurrent.futures import ThreadPoolExecutor
+
+    # tantivy needs one pass over the matches for each, and lets go of the interpreter meanwhile.
+    with ThreadPoolExecutor(1) as helper:
+        facets = helper.submit(count_facets, searcher, unscored, names)
+        return _counted(best()[1], facets.result())
+
+
+def _counted(candidates: list[Candidate], facets: dict[str, dict[str, int]]) -> Matches:
+    """Every page has one language, so the search for the best need not count too."""
+    return Matches(sum(facets["lang"].values()), candidates, facets)
+
+
+def _top(searcher: Searcher, unscored: Query, request: SearchRequest) -> tuple[int, list[Hit]]:
+    size = min(request.size, searcher.num_docs)  # tantivy allocates for the limit at once
+    if request.sort == "score" and is_scored(request.selection) and size:
+        return _best(searcher, translate(plan(request.selection)), size, count=not request.count)
+    field, order = ("newest", Order.Desc) if request.sort == "date" else ("id_high", Order.Asc)
+    found: Any = searcher.search(unscored, max(size, 1), order_by_field=field, order=order)
+    return found.count, [(0.0, address) for _, address in found.hits[:size]]
+
+
+def _best(searcher: Searcher, query: Query, size: int, *, count: bool) -> tuple[int, list[Hit]]:
+    """tantivy breaks ties by position, so fetch until all that tie for the last place are in."""
+    limit = size + 32
+    while True:
+        found: Any = searcher.search(query, limit, count)
+        hits = found.hits
+        if len(hits) < limit or hits[-1][0] < hits[size - 1][0]:
+            break
+        limit = min(limit * 16, searcher.num_docs + 1)
+    ids: Any = searcher.fast_field_values("id_high", [address for _, address in hits])
+    ranked = sorted(zip(hits, ids, strict=True), key=lambda pair: (-pair[0][0], pair[1]))
+    return found.count or 0, [hit for hit, _ in ranked[:size]]
+
+
+def _candidates(searcher: Searcher, hits: list[Hit], facet: str, names: Names) -> list[Candidate]:
+    addresses = [address for _, address in hits]
+    values = partial(searcher.fast_field_values, doc_addresses=addresses)
+    columns: Any = {field: values(field) for field in _CANDIDATE_COLUMNS}
+    known = {key: read_profile(names.of(searcher, key)) for key in set(columns["profile_key"])}
+    profiles = [known[key] for key in columns["profile_key"]]
+    return list(
+        map(
+            Candidate,
+            map("{:016x}{:016x}".format, columns["id_high"], columns["id_low"]),
+            [score for score, _ in hits],
+            [profile.get("genre", "") for profile in profiles],
+            [profile.get(facet, "") for profile in profiles],
+            [names.of(searcher, key) for key in columns["host_key"]],
+            columns["signature"],
+            map(published_of, columns["newest"]),
+            columns["confidence"],
+        )
+    )

@@ -1,0 +1,99 @@
+"""The embedded store: a tantivy index in a folder, with its log and shelf beside it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any
+
+import tantivy
+
+from ...core.document import Card, Document
+from ...core.selection import Selection
+from .. import codec
+from ..plan import plan
+from ..protocol import Matches, Preview, SearchRequest, Writer
+from .folder import disk_errors, prepare_folder
+from .log import SqliteLog
+from .reader import Reader
+from .schema import SCHEMA, Names
+from .searcher import run_request
+from .shelf import FolderShelf
+from .tantivy_query import translate
+from .writer import embedded_writer
+
+_SCAN_BATCH = 50_000  # addresses, not documents
+
+
+def open_embedded_store(path: str, *, create: bool) -> "EmbeddedStore":
+    folder = Path(path).expanduser()
+    prepare_folder(folder, create=create)
+    return EmbeddedStore(folder)
+
+
+class EmbeddedStore:
+    def __init__(self, folder: Path) -> None:
+        self.name = str(folder)
+        self.log = SqliteLog(folder)
+        self.shelf = FolderShelf(folder)
+        self._folder = folder
+        self._reader = Reader(folder)
+        self._names = Names()
+
+    def search(self, requests: Sequence[SearchRequest]) -> list[Matches]:
+        searcher = self._reader.searcher()
+        with self._reading():
+            return [run_request(searcher, request, self._names) for request in requests]
+
+    def previews(self, ids: Sequence[str], *, menus: bool = False) -> dict[str, Preview]:
+        previews = (
+            codec.decode_preview(_card(row), row["shown"][0], menus=menus)
+            for row in self._reader.rows(ids)
+        )
+        return {preview.id: preview for preview in previews}
+
+    def cards(self, ids: Sequence[str]) -> dict[str, Card]:
+        return {card.id: card for card in map(_card, self._reader.rows(ids))}
+
+    def documents(self, ids: Sequence[str]) -> dict[str, Document]:
+        return {found.card.id: found for found in map(_document, self._reader.rows(ids))}
+
+    def scan_cards(self, selection: Selection) -> Iterator[Card]:
+        return map(_card, self._scan(selection))
+
+    def scan(self, selection: Selection) -> Iterator[Document]:
+        return map(_document, self._scan(selection))
+
+    def writer(self, *, wait: float = 0) -> AbstractContextManager[Writer]:
+        return embedded_writer(self._folder, self._reader, wait)
+
+    def close(self) -> None:
+        self._reader.close()
+
+    def _scan(self, selection: Selection) -> Iterator[tantivy.Document]:
+        """In the order of the ids, from one snapshot."""
+        searcher = self._reader.searcher()
+        query = rest = translate(plan(selection, scored=False))
+        with self._reading():
+            while True:
+                hits: Any = searcher.search(
+                    rest, _SCAN_BATCH, False, order_by_field="id_high", order=tantivy.Order.Asc
+                ).hits
+                for _, address in hits:
+                    yield searcher.doc(address)
+                if len(hits) < _SCAN_BATCH:
+                    return
+                later = tantivy.Query.range_query(
+                    SCHEMA, "id_high", tantivy.FieldType.Unsigned, hits[-1][0], include_lower=False
+                )
+                rest = query.and_must_match(later)
+
+    def _reading(self) -> AbstractContextManager[None]:
+        return disk_errors(self._folder, "read", ValueError)
+
+
+def _card(row: tantivy.Document) -> Card:
+    return codec.decode_card(row["card"][0])
+
+
+def _document(row: tantivy.Document) -> Document:
+    return codec.decode_document(_card(row), row["shown"][0], row["analysed"][0])

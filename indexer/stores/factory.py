@@ -1,0 +1,27 @@
+"""Opening the store that a location names."""
+
+from contextlib import AbstractContextManager, closing
+
+from ..core.limits import spare_address_space
+from ..core.location import Location
+from .protocol import Store
+
+
+def open_store(
+    location: Location,
+    *,
+    create: bool = False,
+    shards: int | None = None,
+    replicas: int | None = None,
+) -> AbstractContextManager[Store]:
+    """Open an index, or with `create` make it first. Shards and replicas are for a new one."""
+    spare_address_space()
+    # Each engine's client takes longer to import than a search takes.
+    if location.is_server:
+        from .server.store import open_server_store
+
+        return closing(open_server_store(location, create=create, shards=shards, replicas=replicas))
+
+    from .embedded.store import open_embedded_store
+
+    return closing(open_embedded_store(location.index, create=create))

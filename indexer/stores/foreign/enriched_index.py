@@ -1,0 +1,161 @@
+"""Someone else's index as relabelling sees it: a page for each document that has our stamp."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
+from functools import partial
+
+from ...core.document import Card, Document
+from ...core.errors import StoreError, UnusablePageError
+from ...core.iterators import batches
+from ...core.labels import winning_labels
+from ...core.records import Failed
+from ...core.selection import Filters, Selection
+from ...elastic.connection import Connection
+from ...relabel.labelled_index import CardWriter
+from ...text.query_syntax import split_query
+from ..server.companion import Companion, ServerLog, ServerShelf
+from ..server.lease import Lease, hold_lease
+from ..shelved import stored_analyzer
+from .documents import ForeignDocument, scroll
+from .filter_dsl import STAMPED, Clause, matching, passing
+from .page_fields import Fields, read_fields
+from .stamp import KEY, Stamp, read_stamp
+from .stamp_writer import Result, Stamper
+from .targets import Targets
+
+_FIELDS = "enriched-fields"
+
+
+def companion_of(connection: Connection, name: str) -> Companion:
+    """Hidden, or their application's searches of `name*` would find it."""
+    return Companion(connection, f"{name}-genrefacet-state", hidden=True)
+
+
+class EnrichedIndex:
+    """Documents that share a URL, such as the passages of one page, share an id and corrections."""
+
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+        self.name = connection.name
+        self._companion = companion_of(connection, connection.index)
+        self.log = ServerLog(self._companion)
+        self.shelf = ServerShelf(self._companion)
+
+    def stored_fields(self) -> Fields | None:
+        """Those of the last `enrich` under this name."""
+        given = self.shelf.load(_FIELDS)
+        return read_fields(given.decode()) if given else None
+
+    def save_fields(self, fields: Fields) -> None:
+        self.shelf.save(_FIELDS, str(fields).encode())
+
+    def other_name(self) -> str | None:
+        """The name under which its documents were enriched, if that is not this one."""
+        body = {"query": STAMPED, "size": 1, "_source": [f"{KEY}._about.name"]}
+        for hit in self.connection.search([body])[0]["hits"]["hits"]:
+            name = hit["_source"].get(KEY, {}).get("_about", {}).get("name")
+            return name if name != self.connection.index else None
+        return None
+
+    def cards(self, ids: Sequence[str]) -> dict[str, Card]:
+        return {card.id: card for card in self._cards(_with_ids(ids))}
+
+    def documents(self, ids: Sequence[str]) -> dict[str, Document]:
+        return {document.card.id: document for document in self._documents(_with_ids(ids))}
+
+    def scan_cards(self, selection: Selection) -> Iterator[Card]:
+        return self._cards(_selected(selection))
+
+    def scan(self, selection: Selection) -> Iterator[Document]:
+        return self._documents(_selected(selection))
+
+    def cards_matching(self, query: str, filters: Filters) -> Iterator[Card]:
+        fields = self.stored_fields() or Fields({})
+        clauses = [matching(self.connection, fields, split_query(query)), passing(filters)]
+        return self._cards({"bool": {"filter": clauses}})
+
+    @contextmanager
+    def writer(self, *, wait: float = 0) -> Iterator[CardWriter]:
+        targets = Targets(self.connection)
+        targets.check_may_update()
+        with (
+            hold_lease(self._companion, wait=wait) as lease,
+            closing(_StampWriter(self.connection, targets, lease)) as writer,
+        ):
+            self.connection.refresh()  # scans must see what a killed holder had written
+            yield writer
+
+    def close(self) -> None:
+        self.connection.close()
+
+    def _cards(self, query: Clause) -> Iterator[Card]:
+        stamps = map(read_stamp, scroll(self.connection, query, only=KEY))
+        return (stamp.card for stamp in stamps if stamp)
+
+    def _documents(self, query: Clause) -> Iterator[Document]:
+        """We keep no copy of their pages, so they are parsed again."""
+        from ...page.parser import parse_page
+
+        analyzer = stored_analyzer(self)
+        for hit in scroll(self.connection, query):
+            if stamp := read_stamp(hit):
+                with suppress(UnusablePageError):  # their application has emptied it since
+                    page = parse_page(read_fields(stamp.fields).raw_page(hit), analyzer)
+                    yield Document(stamp.card, page)
+
+
+class _StampWriter:
+    def __init__(self, connection: Connection, targets: Targets, lease: Lease) -> None:
+        self._connection = connection
+        self._lease = lease
+        self._failed: list[Failed] = []
+        self._stamper = Stamper(connection, targets, self._note, before_sending=lease.check)
+
+    def update(self, cards: Iterable[Card]) -> None:
+        for batch in batches(cards):
+            by_id: dict[str, list[Card]] = {}
+            for card in batch:
+                by_id.setdefault(card.id, []).append(card)
+            for hit in scroll(self._connection, _with_ids(list(by_id))):
+                self._stamper.write(hit, partial(_revised, by_id))
+
+    def commit(self) -> list[Failed]:
+        self._stamper.flush()
+        self._lease.check()
+        self._connection.refresh()
+        failed, self._failed = self._failed, []
+        return failed
+
+    def close(self) -> None:
+        self._stamper.close()
+
+    def _note(self, result: Result) -> None:
+        if isinstance(result, Failed):
+            self._failed.append(result)
+
+
+def _revised(by_id: dict[str, list[Card]], hit: ForeignDocument) -> Stamp | None:
+    """A document that has lost its stamp meanwhile gets its corrections from the next `enrich`."""
+    stamp = read_stamp(hit)
+    if stamp is None or stamp.card.id not in by_id:
+        return stamp
+    cards = by_id[stamp.card.id]
+    for card in cards:
+        if card.capture.digest == stamp.card.capture.digest:
+            return replace(stamp, card=card)
+    # Another document at the same URL takes the overrides, and keeps its own predictions.
+    predicted = winning_labels(cards[-1].predictions)
+    imposed = {facet: one for facet, one in cards[-1].labels.items() if predicted.get(facet) != one}
+    labels = winning_labels(stamp.card.predictions) | imposed
+    return replace(stamp, card=replace(stamp.card, labels=labels))
+
+
+def _with_ids(ids: Sequence[str]) -> Clause:
+    return {"terms": {f"{KEY}.id": list(ids)}}
+
+
+def _selected(selection: Selection) -> Clause:
+    if selection != Selection(filters=selection.filters):
+        raise StoreError("An enriched index has its own analyzer: search it with cards_matching.")
+    return passing(selection.filters)

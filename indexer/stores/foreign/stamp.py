@@ -1,0 +1,109 @@
+"""What `enrich` writes into a document, under one key, and the mapping of it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ...core.document import Capture, Card
+from ...core.errors import FormatVersionError
+from ...core.labels import Label, Prediction, label_fields
+from ...core.urls import host_of, host_suffixes, site_of
+from .documents import ForeignDocument
+
+KEY = "genrefacet"
+STAMP_VERSION = 1
+# No facet's name can start with an underscore.
+ABOUT = "_about"
+HOST_SUFFIXES = "_sites"
+_LONGEST_KEYWORD = 1024
+
+
+@dataclass(frozen=True, slots=True)
+class Stamp:
+    card: Card
+    lang: str
+    published: str | None
+    signature: int
+    fields: str  # those that were read, as --fields takes them
+    name: str  # the index or alias that was enriched, beside which its corrections are kept
+
+    def to_json(self) -> dict[str, Any]:
+        card, host = self.card, host_of(self.card.url)
+        about = {
+            "version": STAMP_VERSION,
+            "name": self.name,
+            "fields": self.fields,
+            "url": card.url,
+            "signature": f"{self.signature:x}",
+            "digest": card.capture.digest,
+            "recipe": card.capture.recipe,
+            # A list, since a partial update would merge an object with the one that was there.
+            "predictions": [
+                [facet, said.value, said.confidence, said.runner_up, said.runner_up_confidence]
+                for facet, said in card.predictions.items()
+            ],
+        }
+        return {
+            "id": card.id,
+            **label_fields(card.labels),
+            "lang": self.lang,
+            "site": site_of(host) or None,
+            "published": self.published,
+            HOST_SUFFIXES: list(host_suffixes(host)),
+            ABOUT: about,
+        }
+
+
+def read_stamp(hit: ForeignDocument) -> Stamp | None:
+    """None if the document has none, or has one that its application cut down or garbled."""
+    try:
+        stored = hit.source[KEY]
+        about = stored[ABOUT]
+        check_version(hit.index, about["version"])
+        predictions = {
+            facet: Prediction(value, float(confidence), second, float(second_confidence))
+            for facet, value, confidence, second, second_confidence in about["predictions"]
+        }
+        capture = Capture(about["digest"], about["recipe"], origin=hit.origin)
+        card = Card(stored["id"], about["url"], predictions, _labels(stored), capture)
+        published, signature = stored.get("published"), int(about["signature"], 16)
+        return Stamp(card, stored["lang"], published, signature, about["fields"], about["name"])
+    except (KeyError, TypeError, ValueError):
+        return None
+
+
+def holds_ours(hit: ForeignDocument) -> bool:
+    """Whether what stands under our key is a stamp, or what is left of one."""
+    stored = hit.source.get(KEY)
+    return isinstance(stored, dict) and (ABOUT in stored or "genre_source" in stored)
+
+
+def _labels(stored: Mapping[str, Any]) -> dict[str, Label]:
+    sources = [key for key, value in stored.items() if value and key.endswith("_source")]
+    facets = [key.removesuffix("_source") for key in sources]
+    return {
+        facet: Label(stored[facet], float(stored[f"{facet}_confidence"]), stored[f"{facet}_source"])
+        for facet in facets
+    }
+
+
+def check_version(index: str, version: object) -> None:
+    if str(version) != str(STAMP_VERSION):
+        raise FormatVersionError(
+            f"The labels in {index} have format version {version}, and this release reads version "
+            f"{STAMP_VERSION}. Use the release that wrote them."
+        )
+
+
+def mapping_for(facets: Iterable[str]) -> dict[str, Any]:
+    """The version is metadata of a field, which the `read` privilege lets a user see."""
+    keyword = {"type": "keyword", "ignore_above": _LONGEST_KEYWORD}
+    properties: dict[str, Any] = {
+        "id": {"type": "keyword", "meta": {"version": str(STAMP_VERSION)}},
+        **dict.fromkeys(("lang", "site", "published", HOST_SUFFIXES), keyword),
+        ABOUT: {"type": "object", "enabled": False},
+    }
+    for facet in facets:
+        properties[facet] = properties[f"{facet}_source"] = keyword
+        properties[f"{facet}_confidence"] = {"type": "float"}
+    return {"properties": {KEY: {"dynamic": False, "properties": properties}}}

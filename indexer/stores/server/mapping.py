@@ -1,0 +1,64 @@
+"""How a document fills the fields of mappings/index.json."""
+
+import base64
+from typing import Any
+
+import orjson
+
+from ...core.document import Card, Document
+from ...core.urls import site_of
+from .. import codec
+from ..index_fields import (
+    DAY_DIGITS,
+    digits,
+    feature_numbers,
+    genre_confidence,
+    indexed_host,
+    label_term,
+    label_terms,
+    site_terms,
+    text_fields,
+)
+
+OWN_FACETS = ("genre", "topic")  # each has a field; users' facets share `facets`
+
+
+def build_source(document: Document) -> dict[str, Any]:
+    card, page = document.card, document.page
+    host = indexed_host(card)
+    return {
+        "id": card.id,
+        "url": card.url,
+        "host": host,
+        "site": site_of(host) or None,
+        "sites": site_terms(host),
+        "title": page.title,
+        "lang": page.lang,
+        "published": page.published,
+        "day": digits(page.published or "", DAY_DIGITS),
+        "keywords": page.keywords,
+        "features": feature_numbers(page),
+        "page_brief": _json([host, page.lang, page.signature, page.published]),
+        **card_fields(card),
+        **text_fields(page),
+        "shown": base64.b64encode(codec.encode_shown(document)).decode(),
+        "analysed": base64.b64encode(codec.encode_analysed(page)).decode(),
+    }
+
+
+def card_fields(card: Card) -> dict[str, Any]:
+    """None is an object, since a partial update would merge it with the old one."""
+    values = {facet: label.value for facet, label in card.labels.items()}
+    return {
+        **{facet: values.get(facet) for facet in OWN_FACETS},
+        "facets": [label_term(*pair) for pair in values.items() if pair[0] not in OWN_FACETS],
+        "labels": label_terms(card),
+        "captured": card.capture.captured,
+        "last_seen": card.capture.last_seen,
+        "card_brief": _json([values, genre_confidence(card)]),
+        "card": codec.encode_card(card).decode(),
+    }
+
+
+def _json(value: object) -> str:
+    return orjson.dumps(value).decode()

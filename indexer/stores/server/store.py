@@ -1,0 +1,134 @@
+"""The server store: an index behind an alias on Elasticsearch or OpenSearch, and a companion."""
+
+import base64
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager
+from typing import Any
+
+from ...core.document import Card, Document
+from ...core.errors import StoreError
+from ...core.iterators import batches
+from ...core.location import Location
+from ...core.selection import Selection
+from ...elastic.connection import Connection
+from ...elastic.refusals import missing_index
+from .. import codec
+from ..plan import plan
+from ..protocol import Matches, Preview, SearchRequest, Writer
+from .companion import Companion, ServerLog, ServerShelf
+from .indexes import create_index, index_exists
+from .lease import hold_lease
+from .multi_search import ServerSearcher
+from .query_dsl import translate
+from .writer import ServerWriter
+
+_CARD_BATCH = 2000
+_PAGE_BATCH = 200
+_WHOLE = ["card", "shown", "analysed"]
+
+
+def open_server_store(
+    location: Location, *, create: bool, shards: int | None = None, replicas: int | None = None
+) -> "ServerStore":
+    store = ServerStore(Connection(location))
+    try:
+        if not index_exists(store.connection, store.connection.index):
+            if not create:
+                raise missing_index(store.name)
+            store.create(shards, replicas)
+    except BaseException:
+        store.close()
+        raise
+    return store
+
+
+class ServerStore:
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+        self.name = connection.name
+        self._companion = Companion(connection, f"{connection.index}-genrefacet-state")
+        self._searcher = ServerSearcher(connection)
+        self.log = ServerLog(self._companion)
+        self.shelf = ServerShelf(self._companion)
+
+    def create(self, shards: int | None, replicas: int | None) -> None:
+        alias = self.connection.index
+        index = f"{alias}-genrefacet-pages"
+        settings: dict[str, Any] = {"number_of_shards": shards or 1}
+        if replicas is not None:
+            settings |= {"number_of_replicas": replicas, "auto_expand_replicas": "false"}
+        self._companion.exists()  # one of an unknown format is refused before anything is made
+        create_index(self.connection, index, "index.json", settings, alias)
+        if not index_exists(self.connection, alias):
+            raise StoreError(
+                f"The server of {self.name} has the index {index} without its alias. "
+                f"Add the alias {alias} again, or choose another name."
+            )
+
+    def search(self, requests: Sequence[SearchRequest]) -> list[Matches]:
+        return self._searcher.search(requests)
+
+    def previews(self, ids: Sequence[str], *, menus: bool = False) -> dict[str, Preview]:
+        found = self._fetch(ids, _PAGE_BATCH, _source_includes="card,shown")
+        return {hit["_id"]: _preview(hit["_source"], menus) for hit in found}
+
+    def cards(self, ids: Sequence[str]) -> dict[str, Card]:
+        found = self._fetch(ids, _CARD_BATCH, stored_fields="card", _source="false")
+        return {hit["_id"]: _card(hit) for hit in found}
+
+    def documents(self, ids: Sequence[str]) -> dict[str, Document]:
+        found = self._fetch(ids, _PAGE_BATCH, _source_includes=",".join(_WHOLE))
+        return {hit["_id"]: _document(hit) for hit in found}
+
+    def scan_cards(self, selection: Selection) -> Iterator[Card]:
+        return map(_card, self._scan(selection, size=_CARD_BATCH, stored_fields=["card"]))
+
+    def scan(self, selection: Selection) -> Iterator[Document]:
+        return map(_document, self._scan(selection, size=_PAGE_BATCH, _source=_WHOLE))
+
+    @contextmanager
+    def writer(self, *, wait: float = 0) -> Iterator[Writer]:
+        with (
+            hold_lease(self._companion, wait=wait) as lease,
+            closing(ServerWriter(self.connection, lease.check)) as writer,
+        ):
+            self.connection.refresh()  # scans must see what a killed holder had written
+            yield writer
+
+    def helping_writer(self) -> AbstractContextManager[Writer]:
+        """A writer that takes no lease, for a process that works for the one that holds it."""
+        return closing(ServerWriter(self.connection, lambda: None))
+
+    def close(self) -> None:
+        self.connection.close()
+
+    def _fetch(self, ids: Sequence[str], batch: int, **params: str) -> Iterator[dict[str, Any]]:
+        for some in batches(ids, batch):
+            yield from self.connection.fetch(self.connection.index, some, **params).values()
+
+    def _scan(self, selection: Selection, **options: Any) -> Iterator[dict[str, Any]]:
+        """In the order of the ids, which no write changes, so none comes twice."""
+        query = translate(plan(selection, scored=False))
+        body = {"query": query, "sort": [{"id": "asc"}], "track_total_hits": False, **options}
+        while True:
+            hits = self.connection.search([body])[0]["hits"]["hits"]
+            yield from hits
+            if len(hits) < body["size"]:
+                return
+            body["search_after"] = hits[-1]["sort"]
+
+
+def _card(hit: dict[str, Any]) -> Card:
+    return codec.decode_card(hit["fields"]["card"][0])
+
+
+def _preview(source: dict[str, str], menus: bool) -> Preview:
+    card = codec.decode_card(source["card"])
+    return codec.decode_preview(card, base64.b64decode(source["shown"]), menus=menus)
+
+
+def _document(hit: dict[str, Any]) -> Document:
+    card, shown, analysed = (hit["_source"][part] for part in _WHOLE)
+    return codec.decode_document(
+        codec.decode_card(card), base64.b64decode(shown), base64.b64decode(analysed)
+    )

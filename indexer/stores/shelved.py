@@ -1,0 +1,82 @@
+"""The user dictionary and the models that an index keeps, and what they make of a page."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Protocol
+
+import orjson
+
+from .protocol import Shelf
+
+if TYPE_CHECKING:
+    from ..classify.labeller import Labeller
+    from ..classify.model_file import Model
+    from ..text.analyzer import Analyzer
+
+_DICTIONARY = "dictionary.txt"
+_CURRENT_MODELS = "models.json"  # facet to the name of its model on the shelf
+
+
+class Shelved(Protocol):
+    """A Store, or an index that `enrich` labelled."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def shelf(self) -> Shelf: ...
+
+
+def recipe_of(analyzer: "Analyzer", labeller: "Labeller") -> str:
+    """Capture.recipe: the same content and recipe always give the same document."""
+    from ..page.parser import PAGE_VERSION
+
+    return f"{PAGE_VERSION}:{analyzer.fingerprint}:{labeller.fingerprint}"
+
+
+def with_labeller(recipe: str, labeller: "Labeller") -> str:
+    """The recipe of a page that other models have labelled again, without a new parse."""
+    return f"{recipe.rpartition(':')[0]}:{labeller.fingerprint}"
+
+
+def stored_analyzer(store: Shelved) -> "Analyzer":
+    from ..text.analyzer import Analyzer
+
+    return Analyzer((store.shelf.load(_DICTIONARY) or b"").decode())
+
+
+def save_dictionary(store: Shelved, dictionary: str) -> None:
+    store.shelf.save(_DICTIONARY, dictionary.encode())
+
+
+def current_models(store: Shelved) -> dict[str, str]:
+    """The facets that have a model of the index's own, each with a name that changes with it."""
+    return orjson.loads(store.shelf.load(_CURRENT_MODELS) or b"{}")
+
+
+def stored_labeller(store: Shelved) -> "Labeller":
+    """The shipped models, under those that the index keeps."""
+    from ..classify.labeller import Labeller
+    from ..classify.model_file import load_model
+
+    return Labeller(
+        [
+            load_model(store.shelf.load(name) or b"", f"The {facet} model of {store.name}")
+            for facet, name in current_models(store).items()
+        ]
+    )
+
+
+def save_models(store: Shelved, models: Sequence["Model"], dropping: Sequence[str] = ()) -> None:
+    """Make these the index's models for their facets, all or none. Hold the writer meanwhile."""
+    import hashlib  # loads OpenSSL, which a search never needs
+
+    before = current_models(store)
+    after = {facet: name for facet, name in before.items() if facet not in dropping}
+    for model in models:
+        after[model.facet] = f"model-{hashlib.sha256(model.content).hexdigest()[:16]}"
+        if after[model.facet] != before.get(model.facet):
+            store.shelf.save(after[model.facet], model.content)
+    if after != before:
+        store.shelf.save(_CURRENT_MODELS, orjson.dumps(after))
+    for name in set(before.values()) - set(after.values()):
+        store.shelf.remove(name)

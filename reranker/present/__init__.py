@@ -1,0 +1,1 @@
+"""Results, with their snippets, highlights and explanations."""

@@ -1,0 +1,1 @@
+"""What a search asks for: its options, and the genre that its words name."""

@@ -1,0 +1,1 @@
+"""Pure functions that order candidates: duplicates, the blend, groups."""

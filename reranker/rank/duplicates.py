@@ -1,0 +1,105 @@
+"""Near-duplicates share one slot."""
+
+import re
+from collections.abc import Iterable
+
+from xxhash import xxh3_64_intdigest
+
+from ...indexer.stores.protocol import Candidate
+from .ordering import Slot
+
+# A signature leaves out headline and byline, so a reprint differs in none. From 4 bits on, most
+# pairs are one notice issued again for another year.
+MOST_DIFFERING_BITS = 3
+
+_BANDS = tuple(0xFFFF << 16 * band for band in range(MOST_DIFFERING_BITS + 1))
+
+
+class Slots:
+    """Gives each new text a slot, and counts its later copies there.
+
+    Signatures that differ in three bits or fewer agree on one of four bands of bits, so only those
+    that share a band are compared.
+    """
+
+    def __init__(self, *, collapse: bool = True) -> None:
+        self._collapse = collapse
+        self._seen: set[str] = set()
+        self._by_band: dict[int, tuple[Slot, ...]] = {}
+
+    def admit(self, candidates: Iterable[Candidate]) -> list[Slot]:
+        """Slots, in order, for the candidates that are neither known nor copies."""
+        slots = []
+        for candidate in candidates:
+            if candidate.id not in self._seen:
+                self._seen.add(candidate.id)
+                slot = Slot(candidate)
+                if not (self._collapse and candidate.signature and self._is_copy(slot)):
+                    slots.append(slot)
+        return slots
+
+    def _is_copy(self, slot: Slot) -> bool:
+        bits, by_band = slot.candidate.signature, self._by_band
+        for mask in _BANDS:
+            for other in by_band.get(bits & mask, ()):
+                if (bits ^ other.candidate.signature).bit_count() <= MOST_DIFFERING_BITS:
+                    other.duplicates += 1
+                    return True
+        for mask in _BANDS:
+            by_band[bits & mask] = (*by_band.get(bits & mask, ()), slot)
+        return False
+
+
+_OWN_TEXT = 200  # characters; a shorter text, such as "Sign in", may stand on different pages
+_PIECE = 24
+_MOST_PIECES = 32
+_SHARED = 0.95
+_BYLINE = 80  # characters at either end that a reprint has of its own
+_MOST_COMPARED = 8  # of the texts under one headline, as a site may give all its pages the same
+_SITE_NAME = re.compile(r" [-–—·] |[|_｜]|(?<=[一-鿿])[-—]")
+
+
+def signatures(hits: Iterable[tuple[str, str, str]]) -> list[int]:
+    """For each title, text and snippet, a number that its copies share; 0 for a title alone.
+
+    Copies have the same long text, or the same headline and nearly the same text.
+    """
+    by_text: dict[tuple[int, str], tuple[str, int]] = {}
+    by_headline: dict[str, list[tuple[str, int]]] = {}
+    found = []
+    for place, (title, text, snippet) in enumerate(hits):
+        if len(text) < _OWN_TEXT:
+            first = by_text.setdefault((0, f"{title}\n{text or snippet}"), (text, place))[1]
+        else:
+            middle = text[len(text) // 2 : len(text) // 2 + _BYLINE]
+            earlier, first = by_text.get((len(text), middle), ("", 0))
+            if earlier != text:
+                alike = by_headline.setdefault(max(_SITE_NAME.split(title), key=len).strip(), [])
+                first = _original(text, place, alike)
+                by_text[len(text), middle] = text, first
+        found.append(xxh3_64_intdigest(b"%d" % first) if text or snippet else 0)
+    return found
+
+
+def _original(text: str, place: int, alike: list[tuple[str, int]]) -> int:
+    """The place of the text that this one reprints, or else its own."""
+    for other, first in alike[:_MOST_COMPARED]:
+        if _is_reprint(text, other):
+            return first
+    alike.append((text, place))
+    return place
+
+
+def _is_reprint(text: str, other: str) -> bool:
+    shorter, longer = sorted((text, other), key=len)
+    if len(longer) - len(shorter) > _BYLINE + (1 - _SHARED) * len(longer):
+        return False
+    margin = min(_BYLINE, len(shorter) // 8)
+    body = shorter[margin:-margin]
+    starts = range(0, len(body), max(_PIECE, len(body) // _MOST_PIECES))
+    spare = (1 - _SHARED) * len(starts)
+    for start in starts:
+        spare -= body[start : start + _PIECE] not in longer
+        if spare < 0:
+            return False
+    return True

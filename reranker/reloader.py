@@ -1,0 +1,65 @@
+"""Keeping up with what other processes save beside an index that stays open."""
+
+import logging
+import math
+import threading
+import time
+from collections.abc import Callable
+
+from ..indexer.core.errors import GenrefacetError
+from ..indexer.stores.protocol import Store
+from ..indexer.stores.shelved import stored_analyzer
+from ..indexer.text.analyzer import Analyzer
+
+REFRESH_SECONDS = 1.0
+WAIT_SECONDS = 2.0
+
+_log = logging.getLogger(__name__)
+
+
+class Reloader:
+    """Runs a reload when a request needs it, at most once in REFRESH_SECONDS.
+
+    Requests wait for it only briefly, and then go on with what was loaded before: `rerank` needs
+    no store, and must not stall while one is away.
+    """
+
+    def __init__(self, reload: Callable[[], None]) -> None:
+        self._reload = reload
+        self._lock = threading.Lock()
+        self._thread: threading.Thread | None = None
+        self._started = -math.inf
+
+    def refresh(self) -> None:
+        with self._lock:
+            due = time.monotonic() - self._started >= REFRESH_SECONDS
+            if self._thread is None or (due and not self._thread.is_alive()):
+                self._started = time.monotonic()
+                self._thread = threading.Thread(target=self._run, daemon=True)
+                self._thread.start()
+            thread, deadline = self._thread, self._started + WAIT_SECONDS
+        thread.join(max(0.0, deadline - time.monotonic()))
+
+    def _run(self) -> None:
+        try:
+            self._reload()
+        except (GenrefacetError, OSError) as error:
+            _log.warning("%s", error)
+
+
+class LiveDictionary:
+    """Queries must be segmented as the pages were, also after a run with a new dictionary."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._analyzer = stored_analyzer(store)
+        self._reloader = Reloader(self._reload)
+
+    def analyzer(self) -> Analyzer:
+        self._reloader.refresh()
+        return self._analyzer
+
+    def _reload(self) -> None:
+        latest = stored_analyzer(self._store)
+        if latest.dictionary != self._analyzer.dictionary:  # else keep the warm one
+            self._analyzer = latest

@@ -1,0 +1,1 @@
+"""Candidates from our store, or from another engine's hits."""

@@ -1,0 +1,56 @@
+import numpy as np
+import pytest
+from scipy.sparse import csr_array
+from sklearn.linear_model import LogisticRegression
+from sklearn.svm import LinearSVC
+
+from genrefacet.indexer.classify.default.design_matrix import Design
+from genrefacet.indexer.classify.default.logistic import fit_logistic, softmax
+from genrefacet.indexer.classify.default.network import fit_network
+from genrefacet.indexer.classify.default.svm import fit_svm
+
+
+def design_of(sparse, dense, scale=1.0):
+    scales = np.full(sparse.shape[1] + dense.shape[1], scale, np.float32)
+    return Design(csr_array(sparse), dense, sparse.mean(axis=0), scales)
+
+
+def test_logistic_regression_agrees_with_scikit_learn():
+    random = np.random.default_rng(0)
+    sparse, dense = np.split(random.standard_normal((90, 8), np.float32), 2, axis=1)
+    labels, weights = random.integers(3, size=90), random.random(90)
+    targets = np.eye(3)[labels] * weights[:, None]
+    ours = fit_logistic(design_of(sparse, dense, 0.5), targets, np.zeros((90, 3)))
+    theirs = LogisticRegression(C=0.25, fit_intercept=False, tol=1e-8)
+    theirs.fit(np.hstack([sparse - sparse.mean(axis=0), dense]), labels, weights)
+    assert ours == pytest.approx(theirs.coef_.T, abs=2e-3)
+
+
+def test_the_svm_agrees_with_scikit_learn_from_any_start():
+    random = np.random.default_rng(0)
+    sparse, dense = np.split(random.standard_normal((90, 8), np.float32), 2, axis=1)
+    labels = (dense[:, 0] + sparse[:, 0] + random.standard_normal(90) > 0).astype(int)
+    theirs = LinearSVC(C=0.125, fit_intercept=False, tol=1e-8)
+    theirs.fit(np.hstack([sparse - sparse.mean(axis=0), dense]), labels)
+    for start in (None, random.standard_normal((8, 2), np.float32)):
+        ours = fit_svm(design_of(sparse, dense, 0.5), np.eye(2, dtype=np.float32)[labels], start)
+        assert ours[:, 1] == pytest.approx(theirs.coef_[0], abs=2e-3)
+
+
+def test_logistic_regression_overturns_offsets_that_are_sure_and_wrong():
+    design = design_of(np.zeros((20, 1), np.float32), np.ones((20, 1), np.float32), 10)
+    offsets = np.tile([30.0, -30.0], (20, 1))
+    weights = fit_logistic(design, np.tile([0, 1], (20, 1)), offsets)
+    assert softmax(offsets[0] + weights[1])[1] > 0.9
+
+
+@pytest.mark.parametrize("mixup", [False, True])
+def test_the_network_learns_what_no_line_separates(mixup):
+    columns = np.random.default_rng(0).choice([-1, 1], (4000, 2)).astype(np.float32)
+    labels = (columns[:, 0] == columns[:, 1]).astype(int)
+    network = fit_network(columns, np.eye(2)[labels], hidden=32, mixup=mixup)
+    assert (network.scores(columns).argmax(axis=1) == labels).all()
+    as_a_line = columns[0] @ network.slopes(columns[0])
+    active = columns[0] @ network.first + network.first_bias > 0
+    as_a_line += (network.first_bias * active) @ network.second
+    assert as_a_line == pytest.approx(network.scores(columns[0]), abs=1e-4)

@@ -1,0 +1,31 @@
+import pytest
+
+from genrefacet.indexer.page.features.language import detect_language
+from support.pages import CHINESE, ENGLISH
+
+TEXTS = {
+    "en": ENGLISH,
+    "zh": "颱風過後，港口的 Ferry Terminal 已經關閉。",
+    "ja": "台風のため、港は月曜日から閉鎖されています。",
+    "ko": "태풍으로 항구가 월요일부터 폐쇄되었습니다.",
+    "ru": "Порт закрыт в понедельник, и это не первый раз, как его закрывают из-за шторма.",
+    "de": "Der Hafen ist seit Montag geschlossen, und die Fähren werden nicht mehr fahren.",
+    "fr": "Le port est fermé depuis lundi et les bateaux ne sont pas dans la rade.",
+    "es": "El puerto está cerrado desde el lunes y los barcos no salen por la tormenta.",
+    "it": "Il porto è chiuso e le navi non sono partite per la forza del vento.",
+}
+
+
+@pytest.mark.parametrize("declared", ["", "en-US", "zh-CN"])
+@pytest.mark.parametrize("language", TEXTS)
+def test_the_text_beats_the_declaration(language, declared):
+    assert detect_language(TEXTS[language], declared) == language
+
+
+def test_code_does_not_make_a_chinese_page_english():
+    assert detect_language(CHINESE + " import numpy as np" * 15) == "zh"
+
+
+def test_the_declaration_settles_what_the_text_cannot():
+    assert detect_language("Kontakt", "de") == "de"
+    assert detect_language("404") == "und"

@@ -1,0 +1,64 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from genrefacet.indexer.stores.foreign import exact_json
+from genrefacet.indexer.stores.foreign.documents import ForeignDocument
+from genrefacet.indexer.stores.foreign.page_fields import read_fields, strings_at
+from genrefacet.indexer.stores.foreign.targets import Target
+
+
+def hit(source):
+    return ForeignDocument("pages", "doc-7", None, 0, 1, source)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        {"a": {"b": {"c": ["x", "y"]}}},
+        {"a.b.c": ["x", ["y"]]},
+        {"a": {"b.c": "x"}, "a.b": {"c": "y"}},
+        {"a": [{"b": {"c": "x"}}, {"b": None}, {"b": {"c": "y", "cd": "z"}}]},
+        {"a": {"b": {"c": {"en": "x"}, "c.zh": "y"}}},
+    ],
+)
+def test_every_way_to_write_a_path(source):
+    assert list(strings_at(source, "a.b.c")) == ["x", "y"]
+
+
+def test_a_document_without_a_url_goes_by_its_id():
+    page = read_fields("url=link,title=name").raw_page(hit({"link": " ", "name": 1984}))
+    assert (page.url, page.title) == ("doc-7", "1984")
+
+
+def test_markup_in_the_text_field_is_read_as_html():
+    fields = read_fields("text=body")
+    assert fields.raw_page(hit({"body": "<p>rivers</p>"})).html == "<p>rivers</p>"
+    assert fields.raw_page(hit({"body": "<3 rivers"})).html is None
+
+
+@pytest.mark.parametrize(
+    ("mappings", "settings"),
+    [
+        ({"_source": {"mode": "synthetic"}}, {}),
+        ({}, {"index.mapping.source.mode": "SYNTHETIC"}),
+        ({}, {"index.mode": "logsdb"}),
+    ],
+)
+def test_a_synthetic_source_is_a_danger(mappings, settings):
+    assert "synthetic" in Target("pages", mappings, settings).danger()
+
+
+@given(
+    st.lists(st.from_regex(r"-?[1-9][0-9]{0,25}(\.[0-9]{1,25})?(e-?[0-9]{1,3})?", fullmatch=True))
+)
+def test_numbers_come_out_as_they_went_in(numbers):
+    written = f'{{"a":{{"b":[{",".join(numbers)}]}}}}'.encode()
+    assert exact_json.dumps(exact_json.loads(written)) == written
+
+
+@given(st.text(st.characters(exclude_categories=()) | st.just("\\"), max_size=1))
+def test_any_character_comes_out_as_it_went_in(text):
+    assert json.loads(exact_json.dumps({text: f"\\{text}"}).decode()) == {text: f"\\{text}"}
