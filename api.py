@@ -52,7 +52,10 @@ def enrich(
 
 
 class Index:
-    """An existing index: a folder, or http(s)://host:port/name. Threads may share one."""
+    """An existing index: a folder, or http(s)://host:port/name. Threads may share one.
+
+    Several nodes are written as host:port,host:port. With `cloud_id`, give the index's name alone.
+    """
 
     def __init__(
         self,
@@ -62,12 +65,14 @@ class Index:
         password: str | None = None,
         api_key: str | None = None,
         ca_cert: _File | None = None,
+        cloud_id: str | None = None,
     ) -> None:
         _expect(str | PathLike, "a folder or a URL", index=index)
         _expect(str | PathLike | None, "a file's path", ca_cert=ca_cert)
         _expect(str | None, "a string", user=user, password=password, api_key=api_key)
+        _expect(str | None, "a string", cloud_id=cloud_id)
         certificate = None if ca_cert is None else fspath(ca_cert)
-        location = Location(fspath(index), user, password, api_key, certificate)
+        location = Location(fspath(index), user, password, api_key, certificate, cloud_id)
         with ExitStack() as opened:
             self._store = opened.enter_context(open_store(location))
             catch_up(self._store)

@@ -68,8 +68,11 @@ def _location(
     ca_cert: Annotated[
         str | None, _server_option("CA_CERT", "FILE", "A private CA's certificate, as PEM.")
     ] = None,
+    cloud_id: Annotated[
+        str | None, _server_option("CLOUD_ID", "ID", "An Elastic Cloud id; --index is then a name.")
+    ] = None,
 ) -> Location:
-    return Location(index, user, password, api_key, ca_cert)
+    return Location(index, user, password, api_key, ca_cert, cloud_id)
 
 
 with_location = option_group("location", _location)

@@ -12,7 +12,8 @@ class Location:
     password: str | None = field(default=None, repr=False)
     api_key: str | None = field(default=None, repr=False)
     ca_cert: str | None = None
+    cloud_id: str | None = None  # with one, `index` is the index's name alone
 
     @property
     def is_server(self) -> bool:
-        return self.index.lower().startswith(("http://", "https://"))
+        return bool(self.cloud_id) or self.index.lower().startswith(("http://", "https://"))

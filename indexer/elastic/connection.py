@@ -1,7 +1,6 @@
 """Plain JSON over HTTP, which Elasticsearch of any version and OpenSearch all speak."""
 
 import random
-import ssl
 import time
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,11 +10,12 @@ from urllib.parse import quote, urlencode
 
 import orjson
 import urllib3
+from elastic_transport import TransportError
 
-from ..core.errors import InputError
 from ..core.location import Location
 from .address import parse_address
 from .refusals import ServerError, not_a_server, refusal, unreachable
+from .transport import open_transport
 
 T = TypeVar("T")
 
@@ -25,7 +25,6 @@ _FIRST_PAUSE = 0.05
 _LONGEST_PAUSE = 5.0
 _FIRST_TIMEOUT = urllib3.Timeout(connect=10, read=30)
 _TIMEOUT = urllib3.Timeout(connect=10, read=180)
-_KEPT_CONNECTIONS = 16
 
 
 @dataclass(frozen=True)
@@ -49,13 +48,8 @@ class Connection:
     def __init__(self, location: Location) -> None:
         address = parse_address(location)
         self.index = address.index
-        self.name = f"{address.server}/{address.index}"
-        self._server = address.server
-        self._headers = {"Accept": "application/json", "User-Agent": "genrefacet"}
-        if address.authorization:
-            self._headers["Authorization"] = address.authorization
-        trust = trust_in(location.ca_cert) if address.server.startswith("https") else None
-        self._pool = urllib3.PoolManager(maxsize=_KEPT_CONNECTIONS, ssl_context=trust)
+        self.name = address.name
+        self._transport = open_transport(address, location.ca_cert)
         self._reached = False
 
     def request(
@@ -86,21 +80,21 @@ class Connection:
         params: Mapping[str, object] | None = None,
         accept: Collection[int] = (),
     ) -> Answer:
-        url = "/".join([self._server, *(quote(segment, safe="") for segment in path)])
+        target = "".join(f"/{quote(segment, safe='')}" for segment in path)
         kind = "x-ndjson" if path[-1] in ("_bulk", "_msearch") else "json"
+        # Typed as a number, but handed on to urllib3, which can give up sooner on connecting.
+        timeout: Any = _TIMEOUT if self._reached else _FIRST_TIMEOUT
         try:
-            response = self._pool.request(
+            response = self._transport.perform_request(
                 method,
-                f"{url}?{urlencode(params)}" if params else url,
+                f"{target}?{urlencode(params)}" if params else target,
                 body=body if body is None or isinstance(body, bytes) else orjson.dumps(body),
-                headers=self._headers | {"Content-Type": f"application/{kind}"},
-                timeout=_TIMEOUT if self._reached else _FIRST_TIMEOUT,
-                retries=False,
-                redirect=False,  # the credentials are for this server alone
+                headers={"Accept": "application/json", "Content-Type": f"application/{kind}"},
+                request_timeout=timeout,
             )
-        except urllib3.exceptions.HTTPError as error:
-            raise unreachable(self.name, error, reached=self._reached) from None
-        answer = Answer(response.status, response.data)
+        except TransportError as error:
+            raise unreachable(self.name, error.__cause__, reached=self._reached) from None
+        answer = Answer(response.meta.status, response.body)
         if answer.status >= 300 and answer.status not in accept:
             raise refusal(self.name, answer.status, answer.json.get("error"))
         if answer.status != 413 and not answer.content.lstrip().startswith(b"{"):
@@ -165,15 +159,4 @@ class Connection:
             raise refusal(self.name, 503, failure.get("reason", "a shard did not answer"))
 
     def close(self) -> None:
-        self._pool.clear()
-
-
-def trust_in(ca_cert: str | None) -> ssl.SSLContext:
-    try:
-        context = ssl.create_default_context(cafile=ca_cert)
-    except OSError as error:
-        cause = "it holds no certificate" if isinstance(error, ssl.SSLError) else error.strerror
-        raise InputError(f"Cannot read {ca_cert}: {cause}. Give --ca-cert a PEM file.") from None
-    # Python 3.13 turned this on, and it rejects the CA that Elasticsearch makes for itself.
-    context.verify_flags &= ~ssl.VERIFY_X509_STRICT
-    return context
+        self._transport.close()

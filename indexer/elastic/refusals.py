@@ -96,7 +96,7 @@ def not_a_server(name: str, status: int) -> ServerError:
     )
 
 
-def unreachable(name: str, error: exceptions.HTTPError, *, reached: bool) -> ServerError:
+def unreachable(name: str, error: BaseException | None, *, reached: bool) -> ServerError:
     """A server that was `reached` before may be restarting; any other is likely misnamed."""
     text = str(error)
     if isinstance(error, exceptions.SSLError) and "CERTIFICATE_VERIFY_FAILED" in text:

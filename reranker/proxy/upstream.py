@@ -9,7 +9,7 @@ from contextlib import suppress
 from urllib.parse import quote
 
 from ...indexer.core.errors import InputError
-from ...indexer.elastic.connection import trust_in
+from ...indexer.elastic.transport import trust_in
 from .connection import UpstreamConnection, UpstreamError
 from .messages import Reply, Request, end_to_end
 

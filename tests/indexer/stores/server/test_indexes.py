@@ -104,30 +104,33 @@ def test_a_server_that_is_down_is_named_without_the_password():
 @pytest.mark.parametrize(
     ("location", "expected"),
     [
-        (Location("HTTP://[::1]:9200/pages/"), ServerAddress("http://[::1]:9200", "pages", None)),
+        (
+            Location("HTTP://[::1]:9200/pages/"),
+            ServerAddress(("http://[::1]:9200",), "pages", None),
+        ),
         (
             Location("https://es.example/es/网页"),
-            ServerAddress("https://es.example/es", "网页", None),
+            ServerAddress(("https://es.example/es",), "网页", None),
         ),
         (
             Location("http://a:p%40@es.example/x"),
-            ServerAddress("http://es.example", "x", "Basic YTpwQA=="),
+            ServerAddress(("http://es.example",), "x", "Basic YTpwQA=="),
         ),
         (
             Location("http://a:/#@@es.example/x"),
-            ServerAddress("http://es.example", "x", "Basic YTovI0A="),
+            ServerAddress(("http://es.example",), "x", "Basic YTovI0A="),
         ),
         (
             Location("http://es.example/x", "a", "p@"),
-            ServerAddress("http://es.example", "x", "Basic YTpwQA=="),
+            ServerAddress(("http://es.example",), "x", "Basic YTpwQA=="),
         ),
         (
             Location("http://es.example/x", api_key="a:b"),
-            ServerAddress("http://es.example", "x", "ApiKey YTpi"),
+            ServerAddress(("http://es.example",), "x", "ApiKey YTpi"),
         ),
         (
             Location("http://es.example/x", api_key="YTpi\n"),
-            ServerAddress("http://es.example", "x", "ApiKey YTpi"),
+            ServerAddress(("http://es.example",), "x", "ApiKey YTpi"),
         ),
     ],
 )
