@@ -58,9 +58,9 @@ def enrich(
     if remove and (only_missing or model):
         raise InputError("--remove takes all labels out. Leave out --only-missing and --model.")
     from ..classify.model_file import read_model
+    from ..core.fields import read_fields
     from ..runs.enrich import EnrichOptions, EnrichRun
     from ..stores.foreign.foreign_factory import open_foreign
-    from ..stores.foreign.page_fields import read_fields
 
     options = EnrichOptions(
         fields=None if fields is None else read_fields(fields),

@@ -6,8 +6,9 @@ from typing import Annotated, Any
 import typer
 
 from ..core.errors import InputError
+from ..core.fields import parse_fields
 from ..core.limits import MAX_PAGE_BYTES, MEGABYTE
-from ..sources.read_options import ReadOptions, parse_fields
+from ..sources.read_options import ReadOptions
 from .options import option_group
 
 

@@ -12,6 +12,7 @@ from functools import partial
 
 from ..classify.labeller import Labeller
 from ..classify.model_file import Model
+from ..core.fields import Fields
 from ..core.records import Failed, Skipped
 from ..core.schemes import GENRE
 from ..core.tally import Tally
@@ -23,7 +24,6 @@ from ..stores.foreign.argument_checks import check_name, checked_fields
 from ..stores.foreign.documents import ForeignDocument, scroll
 from ..stores.foreign.enriched_index import EnrichedIndex
 from ..stores.foreign.filter_dsl import STAMPED, Clause
-from ..stores.foreign.page_fields import Fields
 from ..stores.foreign.stamp import Stamp
 from ..stores.foreign.stamp_writer import Result, Revise, Stamper, result_of
 from ..stores.foreign.targets import Targets

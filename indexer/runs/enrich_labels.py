@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 import xxhash
 
 from ..core.document import Capture, Document
+from ..core.fields import Fields
 from ..core.iterators import batches
 from ..core.records import Failed, RawPage, Skipped
 from ..relabel.overrides import Overrides
 from ..stores.foreign.documents import ForeignDocument
-from ..stores.foreign.page_fields import Fields
 from ..stores.foreign.stamp import Stamp, read_stamp
 from ..stores.foreign.targets import Targets
 from ..stores.shelved import recipe_of
@@ -103,7 +103,7 @@ class Stamps:
 
     def _task(self, hit: ForeignDocument) -> Task:
         uuid = self._targets[hit.index].settings.get("index.uuid", "")
-        return Task.of(self._fields.raw_page(hit), uuid, self._recipe)
+        return Task.of(hit.raw_page(self._fields), uuid, self._recipe)
 
 
 def _crashed(task: Task) -> Labelled:

@@ -9,10 +9,10 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from ..core.errors import InputError
+from ..core.fields import names_by_role, plain_name
 from ..core.limits import MAX_PAGE_BYTES
 from ..core.schemes import canonical_label, schemes
 from ..text.binary import binary_kind
-from .fields import names_by_role, plain_name
 from .records.json_scanner import Scanner
 from .records.tables import HEAD_BYTES, Row, Table, find_header
 from .streams.bombs import BombGuard

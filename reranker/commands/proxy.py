@@ -58,7 +58,7 @@ def proxy(
     """
     from ...indexer.classify.labeller import Labeller
     from ...indexer.classify.model_file import read_model
-    from ...indexer.stores.foreign.page_fields import read_fields
+    from ...indexer.core.fields import read_fields
     from ..proxy.app import Proxy
     from ..proxy.serving import proxy_server
     from ..proxy.settings import ProxySettings

@@ -44,7 +44,7 @@ def rerank(
     """
     from ...indexer.classify.labeller import Labeller
     from ...indexer.classify.model_file import read_model
-    from ...indexer.sources.read_options import parse_fields
+    from ...indexer.core.fields import parse_fields
     from .. import reranking
     from ..retrieve.given_hits import ROLES
 

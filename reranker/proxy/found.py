@@ -12,6 +12,7 @@ from typing import Any
 import msgspec
 from msgspec import Raw
 
+from ...indexer.core.fields import Fields, read_fields
 from ...indexer.stores.foreign.documents import ForeignDocument
 from ...indexer.stores.foreign.filter_dsl import Clause
 from ...indexer.stores.foreign.stamp import KEY, Stamp, read_stamp
@@ -133,3 +134,10 @@ def all_of(*clauses: Clause | None) -> Clause | None:
 
 def none_of(*clauses: Clause) -> Clause:
     return {"bool": {"must_not": clauses}}
+
+
+def fields_of(found: Found | None, given: Fields | None) -> Fields | None:
+    """The fields that a hit's labels were made from, if it says, or else those given."""
+    if found and found.stamp and found.stamp.fields:
+        return read_fields(found.stamp.fields)
+    return given

@@ -15,8 +15,7 @@ from ..query.options import SearchOptions
 from ..reranking import rerank
 from ..retrieve.given_labels import UNKNOWN_LABELS
 from .engine import Engine
-from .found import Found, Members, among, any_of
-from .pages import fields_of, page_in
+from .found import Found, Members, among, any_of, fields_of
 from .settings import ProxySettings
 from .survey import SITE, UNSTAMPED, Survey, in_play, survey
 from .wishes import CannotRerankError, Wish
@@ -99,7 +98,7 @@ class Gatherer:
         source = list(self.fields.paths.values()) if self.fields else True
         fetched = await self._engine.documents(among(found), 2 * len(found), source)
         documents = {one.key: one for one in fetched}
-        pages = [page_in(documents.get(one.key, one).document(), self.fields) for one in found]
+        pages = [documents.get(one.key, one).document().raw_page(self.fields) for one in found]
         for one, page, stamp in zip(found, pages, await self._label(pages), strict=True):
             self._read_any |= stamp is not None
             one.stamp = stamp or _unknown(page.url)

@@ -8,15 +8,14 @@ from collections.abc import Sequence
 from html import unescape
 from typing import Any
 
-from ...indexer.stores.foreign.page_fields import Fields
+from ...indexer.core.fields import Fields
 from ...indexer.stores.foreign.stamp import KEY
 from ..present.explanations import explain
 from ..present.results import RerankedHit
 from ..present.snippets import quick_snippet
 from ..rank.ordering import Slot
 from ..retrieve.given_hits import ForeignHit
-from .found import Found, Members, decode, members
-from .pages import fields_of, page_in
+from .found import Found, Members, decode, fields_of, members
 from .wishes import Wish
 
 _LONG_ROLES = ("text", "html")
@@ -38,7 +37,7 @@ class Presenter:
         marked = ""
         if "highlight" in found.hit:
             given = {"highlight": decode(found.hit["highlight"])}
-            marked = ForeignHit(given, {}, {"title": title}).snippet
+            marked = ForeignHit({}, {"title": title}, "", given).snippet
         return RerankedHit(
             id=found.key[1],
             url=url,
@@ -64,7 +63,7 @@ def _texts(found: Found, fields: Fields | None) -> tuple[str, str, str]:
     text = found.member(paths.get("text", ""), _MOST_TEXT)
     if type(url) is type(title) is type(text) is str and "<" not in text[:_MARKUP_WITHIN]:
         return url.strip(), title, text
-    page = page_in(found.document(_MOST_HTML if "html" in paths else _MOST_TEXT), fields)
+    page = found.document(_MOST_HTML if "html" in paths else _MOST_TEXT).raw_page(fields)
     return (
         page.url if page.url != found.key[1] else "",
         page.title,

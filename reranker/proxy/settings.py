@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from ...indexer.classify.labeller import Labeller
-from ...indexer.stores.foreign.page_fields import Fields
+from ...indexer.core.fields import Fields
 from ..query.options import SearchOptions
 
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from ...core.fields import names_by_role
 from ...core.records import Record
-from ..fields import lacking, names_by_role, page_from
 from ..source import Source
 from ..streams.stream import LineStream
+from .record_page import lacking, page_from
 from .tables import HEAD_BYTES, Header, Table, find_header
 
 

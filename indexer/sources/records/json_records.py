@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+from ...core.fields import names_by_role
 from ...core.records import Failed, Record
-from ..fields import names_by_role, page_from
 from ..source import Source
 from ..streams.stream import Stream
 from ..streams.utf8 import as_utf8
 from .json_scanner import Scanner
+from .record_page import page_from
 
 _TRIAL_RECORDS = 50
 _LIST_NAMES = ("pages", "items", "data", "results", "records", "documents", "docs", "hits", "rows")

@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from ...core.fields import plain_name
 from ...core.limits import MEGABYTE
 from ...text.decoding import decode_text
-from ..fields import plain_name
 from ..read_options import past_limit
 from ..streams.stream import LineStream
 

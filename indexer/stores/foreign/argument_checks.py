@@ -3,10 +3,10 @@
 from itertools import islice
 
 from ...core.errors import InputError, did_you_mean
+from ...core.fields import DOCUMENT_ID, Fields, strings_at, usual_fields
 from ..server.companion import ServerLog
 from .documents import scroll
 from .enriched_index import EnrichedIndex, companion_of
-from .page_fields import DOCUMENT_ID, Fields, strings_at
 from .targets import Targets
 
 _DOCUMENTS_SAMPLED = 1000
@@ -14,11 +14,11 @@ _FIELDS_NAMED = 15
 
 
 def checked_fields(index: EnrichedIndex, targets: Targets, given: Fields | None) -> Fields:
-    """The fields to read: those given, or else those of the last run."""
+    """The fields to read: those given, or those of the last run, or those with usual names."""
     mapped = list(dict.fromkeys(path for target in targets for path in target.paths()))
     listed = ", ".join(mapped[:_FIELDS_NAMED]) + (", …" if mapped[_FIELDS_NAMED:] else "")
     has = f"It has: {listed}." if mapped else "It has no mapped field."
-    fields = given or index.stored_fields()
+    fields = given or index.stored_fields() or usual_fields(mapped)
     if fields is None:
         raise InputError(
             f"Say which fields of {index.name} hold the page, as in --fields "

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...core.errors import StoreError
-from ...core.records import Origin
+from ...core.fields import Fields, MappedRecord, values_by_role
+from ...core.records import Origin, RawPage
 from ...elastic.connection import Connection
 from ...elastic.refusals import ServerError, error_type, refusal
 from . import exact_json
@@ -42,6 +43,12 @@ class ForeignDocument:
     def address(self) -> dict[str, Any]:
         routing = {} if self.routing is None else {"routing": self.routing}
         return {"_index": self.index, "_id": self.id, **routing}
+
+    def raw_page(self, fields: Fields | None) -> RawPage:
+        """Its page, read by the fields given or else by the usual names."""
+        if fields:
+            return fields.raw_page(self.source, self.id, self.origin)
+        return MappedRecord(*values_by_role(self.source)).raw_page(self.id)
 
 
 def scroll(

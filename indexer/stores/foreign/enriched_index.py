@@ -7,6 +7,7 @@ from functools import partial
 
 from ...core.document import Card, Document
 from ...core.errors import StoreError, UnusablePageError
+from ...core.fields import Fields, read_fields
 from ...core.iterators import batches
 from ...core.labels import winning_labels
 from ...core.records import Failed
@@ -19,7 +20,6 @@ from ..server.lease import Lease, hold_lease
 from ..shelved import stored_analyzer
 from .documents import ForeignDocument, scroll
 from .filter_dsl import STAMPED, Clause, matching, passing
-from .page_fields import Fields, read_fields
 from .stamp import KEY, Stamp, read_stamp
 from .stamp_writer import Result, Stamper
 from .targets import Targets
@@ -101,7 +101,7 @@ class EnrichedIndex:
         for hit in scroll(self.connection, query):
             if stamp := read_stamp(hit):
                 with suppress(UnusablePageError):  # their application has emptied it since
-                    page = parse_page(read_fields(stamp.fields).raw_page(hit), analyzer)
+                    page = parse_page(hit.raw_page(read_fields(stamp.fields)), analyzer)
                     yield Document(stamp.card, page)
 
 

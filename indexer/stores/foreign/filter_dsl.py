@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from ...core.errors import InputError
+from ...core.fields import Fields
 from ...core.selection import Filters
 from ...elastic.connection import Connection
 from ...text.query_syntax import Query
-from .page_fields import Fields
 from .stamp import HOST_SUFFIXES, KEY
 
 Clause = dict[str, Any]

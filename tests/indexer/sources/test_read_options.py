@@ -1,7 +1,7 @@
 import pytest
 
 from genrefacet.indexer.core.errors import InputError
-from genrefacet.indexer.sources.read_options import parse_fields
+from genrefacet.indexer.core.fields import parse_fields
 
 
 def test_fields_are_checked():

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 import pytest
 
-from genrefacet.indexer.stores.foreign.page_fields import read_fields
+from genrefacet.indexer.core.fields import read_fields
 from genrefacet.reranker.query.options import SearchOptions
 from support import faults
 from support.foreign import Application

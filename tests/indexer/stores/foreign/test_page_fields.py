@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from genrefacet.indexer.core.fields import read_fields, strings_at
 from genrefacet.indexer.stores.foreign import exact_json
 from genrefacet.indexer.stores.foreign.documents import ForeignDocument
-from genrefacet.indexer.stores.foreign.page_fields import read_fields, strings_at
 from genrefacet.indexer.stores.foreign.targets import Target
 
 
@@ -29,14 +29,14 @@ def test_every_way_to_write_a_path(source):
 
 
 def test_a_document_without_a_url_goes_by_its_id():
-    page = read_fields("url=link,title=name").raw_page(hit({"link": " ", "name": 1984}))
+    page = hit({"link": " ", "name": 1984}).raw_page(read_fields("url=link,title=name"))
     assert (page.url, page.title) == ("doc-7", "1984")
 
 
 def test_markup_in_the_text_field_is_read_as_html():
     fields = read_fields("text=body")
-    assert fields.raw_page(hit({"body": "<p>rivers</p>"})).html == "<p>rivers</p>"
-    assert fields.raw_page(hit({"body": "<3 rivers"})).html is None
+    assert hit({"body": "<p>rivers</p>"}).raw_page(fields).html == "<p>rivers</p>"
+    assert hit({"body": "<3 rivers"}).raw_page(fields).html is None
 
 
 @pytest.mark.parametrize(
