@@ -28,7 +28,7 @@ def enrich(
         typer.Option(
             metavar="ROLE=FIELD,...",
             help="Which fields hold the url, title, and text or html. Dots lead into objects.",
-            show_default="as in the last run",
+            show_default="as in the last run, or the usual names",
         ),
     ] = None,
     only_missing: Annotated[

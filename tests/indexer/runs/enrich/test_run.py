@@ -161,11 +161,17 @@ def test_refusals_come_before_any_write(application, admin, server_url, creation
     assert len(indexes_named_like(application)) == 1
 
 
+def test_only_fields_with_usual_names_need_no_naming(application, admin):
+    application.create().put({"1": {"网址": "https://a.example/", "story": "Bird flu."}})
+    assert "It has: story, 网址." in admin.refusal("enrich")
+    application.put({"1": {"网址": "https://a.example/", "正文": "禽流感又来了。"}})
+    assert run_json("enrich", "--index", application.url, "--workers", "1") == counts(indexed=1)
+
+
 def test_other_refusals(application, admin, server_location):
     assert "on a server" in refusal("enrich", "--fields", FIELDS)
     assert "no index at" in admin.refusal("enrich", "--fields", FIELDS)
     application.create().put(TWO)
-    assert "It has: body, headline, link." in admin.refusal("enrich")
     assert "Did you mean 'link'?" in admin.refusal("enrich", "--fields", "url=lnk,text=body")
     assert "nothing to read" in admin.refusal("enrich", "--fields", "url=link")
     assert "no field 'body.keyword'" in admin.refusal("enrich", "--fields", "text=body.keyword")
