@@ -16,23 +16,23 @@ COULD_NOT_DO_THE_JOB = 2
 INTERRUPTED = 130
 _EXPECTED = (GenrefacetError, OSError, MemoryError, typer.TyperException)
 
-# In the order of --help. A module is named for its main command.
-_COMMAND_MODULES = (
-    ".indexer.commands.index",
-    ".indexer.commands.classify",
-    ".reranker.commands.search",
-    ".reranker.commands.rerank",
-    ".reranker.commands.serve",
-    ".indexer.commands.documents",
-    ".indexer.commands.delete",
-    ".indexer.commands.train",
-    ".indexer.commands.evaluate",
-    ".indexer.commands.explain",
-    ".indexer.commands.relabel",
-    ".indexer.commands.cluster",
-    ".indexer.commands.enrich",
-    ".reranker.commands.proxy",
-)
+# Each module with its commands, in the order of --help.
+_COMMAND_MODULES = {
+    ".indexer.commands.index": ("index",),
+    ".indexer.commands.classify": ("classify",),
+    ".reranker.commands.search": ("search",),
+    ".reranker.commands.rerank": ("rerank",),
+    ".reranker.commands.serve": ("serve",),
+    ".indexer.commands.inspection": ("show", "export", "stats"),
+    ".indexer.commands.delete": ("delete", "unblock"),
+    ".indexer.commands.train": ("train",),
+    ".indexer.commands.evaluate": ("evaluate",),
+    ".indexer.commands.explain": ("explain",),
+    ".indexer.commands.relabel": ("relabel",),
+    ".indexer.commands.cluster": ("cluster",),
+    ".indexer.commands.enrich": ("enrich",),
+    ".reranker.commands.proxy": ("proxy",),
+}
 
 
 def assemble(command: str = "") -> typer.Typer:
@@ -43,7 +43,7 @@ def assemble(command: str = "") -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(_genrefacet)
-    named = [module for module in _COMMAND_MODULES if module.rpartition(".")[2] == command]
+    named = [module for module, commands in _COMMAND_MODULES.items() if command in commands]
     for module in named or _COMMAND_MODULES:
         app.add_typer(import_module(module, __package__).app)
     return app

@@ -16,7 +16,7 @@ from genrefacet.indexer.page.parser import parse_pages
 from genrefacet.indexer.runs.document_builder import in_batches
 from genrefacet.indexer.site.sections.cluster_options import ClusterMethod, ClusterOptions, Signal
 from genrefacet.indexer.site.sections.scores import SectionScores, read_truth, scores_against
-from genrefacet.indexer.site.sections.sections import map_sites
+from genrefacet.indexer.site.sections.site_map import map_sites
 from genrefacet.indexer.site.sections.site_pages import SitePage, latest_pages
 from genrefacet.indexer.sources.inputs import read_paths
 from genrefacet.indexer.text.analyzer import Analyzer

@@ -7,12 +7,10 @@ import typer
 
 from ..core.errors import InputError
 from ..sources.read_options import ReadOptions
-from .dictionary_option import Dictionary, read_dictionary
+from .crawl_options import Dictionary, Spark, crawl_for_spark, read_dictionary, with_read_options
 from .options import Json, Models, Paths, Workers
 from .output import counted, print_json, printable, progress
-from .read_options import with_read_options
 from .run_report import ReportFile, run_report
-from .spark_option import Spark, crawl_for_spark
 
 if TYPE_CHECKING:
     from ..core.document import Document
@@ -60,16 +58,16 @@ def classify(
         raise InputError("--out is for --spark. Without it, use --json > documents.jsonl.")
     labeller = Labeller([read_model(path) for path in model or ()])
     analyzer = Analyzer(read_dictionary(dictionary) or "")
-    enricher = DocumentBuilder(analyzer, labeller, labels_only=not json and out is None)
+    builder = DocumentBuilder(analyzer, labeller, labels_only=not json and out is None)
     with run_report(report) as run:
         tally = run.tally
         if spark is not None and out:
-            _write_parquet(spark, crawl_for_spark(spark, paths, reading), enricher, out, tally)
+            _write_parquet(spark, crawl_for_spark(spark, paths, reading), builder, out, tally)
             if json:
                 counts = {"skipped": tally.skipped, "failed": tally.failed}
                 print_json({"read": tally.read, "labelled": tally.indexed, **counts})
         else:
-            _print_documents(records, enricher, tally, workers=workers, json=json)
+            _print_documents(records, builder, tally, workers=workers, json=json)
         run.finish(
             f"Read {counted(tally.read, 'record')}: {tally.indexed:,} labelled, "
             f"{tally.skipped:,} skipped, {tally.failed:,} failed."
@@ -78,7 +76,7 @@ def classify(
 
 def _print_documents(
     records: "Iterable[Record]",
-    enricher: "DocumentBuilder",
+    builder: "DocumentBuilder",
     tally: "Tally",
     *,
     workers: int | None,
@@ -87,7 +85,7 @@ def _print_documents(
     from ..runs.document_builder import classify_records
 
     with progress("Classifying", beside_output=True) as shown:
-        for document in tally.kept(classify_records(records, enricher, workers=workers)):
+        for document in tally.kept(classify_records(records, builder, workers=workers)):
             if json:
                 print_json(document.to_json())
             else:
@@ -96,14 +94,14 @@ def _print_documents(
 
 
 def _write_parquet(
-    master: str, crawl: "Crawl", enricher: "DocumentBuilder", out: str, tally: "Tally"
+    master: str, crawl: "Crawl", builder: "DocumentBuilder", out: str, tally: "Tally"
 ) -> None:
     from ..runs.spark.parquet import check_folder, classify_to_parquet
     from ..runs.spark.session import spark_context
 
     check_folder(out)
     with spark_context(master) as context, progress("Classifying") as shown:
-        classify_to_parquet(context, crawl, enricher, out, tally, shown)
+        classify_to_parquet(context, crawl, builder, out, tally, shown)
 
 
 def _one_line(document: "Document") -> str:

@@ -12,16 +12,16 @@ from ..core.location import Location
 from ..core.selection import Filters, Selection
 from ..site.sections.cluster_options import SECTION, ClusterMethod, ClusterOptions, Signal
 from ..sources.read_options import ReadOptions
+from .crawl_options import with_read_options
 from .options import Json, Workers, option_group, with_location
 from .output import counted, print_json, progress, tell
 from .output_file import check_writable, replace_file
-from .read_options import with_read_options
 from .run_report import run_report
 
 if TYPE_CHECKING:
     from ..core.document import Document
     from ..core.tally import Tally
-    from ..site.sections.sections import SiteMap
+    from ..site.sections.site_map import SiteMap
     from ..site.sections.site_pages import SitePage
     from ..stores.protocol import Store
 
@@ -81,9 +81,9 @@ def cluster(
         genrefacet cluster --site example.org --save
         genrefacet relabel set --filter section=News --genre news
     """
+    from ..site.sections.html_report import render_site_maps
     from ..site.sections.scores import read_truth, scores_against
-    from ..site.sections.sections import map_sites
-    from ..site.sections.site_map import render_site_maps
+    from ..site.sections.site_map import map_sites
     from ..stores.factory import open_store
     from ..text.filters import build_filters
     from .cluster_tables import print_scores, print_sites

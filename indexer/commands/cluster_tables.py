@@ -6,7 +6,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from ..site.sections.scores import SectionScores
-from ..site.sections.sections import Section, SiteMap
+from ..site.sections.site_map import Section, SiteMap
 from .output import console, counted, printable
 
 _SHOWN_HOSTS = 10

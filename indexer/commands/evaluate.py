@@ -12,6 +12,7 @@ from ..core.errors import InputError
 from ..core.labels import Spelling
 from ..core.schemes import GENRE, TOPIC, canonical_facet
 from ..sources.read_options import ReadOptions
+from .crawl_options import Spark, with_read_options
 from .labelled_pages import (
     METHODS,
     Labels,
@@ -23,8 +24,6 @@ from .labelled_pages import (
 from .options import Json, Models, Paths, Workers
 from .output import counted, print_json, progress, tell
 from .output_file import check_writable, replace_file
-from .read_options import with_read_options
-from .spark_option import Spark
 
 if TYPE_CHECKING:
     from ..classify.sample import Sample

@@ -7,12 +7,10 @@ import typer
 from ..core.location import Location
 from ..core.tally import Tally
 from ..sources.read_options import ReadOptions
-from .dictionary_option import Dictionary, read_dictionary
+from .crawl_options import Dictionary, Spark, crawl_for_spark, read_dictionary, with_read_options
 from .options import Json, Models, Paths, Wait, Workers, with_location
 from .output import counted, print_json, progress
-from .read_options import with_read_options
 from .run_report import ReportFile, run_report
-from .spark_option import Spark, crawl_for_spark
 
 app = typer.Typer()
 
@@ -49,40 +47,26 @@ def index(
         genrefacet index /data/crawl --index http://search:9200/pages --spark spark://master:7077
     """
     from ..classify.model_file import read_model
-    from ..relabel.labelled_writer import labelled_writer
-    from ..runs.document_builder import DocumentBuilder
-    from ..runs.index import IndexRun
+    from ..runs.index import IndexOptions, index_records
     from ..sources.inputs import read_paths
-    from ..stores import shelved
     from ..stores.factory import open_store
 
     # All that can be wrong with the arguments is found before an index is made.
     records = read_paths(paths, reading)
     crawl = None if spark is None else crawl_for_spark(spark, paths, reading, location)
     models = [read_model(path) for path in model or ()]
-    words = read_dictionary(dictionary)
+    options = IndexOptions(models, read_dictionary(dictionary), workers, wait)
     with run_report(report) as run:
         with (
             open_store(location, create=True, shards=shards, replicas=replicas) as store,
-            labelled_writer(store, wait=wait) as writer,
             progress("Indexing") as shown,
         ):
-            shelved.save_models(store, models)
-            if words is not None:
-                shelved.save_dictionary(store, words)
-            enricher = DocumentBuilder(
-                shelved.stored_analyzer(store), shelved.stored_labeller(store)
-            )
             if spark and crawl:
-                from ..runs.spark.index_run import SparkIndexRun
-                from ..runs.spark.session import spark_context
+                from ..runs.spark.index_run import index_on_spark
 
-                on_spark = SparkIndexRun(store, writer, location, enricher, run.tally)
-                with spark_context(spark) as context:
-                    on_spark.index(context, crawl, shown)
+                index_on_spark(spark, store, location, crawl, options, run.tally, shown)
             else:
-                here = IndexRun(store, writer, enricher, run.tally)
-                here.index(records, workers=workers, progress=shown)
+                index_records(store, records, options, run.tally, shown)
         if json:
             print_json(run.tally.to_json())
         run.finish(_headline(run.tally))

@@ -10,6 +10,7 @@ import typer
 
 from ..core.schemes import canonical_facet
 from ..sources.read_options import ReadOptions
+from .crawl_options import Spark, with_read_options
 from .labelled_pages import (
     METHODS,
     Labels,
@@ -21,8 +22,6 @@ from .labelled_pages import (
 from .options import Json, Paths, Workers
 from .output import counted, print_json, printable, tell
 from .output_file import check_writable, replace_file
-from .read_options import with_read_options
-from .spark_option import Spark
 
 app = typer.Typer()
 

@@ -7,7 +7,7 @@ from ..core.iterators import batches
 from ..core.selection import Filters, Selection
 from .changes import Change
 from .labelled_index import LabelledIndex
-from .patterns import Pattern, address_of, parse_pattern
+from .patterns import Pattern, parse_pattern, plain_url
 
 MOST_HOSTS = 500  # a server limits the clauses of a query
 
@@ -27,7 +27,7 @@ def _cards_under(index: LabelledIndex, patterns: Sequence[Pattern]) -> Iterator[
     anywhere = by_host.pop("")
     sites = () if anywhere or len(by_host) > MOST_HOSTS else tuple(by_host)
     for card in index.scan_cards(Selection(filters=Filters(sites=sites))):
-        address = address_of(card.url)
+        address = plain_url(card.url)
         if any(pattern.matches(address) for pattern in by_host.get(address.host, []) + anywhere):
             yield card
 

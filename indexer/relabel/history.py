@@ -10,7 +10,7 @@ from .changes import Change, Edit
 from .labelled_index import LabelledIndex
 from .ledger import Ledger
 from .page_choice import named_pages
-from .patterns import address_of, parse_pattern
+from .patterns import parse_pattern, plain_url
 
 _VALUES_NAMED = 3
 _EDITS_LISTED = 20
@@ -80,7 +80,7 @@ def _url_of(index: LabelledIndex, ledger: Ledger, page: str) -> str:
 
 
 def _bearing_on(ledger: Ledger, numbers: Iterable[int], page: str, url: str) -> Iterator[Event]:
-    address = address_of(url)
+    address = plain_url(url)
     for number in numbers:
         change = ledger.change(number)
         made = ledger.change(change.target) if change.target else change

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from ..core.document import Card
 from ..core.labels import Prediction, winning_labels
-from .patterns import Pattern, address_of
+from .patterns import Pattern, plain_url
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +42,7 @@ class Overrides:
         """The labels that the rules give to a URL."""
         if not self.rules:
             return {}
-        address = address_of(url)
+        address = plain_url(url)
         by_host = self._rules_by_host
         labels: dict[str, str] = {}
         for position in sorted({*by_host.get(address.host, ()), *by_host.get("", ())}):

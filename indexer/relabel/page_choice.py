@@ -16,7 +16,7 @@ from .known_labels import KnownLabels
 from .labelled_index import LabelledIndex, OwnAnalysis
 from .ledger import Ledger
 from .overrides import Correction
-from .patterns import address_of, parse_pattern
+from .patterns import parse_pattern, plain_url
 
 _PAGES_COMPARED = 20_000  # a refusal should be quick on a large index too
 _FINALISTS = 20
@@ -38,9 +38,9 @@ class Choice:
 
 def check_choice(index: LabelledIndex, ledger: Ledger, choice: Choice) -> None:
     """Refuse a filter on a facet or label that the index does not have."""
-    vocabulary = KnownLabels(index, ledger)
+    known_labels = KnownLabels(index, ledger)
     for facet, values in choice.filters.labels.items():
-        known = vocabulary.labels(vocabulary.known_facet(facet))
+        known = known_labels.labels(known_labels.known_facet(facet))
         for value in values:
             if value not in known:
                 raise InputError(
@@ -58,7 +58,7 @@ def chosen_cards(index: LabelledIndex, choice: Choice) -> Iterator[Card]:
         cards = index.scan_cards(Selection(filters=filters))
     else:
         cards = _matching(index, choice.query, filters)
-    return (card for card in cards if not pattern or pattern.matches(address_of(card.url)))
+    return (card for card in cards if not pattern or pattern.matches(plain_url(card.url)))
 
 
 def _matching(index: LabelledIndex, query: str, filters: Filters) -> Iterator[Card]:

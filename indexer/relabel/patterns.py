@@ -20,7 +20,7 @@ class PlainUrl(NamedTuple):
     rest: str  # all that follows the scheme
 
 
-def address_of(url: str) -> PlainUrl:
+def plain_url(url: str) -> PlainUrl:
     scheme, rest = _split(canonical_url(url))
     return PlainUrl(scheme, host_of(url), _plain(rest))
 

@@ -22,13 +22,13 @@ class WantedLabels(NamedTuple):
 
 
 def page_edits(
-    index: LabelledIndex, overrides: Overrides, wishes: Iterable[WantedLabels]
+    index: LabelledIndex, overrides: Overrides, wanted: Iterable[WantedLabels]
 ) -> dict[str, Edit]:
-    """By page id, what the corrections lack of the wishes. The pages need not be indexed."""
+    """By page id, what the corrections lack of the wanted labels. The pages need not be indexed."""
     edits: dict[str, Edit] = {}
-    for batch in batches(wishes):
-        cards = index.cards([wish.id for wish in batch])
-        edits.update((wish.id, _edit(overrides, wish, cards.get(wish.id))) for wish in batch)
+    for batch in batches(wanted):
+        cards = index.cards([page.id for page in batch])
+        edits.update((page.id, _edit(overrides, page, cards.get(page.id))) for page in batch)
     return {page: edit for page, edit in edits.items() if edit.labels}
 
 
@@ -40,21 +40,21 @@ def card_edits(overrides: Overrides, cards: Iterable[Card], labels: Labels) -> d
     return {page: edit for page, edit in edits if edit.labels}
 
 
-def _edit(overrides: Overrides, wish: WantedLabels, card: Card | None) -> Edit:
-    correction = overrides.corrections.get(wish.id)
+def _edit(overrides: Overrides, page: WantedLabels, card: Card | None) -> Edit:
+    correction = overrides.corrections.get(page.id)
     corrected = correction.labels if correction else {}
-    news = {facet: value for facet, value in wish.labels.items() if corrected.get(facet) != value}
+    news = {facet: value for facet, value in page.labels.items() if corrected.get(facet) != value}
     if card is None:
-        return Edit(wish.url, news, {facet: corrected.get(facet) for facet in news})
+        return Edit(page.url, news, {facet: corrected.get(facet) for facet in news})
     shown = {facet: label.value for facet, label in overrides.apply(card).labels.items()}
     return Edit(card.url, news, {facet: shown.get(facet) for facet in news})
 
 
-def rule_edits(overrides: Overrides, wishes: Mapping[str, Labels]) -> tuple[Edit, ...]:
-    """What the rules lack of the wishes, which are by pattern."""
+def rule_edits(overrides: Overrides, wanted: Mapping[str, Labels]) -> tuple[Edit, ...]:
+    """What the rules lack of the wanted labels, which are by pattern."""
     existing = {rule.pattern.text: rule.labels for rule in overrides.rules}
     edits = []
-    for given, labels in wishes.items():
+    for given, labels in wanted.items():
         pattern = parse_pattern(given).text
         before = existing.get(pattern, {})
         if news := {facet: value for facet, value in labels.items() if before.get(facet) != value}:

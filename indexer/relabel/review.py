@@ -122,12 +122,12 @@ def _varied(candidates: Sequence[_Candidate], size: int) -> list[ReviewItem]:
     """Maximal marginal relevance (Carbonell and Goldstein), with doubt for relevance."""
     likeness = dict.fromkeys(range(len(candidates)), 0.0)  # to the nearest page in the queue
 
-    def worth(position: int) -> float:
+    def priority(position: int) -> float:
         return 1 - candidates[position].item.confidence - _LIKENESS_PENALTY * likeness[position]
 
     queue: list[ReviewItem] = []
     while likeness and len(queue) < size:
-        best = max(likeness, key=worth)
+        best = max(likeness, key=priority)
         del likeness[best]
         queue.append(candidates[best].item)
         for position, nearest in likeness.items():

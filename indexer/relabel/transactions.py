@@ -23,7 +23,7 @@ _SAMPLE_SIZE = 8
 
 
 @dataclass(frozen=True, slots=True)
-class Shift:
+class LabelDifference:
     """One page's labels before and after a change, for the facets in which they differ."""
 
     url: str
@@ -36,7 +36,7 @@ class ChangeOutcome:
     changed: int = 0  # indexed pages with another label, or the same one from another source
     matched: int = 0  # indexed pages that the change names or has a rule for
     waiting: int = 0  # pages that it names and that are not indexed
-    sample: tuple[Shift, ...] = ()
+    sample: tuple[LabelDifference, ...] = ()
     number: int | None = None  # in the history; None until it is logged
     applied: bool = False  # if not, the process that holds the writer does so at its next commit
 
@@ -58,14 +58,16 @@ def foresee(
     absent = {page for touched in touching for page in touched.pages}
     cards = Counted(cards_touched(index, touching), progress)
     changed: set[str] = set()  # in an enriched index, several documents may be one page
-    sample: list[Shift] = []
+    sample: list[LabelDifference] = []
     for card in cards:
         absent.discard(card.id)
         before, after = ledger.overrides.apply(card).labels, then.overrides.apply(card).labels
         if before != after and card.id not in changed:
             changed.add(card.id)
             if len(sample) < _SAMPLE_SIZE:
-                sample.append(Shift(card.url, _unlike(before, after), _unlike(after, before)))
+                sample.append(
+                    LabelDifference(card.url, _unlike(before, after), _unlike(after, before))
+                )
     return ChangeOutcome(len(changed), cards.count, len(absent), tuple(sample))
 
 
@@ -102,8 +104,8 @@ def correct(
         raise InputError("No label was given. Give a genre, a topic or another facet's label.")
     ledger = read_ledger(index)
     checked = KnownLabels(index, ledger).checked(labels)
-    wishes = [WantedLabels(page, url, checked) for page, url in named_pages(index, pages).items()]
-    change = Change("set", who or login_name(), pages=page_edits(index, ledger.overrides, wishes))
+    wanted = [WantedLabels(page, url, checked) for page, url in named_pages(index, pages).items()]
+    change = Change("set", who or login_name(), pages=page_edits(index, ledger.overrides, wanted))
     return carry_out(index, change, foresee(index, ledger, change), wait=wait)
 
 

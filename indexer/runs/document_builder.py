@@ -30,7 +30,7 @@ class DocumentBuilder:
     def __call__(self, raws: Sequence[RawPage]) -> list[Outcome]:
         """One outcome for each raw page. A bad page costs only its own."""
         try:
-            return self._enrich(raws)
+            return self._build(raws)
         except GenrefacetError:
             raise
         except Exception as error:
@@ -39,7 +39,7 @@ class DocumentBuilder:
             reason = f"could not be processed ({type(error).__name__}: {error})"
             return [Failed(raws[0].url, reason, raws[0].origin)]
 
-    def _enrich(self, raws: Sequence[RawPage]) -> list[Outcome]:
+    def _build(self, raws: Sequence[RawPage]) -> list[Outcome]:
         parsed = parse_pages(raws, self.analyzer, labels_only=self.labels_only)
         pages = [page for page in parsed if isinstance(page, Page)]
         predictions = iter(self.labeller.predict(pages) if pages else ())
@@ -52,7 +52,7 @@ class DocumentBuilder:
 
 
 def classify_records(
-    records: Iterable[Record], enricher: DocumentBuilder, *, workers: int | None
+    records: Iterable[Record], builder: DocumentBuilder, *, workers: int | None
 ) -> Iterator[Outcome]:
     """One outcome for each record, in order, with no index."""
     waiting: deque[list[Record]] = deque()
@@ -62,7 +62,7 @@ def classify_records(
             waiting.append(batch)
             yield [record for record in batch if isinstance(record, RawPage)]
 
-    for outcomes in map(iter, ordered_map(enricher, raw_pages(), workers=workers, crashed=crashed)):
+    for outcomes in map(iter, ordered_map(builder, raw_pages(), workers=workers, crashed=crashed)):
         for record in waiting.popleft():
             if isinstance(record, Revisit):
                 yield Skipped(record.url, "a revisit, which holds no page", record.origin)

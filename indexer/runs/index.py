@@ -8,17 +8,20 @@ import tempfile
 import time
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import IO
 
+from ..classify.model_file import Model
 from ..core.document import Card, Document
 from ..core.iterators import Progress, batches
 from ..core.records import Failed, RawPage, Record, Revisit, Skipped
 from ..core.tally import Tally
 from ..core.urls import page_id
+from ..relabel.labelled_writer import LabelledWriter, labelled_writer
+from ..stores import shelved
 from ..stores.blocklist import stored_blocklist
 from ..stores.protocol import Store, Writer
-from ..stores.shelved import recipe_of
 from .captures import SUPERSEDED, Copy, Rivals, Verdict, identify, judge, merged, seen_at
 from .document_builder import DocumentBuilder, Outcome, crashed, in_batches
 from .workers import ordered_map
@@ -28,6 +31,47 @@ _FIRST_COMMIT_SECONDS = 1.0
 _LONGEST_COMMIT_SECONDS = 10.0
 _MOST_UNCOMMITTED = 20_000
 _RELEASED_PER_BATCH = 32
+
+
+@dataclass(frozen=True, slots=True)
+class IndexOptions:
+    """The index keeps the models and the dictionary, and later runs use them."""
+
+    models: Sequence[Model] = ()
+    dictionary: str | None = None
+    workers: int | None = None  # None is all cores
+    wait: float = 0  # seconds, for another run to let go of the writer
+
+
+def index_records(
+    store: Store,
+    records: Iterable[Record],
+    options: IndexOptions,
+    tally: Tally | None = None,
+    progress: Progress = lambda _: None,
+) -> Tally:
+    """Label the records, add them to the store and commit. Return what became of each.
+
+    Give a `tally` to be told of each skipped or failed record as it is met.
+    """
+    tally = tally or Tally()
+    with indexing(store, options) as (writer, builder):
+        run = IndexRun(store, writer, builder, tally)
+        run.index(records, workers=options.workers, progress=progress)
+    return tally
+
+
+@contextmanager
+def indexing(
+    store: Store, options: IndexOptions
+) -> Iterator[tuple[LabelledWriter, DocumentBuilder]]:
+    """What surrounds every index run, here or on Spark: the one writer, and the index's models."""
+    with labelled_writer(store, wait=options.wait) as writer:
+        shelved.save_models(store, options.models)
+        if options.dictionary is not None:
+            shelved.save_dictionary(store, options.dictionary)
+        builder = DocumentBuilder(shelved.stored_analyzer(store), shelved.stored_labeller(store))
+        yield writer, builder
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,13 +85,13 @@ class _Step:
 
 class IndexRun:
     def __init__(
-        self, store: Store, writer: Writer, enricher: DocumentBuilder, tally: Tally
+        self, store: Store, writer: Writer, builder: DocumentBuilder, tally: Tally
     ) -> None:
         self._store = store
         self._writer = writer
-        self._enricher = enricher
+        self._builder = builder
         self._tally = tally
-        self._recipe = recipe_of(enricher.analyzer, enricher.labeller)
+        self._recipe = shelved.recipe_of(builder.analyzer, builder.labeller)
         self._blocklist = stored_blocklist(store)
         self._planned: deque[list[_Step]] = deque()
         self._unsettled: Counter[str] = Counter()
@@ -67,7 +111,7 @@ class IndexRun:
         # A revisit may be read before the page that it refers to, so revisits wait for the end.
         with tempfile.TemporaryFile() as revisits:
             to_parse = self._raw_pages_to_parse(records, revisits)
-            for outcomes in ordered_map(self._enricher, to_parse, workers=workers, crashed=crashed):
+            for outcomes in ordered_map(self._builder, to_parse, workers=workers, crashed=crashed):
                 self._settle(self._planned.popleft(), outcomes)
                 self._commit_if_due()
                 progress(self._tally.read)

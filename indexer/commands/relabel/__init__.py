@@ -2,7 +2,7 @@
 
 import typer
 
-from . import files, models, pages, rules
+from . import corrections, files, models, rules
 
 relabel = typer.Typer(
     name="relabel",
@@ -16,7 +16,7 @@ relabel = typer.Typer(
         genrefacet relabel undo
     """,
 )
-for commands in (pages, files, models, rules):
+for commands in (corrections, files, models, rules):
     relabel.add_typer(commands.app)
 
 app = typer.Typer()

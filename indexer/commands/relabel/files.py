@@ -14,8 +14,8 @@ from ...relabel.page_choice import Choice
 from ..options import Json, with_location
 from ..output import console, counted, print_json, printable, progress, tell
 from ..output_file import check_writable, replace_file
-from .changes import make_change
-from .options import Manner, New, opened, with_choice, with_manner
+from .change_options import ChangeOptions, New, opened, with_change_options, with_choice
+from .confirmation import make_change
 
 if TYPE_CHECKING:
     from ...relabel.labelled_index import LabelledIndex
@@ -44,8 +44,8 @@ def export(
         genrefacet relabel export > corrections.csv
         genrefacet relabel export --rules --out backup.csv
     """
-    from ...relabel.label_export import labels_file, override_rows
     from ...relabel.ledger import read_ledger
+    from ...relabel.spreadsheets import labels_file, override_rows
 
     if out:
         check_writable(out)
@@ -69,13 +69,13 @@ def export(
 
 @app.command("import")
 @with_location
-@with_manner
+@with_change_options
 def import_labels(
     file: Annotated[
         Path, typer.Argument(metavar="FILE", help="CSV or TSV: a url column, and one a facet.")
     ],
     location: Location,
-    manner: Manner,
+    options: ChangeOptions,
     new: New = False,
 ) -> None:
     """Read corrections and rules from a label file, as one change.
@@ -87,13 +87,13 @@ def import_labels(
         genrefacet relabel import corrections.csv --dry-run
         genrefacet relabel import backup.csv --new --index other-index
     """
-    from ...relabel.label_import import draft_import
     from ...relabel.ledger import read_ledger
+    from ...relabel.spreadsheets import draft_import
 
-    with opened(location, finish=not manner.dry_run) as index:
+    with opened(location, finish=not options.dry_run) as index:
         ledger = read_ledger(index)
-        draft = draft_import(index, ledger, file, manner.who, new=new)
-        make_change(index, ledger, draft.change, manner)
+        draft = draft_import(index, ledger, file, options.who, new=new)
+        make_change(index, ledger, draft.change, options)
     if draft.change.rules:
         tell(f"The file holds {counted(len(draft.change.rules), 'new or changed rule')}.")
     if draft.left_out:
@@ -127,10 +127,10 @@ def review(
         genrefacet relabel review --site example.org
         genrefacet relabel review --facet topic --size 100 --out review.csv
     """
-    from ...relabel.label_export import review_file
     from ...relabel.ledger import read_ledger
     from ...relabel.page_choice import check_choice
     from ...relabel.review import review_queue
+    from ...relabel.spreadsheets import review_file
 
     facet = facet.strip().lower()
     if out:
@@ -160,7 +160,7 @@ def review(
 
 def _check_imported(index: "LabelledIndex", ledger: "Ledger", path: Path) -> None:
     """A review file that someone has filled in is not replaced until its answers are safe."""
-    from ...relabel.label_import import draft_import
+    from ...relabel.spreadsheets import draft_import
 
     try:
         safe = not path.stat().st_size or draft_import(index, ledger, path, "").change.is_empty

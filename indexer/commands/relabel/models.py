@@ -8,7 +8,7 @@ from ...core.location import Location
 from ...core.schemes import canonical_facet
 from ..options import Models, Wait, with_location
 from ..output import counted, print_json, progress, tell
-from .options import Manner, opened, with_manner
+from .change_options import ChangeOptions, opened, with_change_options
 
 if TYPE_CHECKING:
     from ...relabel.retraining import Retraining
@@ -18,10 +18,10 @@ app = typer.Typer()
 
 @app.command()
 @with_location
-@with_manner
+@with_change_options
 def retrain(
     location: Location,
-    manner: Manner,
+    options: ChangeOptions,
     facet: Annotated[
         list[str] | None,
         typer.Option(
@@ -41,17 +41,17 @@ def retrain(
     from ...relabel.retraining import adopt, try_retraining
 
     facets = list(dict.fromkeys(map(canonical_facet, facet or ())))
-    with opened(location, finish=not manner.dry_run) as index:
+    with opened(location, finish=not options.dry_run) as index:
         with progress("Retraining facets") as shown:
             results = try_retraining(index, facets, shown)
         better = any(result.adapted for result in results)
-        if better and not manner.dry_run:
-            adopt(index, results, manner.who, wait)
-    if manner.json:
+        if better and not options.dry_run:
+            adopt(index, results, options.who, wait)
+    if options.json:
         print_json({result.facet: result.to_json() for result in results})
     for result in results:
         tell(_verdict(result))
-    if manner.dry_run:
+    if options.dry_run:
         tell("Nothing was changed: this was a dry run.")
     elif better:
         tell("Saved. Run 'genrefacet relabel predict' to label the indexed pages with it.")
@@ -59,10 +59,10 @@ def retrain(
 
 @app.command()
 @with_location
-@with_manner
+@with_change_options
 def predict(
     location: Location,
-    manner: Manner,
+    options: ChangeOptions,
     model: Models = None,
     shipped: Annotated[
         bool, typer.Option("--shipped", help="Go back to the shipped genre and topic models.")
@@ -84,21 +84,21 @@ def predict(
     given = [read_model(path) for path in model or ()]
     names = [*(["the shipped models"] if shipped else []), *(path.name for path in model or ())]
     change = Change(
-        "predict", manner.who, note=f"with {', '.join(names or ['the current models'])}"
+        "predict", options.who, note=f"with {', '.join(names or ['the current models'])}"
     )
     with opened(location, finish=False) as index, progress("Predicting") as shown:
-        if manner.dry_run:
+        if options.dry_run:
             done = model_updates.foresee_predict(index, given, shipped=shipped, progress=shown)
         else:
             done = model_updates.predict(
                 index, change, given, shipped=shipped, wait=wait, progress=shown
             )
-    if manner.json:
+    if options.json:
         print_json({"changed": done.changed, "predicted": done.predicted})
     pages = counted(done.predicted, "page")
     if not done.predicted:
         tell("Nothing to change: these models have labelled every page.")
-    elif manner.dry_run:
+    elif options.dry_run:
         tell(f"{done.changed:,} of {pages} would change. Nothing was changed: this was a dry run.")
     else:
         tell(f"Labelled {pages} again, and {done.changed:,} changed.")

@@ -9,8 +9,8 @@ import typer
 from ...core.location import Location
 from ..options import Json, with_location
 from ..output import console, print_json, printable, tell
-from .changes import make_change, pattern_hint
-from .options import Manner, New, opened, with_labels, with_manner
+from .change_options import ChangeOptions, New, opened, with_change_options, with_labels
+from .confirmation import make_change, pattern_hint
 
 app = typer.Typer(
     name="rule",
@@ -28,7 +28,7 @@ app = typer.Typer(
 
 @app.command()
 @with_location
-@with_manner
+@with_change_options
 @with_labels
 def add(
     pattern: Annotated[
@@ -36,7 +36,7 @@ def add(
     ],
     location: Location,
     labels: Mapping[str, str],
-    manner: Manner,
+    options: ChangeOptions,
     new: New = False,
 ) -> None:
     """Give labels to every page whose URL matches a pattern, now and later.
@@ -52,12 +52,12 @@ def add(
     from ...relabel.ledger import read_ledger
     from ...relabel.proposals import rule_edits
 
-    with opened(location, finish=not manner.dry_run) as index:
+    with opened(location, finish=not options.dry_run) as index:
         ledger = read_ledger(index)
         checked = KnownLabels(index, ledger).checked(labels, new=new)
         edits = rule_edits(ledger.overrides, {pattern: checked})
-        change = Change("rule add", manner.who, rules=edits)
-        outcome = make_change(index, ledger, change, manner, ask=sys.stdin.isatty())
+        change = Change("rule add", options.who, rules=edits)
+        outcome = make_change(index, ledger, change, options, ask=sys.stdin.isatty())
     if edits and not outcome.matched:
         tell(f"No indexed page matches. {pattern_hint(pattern)}")
     elif edits and "*" not in pattern:
@@ -94,11 +94,11 @@ def list_rules(location: Location, json: Json = False) -> None:
 
 @app.command()
 @with_location
-@with_manner
+@with_change_options
 def remove(
     rules: Annotated[list[str], typer.Argument(metavar="RULE...", help="Rules, by id or pattern.")],
     location: Location,
-    manner: Manner,
+    options: ChangeOptions,
 ) -> None:
     """Remove rules, which brings back the labels that lay under them.
 
@@ -110,9 +110,9 @@ def remove(
     from ...relabel.ledger import read_ledger
     from ...relabel.proposals import named_rule, rule_edits
 
-    with opened(location, finish=not manner.dry_run) as index:
+    with opened(location, finish=not options.dry_run) as index:
         ledger = read_ledger(index)
         named = [named_rule(ledger.overrides, given) for given in rules]
         wishes = {rule.pattern.text: dict.fromkeys(rule.labels) for rule in named}
-        change = Change("rule remove", manner.who, rules=rule_edits(ledger.overrides, wishes))
-        make_change(index, ledger, change, manner)
+        change = Change("rule remove", options.who, rules=rule_edits(ledger.overrides, wishes))
+        make_change(index, ledger, change, options)

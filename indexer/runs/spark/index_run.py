@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 import orjson
 
@@ -19,19 +19,16 @@ from ...core.location import Location
 from ...core.records import Failed, RawPage, Record, Revisit
 from ...core.tally import Tally
 from ...core.urls import page_id
-from ...relabel.labelled_writer import LabelledWriter
 from ...relabel.overrides import Overrides
 from ...stores import codec
 from ...stores.protocol import Shelf, Store, Writer
 from ...stores.server.store import ServerStore, open_server_store
 from ...stores.shelved import recipe_of
 from ..document_builder import DocumentBuilder
-from ..index import IndexRun
+from ..index import IndexOptions, IndexRun, indexing
 from .crawl import Crawl
+from .session import spark_context
 from .tasks import Account, PartTally, unpack, watched, workers_for_attempt
-
-if TYPE_CHECKING:
-    from pyspark import SparkContext
 
 _RUN = "spark-run.json"  # names the run whose notes are on the shelf
 
@@ -44,41 +41,35 @@ def check_location(location: Location) -> None:
         )
 
 
-@dataclass(frozen=True, slots=True)
-class SparkIndexRun:
-    store: Store
-    writer: LabelledWriter
-    location: Location
-    enricher: DocumentBuilder
-    tally: Tally
-
-    def index(
-        self,
-        context: "SparkContext",
-        crawl: Crawl,
-        progress: Progress = lambda _: None,
-    ) -> None:
-        """Account for every record in the tally, and commit."""
+def index_on_spark(
+    master: str,
+    store: Store,
+    location: Location,
+    crawl: Crawl,
+    options: IndexOptions,
+    tally: Tally,
+    progress: Progress,
+) -> None:
+    """As `index_records`. The executors reach the store at `location`."""
+    # The credentials travel inside the task: Spark logs its settings, and saves broadcasts.
+    if location.ca_cert:
+        location = replace(location, ca_cert=str(Path(location.ca_cert).absolute()))
+    with indexing(store, options) as (writer, builder), spark_context(master) as context:
         parts = crawl.parts(context)
-        recipe = recipe_of(self.enricher.analyzer, self.enricher.labeller)
-        shared = context.broadcast((self.enricher, self.writer.overrides))
-        # The credentials travel inside the task: Spark logs its settings, and saves broadcasts.
-        location = self.location
-        if location.ca_cert:
-            location = replace(location, ca_cert=str(Path(location.ca_cert).absolute()))
-
-        with _notes(self.store.shelf, parts) as run, watched(context, progress) as done:
+        recipe = recipe_of(builder.analyzer, builder.labeller)
+        shared = context.broadcast((builder, writer.overrides))
+        with _notes(store.shelf, parts) as run, watched(context, progress) as done:
 
             def index_part(part: int, keyed: Iterable[tuple[str, bytes]]) -> list[Account]:
-                enricher, overrides = shared.value
-                _check_recipe(enricher, recipe)
-                task = _Task(location, enricher, overrides, _note_name(run, part))
+                builder, overrides = shared.value
+                _check_recipe(builder, recipe)
+                task = _Task(location, builder, overrides, _note_name(run, part))
                 return [task.index(list(keyed), done.add)]
 
             gathered = crawl.gathered(context, _by_page, parts)
             for account in gathered.mapPartitionsWithIndex(index_part).collect():
-                account.add_to(self.tally)
-        self.writer.commit()  # which applies the corrections that were made meanwhile
+                account.add_to(tally)
+        writer.commit()  # which applies the corrections that were made meanwhile
 
 
 def _by_page(records: Iterable[Record]) -> Iterator[tuple[str, Record]]:
@@ -87,8 +78,8 @@ def _by_page(records: Iterable[Record]) -> Iterator[tuple[str, Record]]:
         yield page_id(record.url) if is_page else f" {record.origin}", record
 
 
-def _check_recipe(enricher: DocumentBuilder, recipe: str) -> None:
-    if recipe_of(enricher.analyzer, enricher.labeller) != recipe:
+def _check_recipe(builder: DocumentBuilder, recipe: str) -> None:
+    if recipe_of(builder.analyzer, builder.labeller) != recipe:
         raise GenrefacetError(
             "An executor has another release of genrefacet, which would label pages differently. "
             "Install the same one on every machine."
@@ -98,7 +89,7 @@ def _check_recipe(enricher: DocumentBuilder, recipe: str) -> None:
 @dataclass(frozen=True, slots=True)
 class _Task:
     location: Location
-    enricher: DocumentBuilder
+    builder: DocumentBuilder
     overrides: Overrides
     note: str
 
@@ -111,7 +102,7 @@ class _Task:
                 store.helping_writer() as writer,
             ):
                 part = _Part(store, writer, self.overrides, self._cards_before(store, ids))
-                run = IndexRun(cast(Store, part), part, self.enricher, own.tally)
+                run = IndexRun(cast(Store, part), part, self.builder, own.tally)
                 run.index((unpack(packed) for _, packed in keyed), workers=workers_for_attempt())
         count(own.tally.read)
         return own.account()

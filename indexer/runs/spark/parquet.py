@@ -56,7 +56,7 @@ def check_folder(out: str) -> None:
 def classify_to_parquet(
     context: "SparkContext",
     crawl: Crawl,
-    enricher: DocumentBuilder,
+    builder: DocumentBuilder,
     out: str,
     tally: Tally,
     progress: Progress = lambda _: None,
@@ -65,8 +65,8 @@ def classify_to_parquet(
     from pyspark.accumulators import AddingAccumulatorParam
     from pyspark.sql import SparkSession
 
-    schema = columns(enricher.labeller.facets)
-    shared = context.broadcast(enricher)
+    schema = columns(builder.labeller.facets)
+    shared = context.broadcast(builder)
     # A write returns nothing, so accounts come back beside it, and each part's is taken once.
     accounts = context.accumulator([], AddingAccumulatorParam([]))  # pyright: ignore
     with watched(context, progress) as done:

@@ -8,13 +8,13 @@ import numpy as np
 from scipy import sparse
 from scipy.cluster.hierarchy import fcluster, linkage
 
-from .communities import communities
 from .outline import COHESIVE, HANDY
 from .site_graph import Site
 from .trails import Trail
 from .vectors import (
     Matrix,
     cohesion,
+    communities,
     k_means,
     main_directions,
     members_of,

@@ -3,10 +3,10 @@
 import numpy as np
 from scipy.spatial.distance import pdist
 
-from .communities import communities
 from .site_graph import Site
 from .vectors import (
     Matrix,
+    communities,
     k_means,
     members_of,
     renumbered,

@@ -9,7 +9,7 @@ from ...core.errors import InputError
 from ...core.urls import id_for
 from ...sources.label_files import read_labels
 from .cluster_options import SECTION
-from .sections import SiteMap
+from .site_map import SiteMap
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""Pages as sparse rows, and how alike groups of them are, with no pages-by-pages matrix."""
+"""Pages as sparse rows: how alike they are, and grouping them, with no pages-by-pages matrix."""
 
 import warnings
 from collections.abc import Sequence
@@ -109,3 +109,19 @@ def k_means(matrix: Matrix, k: int, *, tries: int = 1) -> np.ndarray:
         warnings.simplefilter("ignore", ConvergenceWarning)
         means = KMeans(k, n_init=tries, max_iter=15, random_state=0)  # pyright: ignore[reportArgumentType]
         return renumbered(means.fit_predict(matrix))
+
+
+def communities(graph: Matrix, resolution: float = 1.0) -> np.ndarray:
+    """Louvain's community for each node of a symmetric graph. A node with no edge has its own."""
+    import networkx
+
+    edges = sparse.triu(graph, format="coo")
+    weights = edges.data / (1 + (edges.row == edges.col))  # networkx counts a loop twice
+    network = networkx.Graph()
+    network.add_weighted_edges_from(
+        zip(edges.row.tolist(), edges.col.tolist(), weights.tolist(), strict=True)
+    )
+    labels = np.arange(graph.shape[0])
+    for nodes in networkx.community.louvain_communities(network, resolution=resolution, seed=0):
+        labels[list(nodes)] = min(nodes)
+    return renumbered(labels)

@@ -26,7 +26,7 @@ RULE = Change("rule add", rules=(Edit("a.example/*", {"genre": "blog"}, {"genre"
 KILLED_HALFWAY = """
 import os, signal, sys
 from genrefacet.cli import assemble
-from genrefacet.indexer.relabel.writing import LabelledWriter
+from genrefacet.indexer.relabel.labelled_writer import LabelledWriter
 
 update = LabelledWriter.update
 def update_and_die(self, cards):

@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from genrefacet.indexer.core.errors import InputError
-from genrefacet.indexer.relabel.patterns import address_of, parse_pattern
+from genrefacet.indexer.relabel.patterns import parse_pattern, plain_url
 
 
 def matches(pattern, url):
-    return parse_pattern(pattern).matches(address_of(url))
+    return parse_pattern(pattern).matches(plain_url(url))
 
 
 @pytest.mark.parametrize(
@@ -41,7 +41,7 @@ def matches(pattern, url):
 )
 def test_matches(pattern, url):
     assert matches(pattern, url)
-    assert parse_pattern(pattern).host in ("", address_of(url).host)
+    assert parse_pattern(pattern).host in ("", plain_url(url).host)
 
 
 @pytest.mark.parametrize(

@@ -10,16 +10,17 @@ from genrefacet.indexer.core.location import Location
 from genrefacet.indexer.core.records import Failed, Origin, RawPage, Revisit, Skipped
 from genrefacet.indexer.core.selection import Selection
 from genrefacet.indexer.core.tally import Tally
-from genrefacet.indexer.runs import document_builder as enricher_module
+from genrefacet.indexer.relabel.transactions import correct
+from genrefacet.indexer.runs import document_builder
 from genrefacet.indexer.runs.document_builder import DocumentBuilder
-from genrefacet.indexer.runs.index import IndexRun
+from genrefacet.indexer.runs.index import IndexOptions, IndexRun, index_records
 from genrefacet.indexer.stores.factory import open_store
 from genrefacet.indexer.text.analyzer import Analyzer
 from support.crashing import DiesOnPoison
 
 URL = "http://example.org/a"
 MAY, JUNE, JULY = (f"2024-0{month}-01T00:00:00Z" for month in (5, 6, 7))
-ENRICHER = DocumentBuilder()
+BUILDER = DocumentBuilder()
 
 
 @pytest.fixture
@@ -31,13 +32,13 @@ def store(location):
 @pytest.fixture
 def parsed(monkeypatch):
     """The URL of each page that this process parses."""
-    urls, parse_pages = [], enricher_module.parse_pages
+    urls, parse_pages = [], document_builder.parse_pages
 
     def noting(raws, analyzer, **options):
         urls.extend(raw.url for raw in raws)
         return parse_pages(raws, analyzer, **options)
 
-    monkeypatch.setattr(enricher_module, "parse_pages", noting)
+    monkeypatch.setattr(document_builder, "parse_pages", noting)
     return urls
 
 
@@ -45,11 +46,11 @@ def page(text, captured=None, url=URL):
     return RawPage(url, html=f"<p>{text}</p>", captured=captured)
 
 
-def index(store, records, *, file="crawl", workers=1, enricher=ENRICHER, report=lambda _: None):
+def index(store, records, *, file="crawl", workers=1, builder=BUILDER, report=lambda _: None):
     placed = [replace(record, origin=Origin(file, at)) for at, record in enumerate(records)]
     tally = Tally(report)
     with store.writer() as writer:
-        IndexRun(store, writer, enricher, tally).index(placed, workers=workers)
+        IndexRun(store, writer, builder, tally).index(placed, workers=workers)
     assert tally.read == len(records)
     return tally.indexed, tally.unchanged, tally.skipped, tally.failed
 
@@ -72,7 +73,7 @@ def test_an_unchanged_page_is_not_parsed_again_and_a_changed_one_is_replaced(sto
 def test_another_dictionary_makes_a_page_changed(store):
     index(store, [page("量子纠缠态")])
     own = DocumentBuilder(Analyzer("量子纠缠态"))
-    assert index(store, [page("量子纠缠态")], enricher=own) == (1, 0, 0, 0)
+    assert index(store, [page("量子纠缠态")], builder=own) == (1, 0, 0, 0)
 
 
 def test_nothing_worse_replaces_a_good_newer_page(store):
@@ -124,7 +125,7 @@ def test_the_winner_does_not_depend_on_the_number_of_workers(store):
 def test_a_worker_that_dies_fails_that_page_alone(store):
     reported = []
     records = [page(text, url=f"{URL}/{text}") for text in ("one", "poison", "two")]
-    counts = index(store, records, workers=2, enricher=DiesOnPoison(), report=reported.append)
+    counts = index(store, records, workers=2, builder=DiesOnPoison(), report=reported.append)
     assert counts == (2, 0, 0, 1)
     assert [(type(one), one.url, one.origin) for one in reported] == [
         (Failed, f"{URL}/poison", Origin("crawl", 1))
@@ -132,9 +133,9 @@ def test_a_worker_that_dies_fails_that_page_alone(store):
 
 
 def test_a_fault_in_the_parser_fails_that_page_alone(store, monkeypatch):
-    parse_pages = enricher_module.parse_pages
+    parse_pages = document_builder.parse_pages
     monkeypatch.setattr(
-        enricher_module,
+        document_builder,
         "parse_pages",
         lambda raws, analyzer, **_: 1 / 0 if raws[0].url == URL else parse_pages(raws, analyzer),
     )
@@ -163,3 +164,13 @@ def test_an_undated_page_in_a_later_file_is_seen_again(store):
     index(store, [replace(page("same"), saved=MAY)])
     assert index(store, [replace(page("same"), saved=JUNE)], file="later") == (0, 1, 0, 0)
     assert contents(store) == {URL: ("same", None, JUNE)}
+
+
+def test_one_call_indexes_records_with_the_corrections_in_force(store):
+    options = IndexOptions(workers=1)
+    index_records(store, [page("first")], options)
+    correct(store, [URL], {"genre": "faq"})
+    tally = index_records(store, [page("second"), Skipped("", "no page", Origin())], options)
+    assert tally.to_json() == {"read": 2, "indexed": 1, "unchanged": 0, "skipped": 1, "failed": 0}
+    [document] = store.scan(Selection())
+    assert (document.page.text, document.card.labels["genre"].source) == ("second", "manual")

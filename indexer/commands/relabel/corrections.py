@@ -10,8 +10,16 @@ from ...core.location import Location
 from ...relabel.page_choice import Choice
 from ..options import Json, with_location
 from ..output import console, print_json, printable, progress, tell
-from .changes import make_change, pattern_hint
-from .options import Manner, New, Pages, opened, with_choice, with_labels, with_manner
+from .change_options import (
+    ChangeOptions,
+    New,
+    Pages,
+    opened,
+    with_change_options,
+    with_choice,
+    with_labels,
+)
+from .confirmation import make_change, pattern_hint
 
 if TYPE_CHECKING:
     from ...relabel.changes import Edit, Labels
@@ -24,14 +32,14 @@ app = typer.Typer()
 
 @app.command("set")
 @with_location
-@with_manner
+@with_change_options
 @with_choice
 @with_labels
 def set_labels(
     location: Location,
     labels: Mapping[str, str],
     choice: Choice,
-    manner: Manner,
+    options: ChangeOptions,
     pages: Pages = None,
     new: New = False,
 ) -> None:
@@ -49,22 +57,22 @@ def set_labels(
     from ...relabel.ledger import read_ledger
 
     _check_one_way(pages, choice)
-    with opened(location, finish=not manner.dry_run) as index:
+    with opened(location, finish=not options.dry_run) as index:
         ledger = read_ledger(index)
         checked = KnownLabels(index, ledger).checked(labels, new=new)
         edits = _edits(index, ledger, pages, choice, checked)
-        change = Change("set", manner.who, note=choice.wording, pages=edits)
-        make_change(index, ledger, change, manner, ask=not pages)
+        change = Change("set", options.who, note=choice.wording, pages=edits)
+        make_change(index, ledger, change, options, ask=not pages)
 
 
 @app.command()
 @with_location
-@with_manner
+@with_change_options
 @with_choice
 def unset(
     location: Location,
     choice: Choice,
-    manner: Manner,
+    options: ChangeOptions,
     pages: Pages = None,
     facet: Annotated[
         list[str] | None,
@@ -82,21 +90,21 @@ def unset(
     from ...relabel.ledger import read_ledger
 
     _check_one_way(pages, choice)
-    with opened(location, finish=not manner.dry_run) as index:
+    with opened(location, finish=not options.dry_run) as index:
         ledger = read_ledger(index)
-        vocabulary = KnownLabels(index, ledger)
-        facets = [vocabulary.known_facet(name) for name in facet or vocabulary.facets]
+        known = KnownLabels(index, ledger)
+        facets = [known.known_facet(name) for name in facet or known.facets]
         edits = _edits(index, ledger, pages, choice, dict.fromkeys(facets))
-        change = Change("unset", manner.who, note=choice.wording, pages=edits)
-        make_change(index, ledger, change, manner, ask=not pages)
+        change = Change("unset", options.who, note=choice.wording, pages=edits)
+        make_change(index, ledger, change, options, ask=not pages)
 
 
 @app.command()
 @with_location
-@with_manner
+@with_change_options
 def undo(
     location: Location,
-    manner: Manner,
+    options: ChangeOptions,
     number: Annotated[
         int | None,
         typer.Argument(metavar="[CHANGE]", help="Its number in the history.", show_default=False),
@@ -114,13 +122,13 @@ def undo(
     from ...relabel.ledger import read_ledger
     from ...relabel.proposals import undoing
 
-    with opened(location, finish=not manner.dry_run) as index:
+    with opened(location, finish=not options.dry_run) as index:
         ledger = read_ledger(index)
-        change = undoing(ledger, number, manner.who)
+        change = undoing(ledger, number, options.who)
         event = event_of(ledger, change.target)
         doing = f"{change.action.capitalize()}ing change {event.number} by {event.change.who}"
         tell(f"{doing}: {event.change.action} {event.what}")
-        make_change(index, ledger, change, manner)
+        make_change(index, ledger, change, options)
 
 
 @app.command()

@@ -37,7 +37,7 @@ Who = Annotated[
 
 
 @dataclass(frozen=True, slots=True)
-class Manner:
+class ChangeOptions:
     """How a change is to be made and reported."""
 
     who: str
@@ -46,10 +46,10 @@ class Manner:
     json: bool
 
 
-def _manner(
+def _change_options(
     yes: Yes = False, dry_run: DryRun = False, who: Who = None, json: Json = False
-) -> Manner:
-    return Manner(who or login_name(), yes, dry_run, json)
+) -> ChangeOptions:
+    return ChangeOptions(who or login_name(), yes, dry_run, json)
 
 
 def _label_option(name: str, metavar: str, text: str) -> Any:
@@ -118,7 +118,7 @@ def _choice(
     return Choice(query, build_filters(filter=conditions, site=site, lang=lang), pattern, wording)
 
 
-with_manner = option_group("manner", _manner)
+with_change_options = option_group("options", _change_options)
 with_labels = option_group("labels", _labels)
 with_choice = option_group("choice", _choice)
 

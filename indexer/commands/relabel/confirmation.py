@@ -5,35 +5,40 @@ from typing import TYPE_CHECKING
 
 from ...core.labels import Label
 from ..output import confirm, counted, print_json, progress, tell
-from .options import Manner
+from .change_options import ChangeOptions
 
 if TYPE_CHECKING:
     from ...relabel.changes import Change
     from ...relabel.labelled_index import LabelledIndex
     from ...relabel.ledger import Ledger
-    from ...relabel.transactions import ChangeOutcome, Shift
+    from ...relabel.transactions import ChangeOutcome, LabelDifference
 
 
 def make_change(
-    index: "LabelledIndex", ledger: "Ledger", change: "Change", manner: Manner, *, ask: bool = False
+    index: "LabelledIndex",
+    ledger: "Ledger",
+    change: "Change",
+    options: ChangeOptions,
+    *,
+    ask: bool = False,
 ) -> "ChangeOutcome":
     from ...relabel.transactions import carry_out, foresee
 
     with progress("Finding the pages") as shown:
         outcome = foresee(index, ledger, change, shown)
-    if manner.dry_run or (ask and not change.is_empty):
+    if options.dry_run or (ask and not change.is_empty):
         _show_plan(outcome)
-    if manner.dry_run:
+    if options.dry_run:
         tell("Nothing was changed: this was a dry run.")
     else:
         if ask and not change.is_empty:
-            confirm("Go ahead?", yes=manner.yes)
+            confirm("Go ahead?", yes=options.yes)
         with progress("Relabelling") as shown:
             outcome = carry_out(
                 index, change, outcome, progress=lambda done: shown(done, outcome.changed)
             )
         _show_result(outcome, with_sample=not ask)
-    if manner.json:
+    if options.json:
         print_json(outcome.to_json())
     return outcome
 
@@ -76,16 +81,16 @@ def _show_result(outcome: "ChangeOutcome", *, with_sample: bool) -> None:
 
 
 def _show_sample(outcome: "ChangeOutcome") -> None:
-    for shift in outcome.sample:
-        tell(f"  {shift.url}  {_moves(shift)}")
+    for page in outcome.sample:
+        tell(f"  {page.url}  {_moves(page)}")
     if more := outcome.changed - len(outcome.sample):
         tell(f"  and {more:,} more")
 
 
-def _moves(shift: "Shift") -> str:
+def _moves(page: "LabelDifference") -> str:
     return ", ".join(
-        f"{facet}: {_label(shift.before, facet)} → {_label(shift.after, facet)}"
-        for facet in {**shift.before, **shift.after}
+        f"{facet}: {_label(page.before, facet)} → {_label(page.after, facet)}"
+        for facet in {**page.before, **page.after}
     )
 
 

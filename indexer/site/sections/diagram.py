@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .sections import Section, SiteMap
+from .site_map import Section, SiteMap
 
 MOST_DRAWN = 40
 _MOST_ARCS = 60
@@ -46,7 +46,7 @@ class Arc:
 
 
 @dataclass(frozen=True, slots=True)
-class Picture:
+class Diagram:
     circles: tuple[Circle, ...]
     arcs: tuple[Arc, ...]
     x: float  # of the circles' centres
@@ -55,7 +55,7 @@ class Picture:
     height: float
 
 
-def draw(site: SiteMap) -> Picture:
+def draw(site: SiteMap) -> Diagram:
     circles = _circles(site.sections[:MOST_DRAWN])
     by_number = {circle.number: circle for circle in circles}
     both_ways: Counter[tuple[int, int]] = Counter()
@@ -69,7 +69,7 @@ def draw(site: SiteMap) -> Picture:
         _arc(by_number[one], by_number[other], links, heaviest[0][1], x, height)
         for (one, other), links in heaviest
     )
-    return Picture(tuple(circles), arcs, x, x + _LARGEST_RADIUS + 2 * _GAP, _WIDTH, height)
+    return Diagram(tuple(circles), arcs, x, x + _LARGEST_RADIUS + 2 * _GAP, _WIDTH, height)
 
 
 def _circles(sections: Sequence[Section]) -> list[Circle]:

@@ -1,61 +1,66 @@
-"""A label file as one change: all of its rows, or none."""
+"""Label files for a spreadsheet: importing one as a single change, and writing them."""
 
+import csv
+import io
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..core.errors import InputError, did_you_mean
-from ..core.schemes import canonical_facet
+from ..core.schemes import canonical_facet, schemes
 from ..core.urls import id_for
 from ..sources.label_files import LabelRow, read_labels
 from .affected_pages import cards_of
 from .changes import Change
 from .known_labels import KnownLabels
-from .label_export import RULE_PREFIX
 from .labelled_index import LabelledIndex
 from .ledger import Ledger
+from .overrides import Overrides
 from .page_choice import named_pages
 from .patterns import parse_pattern
 from .proposals import WantedLabels, page_edits, rule_edits
+from .review import ReviewItem
 
+RULE_PREFIX = "rule:"  # in the url column, before a pattern
+_FORMULA_STARTS = tuple("=+-@\t\r＝＋－＠")
 _COULD_BE_INDEXED = re.compile(r"(?:https?|ftp|file)://\S.*|urn:\S+|[0-9a-f]{32}", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
-class Import:
+class ImportDraft:
     change: Change
     left_out: tuple[str, ...]  # columns that are no facet of the index
 
 
 def draft_import(
     index: LabelledIndex, ledger: Ledger, path: str | Path, who: str, *, new: bool = False
-) -> Import:
-    """`new` accepts facets, labels and page names that the index has never seen."""
+) -> ImportDraft:
+    """All rows, or none. `new` accepts facets, labels and pages that the index has never seen."""
     file = read_labels(path)
-    vocabulary = KnownLabels(index, ledger)
+    known_labels = KnownLabels(index, ledger)
     possible = [column for column in file.facets if _can_name_a_facet(column)]
-    columns = [c for c in possible if new or canonical_facet(c) in vocabulary.facets]
-    _check_columns(path, possible, columns, vocabulary.facets)
+    columns = [c for c in possible if new or canonical_facet(c) in known_labels.facets]
+    _check_columns(path, possible, columns, known_labels.facets)
     pages, rules = _Rows(path), _Rows(path)
     for row in file.rows:
         with _naming_row(path, row.line):
             given = {column: row.labels[column] for column in columns if column in row.labels}
-            _sort_row(row, vocabulary.checked(given, new=new), pages, rules)
+            _sort_row(row, known_labels.checked(given, new=new), pages, rules)
     if not new:
         _check_names(index, ledger, pages)
-    wishes = [
+    wanted = [
         WantedLabels(key, pages.first[key].url.strip(), own) for key, own in pages.labels.items()
     ]
     change = Change(
         "import",
         who,
         note=Path(path).name,
-        pages=page_edits(index, ledger.overrides, wishes),
+        pages=page_edits(index, ledger.overrides, wanted),
         rules=rule_edits(ledger.overrides, rules.labels),
     )
-    return Import(change, tuple(column for column in possible if column not in columns))
+    return ImportDraft(change, tuple(column for column in possible if column not in columns))
 
 
 class _Rows:
@@ -128,3 +133,42 @@ def _naming_row(path: str | Path, line: int) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{path}, row {line}: {error} Nothing was imported.") from error
+
+
+def override_rows(overrides: Overrides, *, rules: bool) -> list[tuple[str, Mapping[str, str]]]:
+    """Rules weakest first, so that they rank alike where they are imported; then pages by URL."""
+    rows = [(RULE_PREFIX + rule.pattern.text, rule.labels) for rule in overrides.rules if rules]
+    corrections = sorted(overrides.corrections.values(), key=lambda correction: correction.url)
+    return rows + [(correction.url, correction.labels) for correction in corrections]
+
+
+def labels_file(rows: Sequence[tuple[str, Mapping[str, str]]], delimiter: str = ",") -> bytes:
+    used = {facet for _, labels in rows for facet in labels}
+    facets = [*schemes(), *sorted(used.difference(schemes()))]
+    cells = ([url, *(labels.get(facet, "") for facet in facets)] for url, labels in rows)
+    return _spreadsheet(["url", *facets], cells, delimiter)
+
+
+def review_file(items: Sequence[ReviewItem], facet: str, delimiter: str = ",") -> bytes:
+    """The facet's column is blank, so that a row nobody looked at does not become a correction.
+
+    No other column's name can name a facet, so `relabel import` passes over them.
+    """
+    header = ["url", facet, "model says", "how sure", "second choice", "title", "snippet"]
+    cells = (
+        [i.url, "", i.label, f"{i.confidence:.0%}", i.runner_up, i.title, i.excerpt] for i in items
+    )
+    return _spreadsheet(header, cells, delimiter)
+
+
+def _spreadsheet(header: list[str], rows: Iterable[list[str]], delimiter: str) -> bytes:
+    text = io.StringIO()
+    table = csv.writer(text, delimiter=delimiter)
+    table.writerow(header)
+    table.writerows(map(_as_text, cells) for cells in rows)
+    # Without the byte order mark, Excel reads Chinese in the system's legacy encoding.
+    return text.getvalue().encode("utf-8-sig", errors="replace")
+
+
+def _as_text(cell: str) -> str:
+    return f"'{cell}" if cell.lstrip("' ").startswith(_FORMULA_STARTS) else cell
