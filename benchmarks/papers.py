@@ -15,14 +15,13 @@ import numpy as np
 
 from genrefacet.indexer.classify.papers import knn
 from genrefacet.indexer.classify.papers.neighbours import search, vote
-from genrefacet.indexer.classify.sample import Sample
 from genrefacet.indexer.classify.training.cross_validation import (
     held_out_predictions,
     site_folds,
     training_part,
 )
 from genrefacet.indexer.classify.training.evaluation import Scores, predict_all, score_predictions
-from genrefacet.indexer.classify.training.examples import Examples, read_examples
+from genrefacet.indexer.classify.training.examples import Examples, Sample, read_examples
 from genrefacet.indexer.classify.training.trainer import Trainer
 from genrefacet.indexer.core.labels import Prediction
 

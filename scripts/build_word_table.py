@@ -15,11 +15,10 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from genrefacet.indexer.classify.default.design_matrix import Design
-from genrefacet.indexer.classify.default.logistic import softmax
-from genrefacet.indexer.classify.default.svm import fit_svm
+from genrefacet.indexer.classify.default.solvers import DesignMatrix, fit_svm
 from genrefacet.indexer.classify.default.terms import word_hashes
 from genrefacet.indexer.classify.default.word_table import TABLE_PATH, VOTE_STEP, pack_vectors
+from genrefacet.indexer.classify.methods import softmax
 from genrefacet.indexer.classify.model_archive import pack
 from genrefacet.indexer.text.folding import has_unspaced
 
@@ -162,7 +161,7 @@ def topic_votes(vectors: np.ndarray, documents: csr_array, known: np.ndarray) ->
     terms, targets = documents[rows], known[rows].astype(np.float32)
     dense = np.hstack([terms @ vectors, np.ones((len(rows), 1))]).astype(np.float32)
     scale = np.repeat(np.float32([0.5, 0.3, 1]), [len(vectors), vectors.shape[1], 1])
-    design = Design(terms, dense, np.zeros(len(vectors), np.float32), scale)
+    design = DesignMatrix(terms, dense, np.zeros(len(vectors), np.float32), scale)
     targets *= np.sqrt(targets.sum() / targets.shape[1] / (targets.sum(axis=0) + 1))
     weights = fit_svm(design, targets)
     for _ in range(3):  # one run stops short of the optimum on so many texts

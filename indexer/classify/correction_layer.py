@@ -14,10 +14,9 @@ import xxhash
 from ..core.page import Page
 from ..core.urls import host_of, site_of
 from .default.features import read
-from .default.logistic import softmax
 from .default.reasons import strongest, term_names
 from .default.terms import HASH_BITS, find_keys
-from .methods import Classifier, Weights, method_named
+from .methods import Classifier, Weights, method_named, softmax
 
 # A key is a site's hash, or 0 for all sites, above a term's key. This zone holds the site's own
 # leaning, then the base model's probability of each class.
@@ -46,7 +45,7 @@ def site_features(page: Page, opinion: np.ndarray) -> tuple[np.ndarray, np.ndarr
 
 
 @dataclass(frozen=True, slots=True)
-class Adapted:
+class CorrectionLayer:
     classes: tuple[str, ...]
     base_method: str
     base: Classifier
@@ -85,7 +84,7 @@ class Adapted:
         )
 
 
-def restore(classes: tuple[str, ...], weights: Weights) -> Adapted:
+def restore(classes: tuple[str, ...], weights: Weights) -> CorrectionLayer:
     settings, arrays = weights.settings, weights.arrays
     base = method_named(settings["method"]).restore(
         tuple(settings["classes"]), weights.inner(_BASE, settings["settings"])
@@ -93,4 +92,4 @@ def restore(classes: tuple[str, ...], weights: Weights) -> Adapted:
     keys, changes = arrays["keys"], arrays["changes"].astype(np.float32)
     if changes.shape != (len(keys), len(classes)) or not set(base.classes) <= set(classes):
         raise ValueError("the arrays do not fit the classes")
-    return Adapted(classes, settings["method"], base, keys, changes)
+    return CorrectionLayer(classes, settings["method"], base, keys, changes)

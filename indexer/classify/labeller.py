@@ -1,6 +1,7 @@
-"""Predicting every facet of a page: the shipped genre and topic models, and a user's own."""
+"""Predicting every facet of a page, and saying why: the shipped models, and a user's own."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,8 @@ from .methods import Classifier
 from .model_file import Model, read_model
 
 SHIPPED = Path(__file__).parent / "models"
+LABELS_SHOWN = 3
+REASONS_SHOWN = 10
 
 
 def shipped_path(facet: str) -> Path:
@@ -78,3 +81,35 @@ def predictions(classifier: Classifier, pages: Sequence[Page]) -> list[Predictio
             best.tolist(), confidences.tolist(), strict=True
         )
     ]
+
+
+@dataclass(frozen=True, slots=True)
+class LikelyLabel:
+    label: str
+    confidence: float
+    reasons: tuple[tuple[str, float], ...]  # strongest first, in the method's own units
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "label": self.label,
+            "confidence": round(self.confidence, 4),
+            "reasons": [
+                {"feature": feature, "weight": round(weight, 4)} for feature, weight in self.reasons
+            ],
+        }
+
+
+def likely_labels(classifier: Classifier, page: Page) -> list[LikelyLabel]:
+    """Likeliest first."""
+    probabilities = classifier.probabilities([page])[0]
+    columns = np.argsort(-probabilities, kind="stable")[:LABELS_SHOWN]
+    likely = ((classifier.classes[column], float(probabilities[column])) for column in columns)
+    return [
+        LikelyLabel(label, confidence, _reasons(classifier, page, label))
+        for label, confidence in likely
+    ]
+
+
+def _reasons(classifier: Classifier, page: Page, label: str) -> tuple[tuple[str, float], ...]:
+    reasons = classifier.reasons(page, label)[:REASONS_SHOWN]
+    return tuple((feature, float(weight)) for feature, weight in reasons if weight > 0)

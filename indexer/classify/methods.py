@@ -62,9 +62,9 @@ TWO_LEVEL = "two-level"
 ADAPTED = "adapted"
 
 _MODULES = {
-    DEFAULT: ".default.method",
+    DEFAULT: ".default.classifier",
     "genre-svm": ".papers.genre_svm",
-    "sfc": ".papers.sfc",
+    "sfc": ".papers.zoned_bayes",
     "jfc": ".papers.jfc",
     "knn": ".papers.knn",
     TWO_LEVEL: ".two_level",
@@ -72,6 +72,11 @@ _MODULES = {
 }
 # What --method offers. The other two wrap any of these, and are never chosen by name.
 METHOD_NAMES = tuple(name for name in _MODULES if name not in (TWO_LEVEL, ADAPTED))
+
+
+def softmax(scores: np.ndarray) -> np.ndarray:
+    odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return odds / odds.sum(axis=-1, keepdims=True)
 
 
 def is_method(name: str) -> bool:

@@ -25,7 +25,7 @@ def parent_of(label: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class TwoLevels:
+class TwoLevelClassifier:
     classes: tuple[str, ...]
     method: str
     parents: Classifier | None  # None if there is only one parent
@@ -68,7 +68,7 @@ def fit(
     labels: Sequence[str],
     parameters: Mapping[str, Any],
     method: Method | None = None,
-) -> TwoLevels:
+) -> TwoLevelClassifier:
     """`method` stands in for the one that the parameters name, to fit it elsewhere."""
     method = method or method_named(parameters["method"])
     inner = {**method.PARAMETERS, **parameters["parameters"]}
@@ -80,10 +80,10 @@ def fit(
         if len(set(own_labels)) > 1:
             children[parent] = method.fit([pages[index] for index in members], own_labels, inner)
     first = method.fit(pages, parents, inner) if len(set(parents)) > 1 else None
-    return TwoLevels(tuple(sorted(set(labels))), parameters["method"], first, children)
+    return TwoLevelClassifier(tuple(sorted(set(labels))), parameters["method"], first, children)
 
 
-def restore(classes: tuple[str, ...], weights: Weights) -> TwoLevels:
+def restore(classes: tuple[str, ...], weights: Weights) -> TwoLevelClassifier:
     name = weights.settings["method"]
     if name not in METHOD_NAMES:
         raise ValueError(f"no such method: {name}")
@@ -91,4 +91,4 @@ def restore(classes: tuple[str, ...], weights: Weights) -> TwoLevels:
     for number, part in enumerate(weights.settings["parts"]):
         own = weights.inner(f"{number}.", part["settings"])
         levels[part["parent"]] = method_named(name).restore(tuple(part["classes"]), own)
-    return TwoLevels(classes, name, levels.pop(None, None), levels)
+    return TwoLevelClassifier(classes, name, levels.pop(None, None), levels)

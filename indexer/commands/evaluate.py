@@ -26,8 +26,8 @@ from .output import counted, print_json, progress, tell
 from .output_file import check_writable, replace_file
 
 if TYPE_CHECKING:
-    from ..classify.sample import Sample
     from ..classify.training.evaluation import Scores
+    from ..classify.training.examples import Sample
     from ..classify.training.label_sheet import LabelSheet
 
 app = typer.Typer()

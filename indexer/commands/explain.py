@@ -19,8 +19,7 @@ from .output import console, print_json, printable
 if TYPE_CHECKING:
     from rich.text import Text
 
-    from ..classify.labeller import Labeller
-    from ..classify.likely_labels import LikelyLabel
+    from ..classify.labeller import Labeller, LikelyLabel
 
 app = typer.Typer()
 
@@ -53,7 +52,7 @@ def explain(
         genrefacet explain https://example.org/news/1.html
         genrefacet explain saved.html --model kind.model --facet kind
     """
-    from ..classify.likely_labels import likely_labels
+    from ..classify.labeller import likely_labels
     from ..classify.model_file import read_model
 
     given = {model.facet: model for model in map(read_model, models or ())}

@@ -42,11 +42,11 @@ def labelled_pages(
 ) -> "Examples":
     """Read them, and warn of the labels and records that are left out."""
     from ..classify.training.examples import read_examples
-    from ..classify.training.page_lookup import Parsed, Parser
+    from ..classify.training.page_lookup import BatchParser, Parsed
     from ..runs.document_builder import crashed
     from ..runs.workers import ordered_map
 
-    def mapper(parser: Parser, batches: Iterable[Sequence[RawPage]]) -> Iterator[list[Parsed]]:
+    def mapper(parser: BatchParser, batches: Iterable[Sequence[RawPage]]) -> Iterator[list[Parsed]]:
         return ordered_map(parser, batches, workers=workers, crashed=crashed)
 
     with progress("Reading labelled pages") as show:

@@ -2,8 +2,7 @@
 
 from functools import cache
 
-from genrefacet.indexer.classify.sample import Sample
-from genrefacet.indexer.classify.training.examples import read_examples
+from genrefacet.indexer.classify.training.examples import Sample, read_examples
 from genrefacet.indexer.core.page import Page
 
 from .paths import EXAMPLES

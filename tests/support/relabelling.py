@@ -9,7 +9,7 @@ from typer.main import get_command
 from typer.testing import CliRunner
 
 from genrefacet.cli import assemble
-from genrefacet.indexer.classify.sample import Sample
+from genrefacet.indexer.classify.training.examples import Sample
 from genrefacet.indexer.classify.training.trainer import Trainer
 from genrefacet.indexer.core.errors import GenrefacetError
 from genrefacet.indexer.core.records import RawPage

@@ -10,8 +10,7 @@ import xxhash
 
 from ...core.page import Page
 from .features import PageFeatures
-from .key_table import KeyTable
-from .terms import HASH_BITS
+from .terms import HASH_BITS, KeyTable
 
 # The kinds of input. Each has its own bias and calibration.
 HTML, TEXT, SNIPPET = KINDS = range(3)

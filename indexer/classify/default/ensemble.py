@@ -1,7 +1,7 @@
 """A linear SVM and a small network, blended into calibrated probabilities.
 
-The SVM reads terms (terms.py), what the words mean (reading.py) and the page's numbers
-(encoding.py); the network reads the last two. fitting.py trains both.
+The SVM reads terms (terms.py), what the words mean (features.py) and the page's numbers
+(columns.py); the network reads the last two. ensemble_trainer.py trains both.
 """
 
 from collections.abc import Mapping, Sequence
@@ -18,7 +18,7 @@ from .reasons import dense_reasons, strongest, term_names
 
 
 @dataclass(frozen=True, slots=True)
-class Linear:
+class LinearSvm:
     terms: np.ndarray  # int8, a row a term
     term_scales: np.ndarray
     dense: np.ndarray
@@ -34,7 +34,7 @@ class Ensemble:
     vocabulary: Vocabulary
     numbers: Numbers
     centre: np.ndarray  # of the dense columns
-    linear: Linear
+    linear: LinearSvm
     network: Network
     blend: np.ndarray  # for each kind of input, the weights of the two scores
 
@@ -103,7 +103,7 @@ def restore_ensemble(classes: tuple[str, ...], weights: Weights) -> Ensemble:
         Vocabulary(arrays["keys"].astype(np.uint32, copy=False), floats("idf")),
         Numbers(names, weights.settings["html"], *floats("numbers")),
         floats("centre"),
-        Linear(arrays["terms"], floats("term_scales"), floats("dense")),
+        LinearSvm(arrays["terms"], floats("term_scales"), floats("dense")),
         Network(floats("first"), floats("first_bias"), floats("second")),
         floats("blend"),
     )

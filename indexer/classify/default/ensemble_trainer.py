@@ -2,7 +2,7 @@
 
 Columns come in blocks: a zone's terms, a pool's vector, the numbers. How far each block is
 trusted, and how the two models' scores are blended into honest confidences, is learnt from pages
-of sites that were held out. So a block that only tells the training sites apart loses its say.
+of sites that were held out. So a block that identifies a site, not a label, gets less weight.
 """
 
 import math
@@ -16,14 +16,13 @@ from scipy.optimize import minimize
 
 from ...core.page import Page
 from ...text.analyzer import Analyzer
+from ..methods import softmax
 from .augmentation import text_versions
 from .columns import KINDS
-from .design_matrix import Design
-from .ensemble import Ensemble, Linear
+from .ensemble import Ensemble, LinearSvm
 from .features import meaning_blocks
-from .logistic import softmax
 from .network import Network, fit_network
-from .svm import fit_svm
+from .solvers import DesignMatrix, fit_svm
 from .terms import HASH_BITS, ZONES
 from .training_set import FOLDS, TrainingSet, training_set
 
@@ -43,7 +42,7 @@ def fit_ensembles(
 
     def fitted(versions: Sequence[Sequence[Page]], labels: Sequence[str]) -> Ensemble:
         data = training_set(versions, labels, parameters["terms"], parameters["grafts"])
-        return Fitting(data, parameters).ensemble()
+        return EnsembleTrainer(data, parameters).ensemble()
 
     if not parameters["copies"]:
         return (fitted([[page] for page in pages], labels),)
@@ -57,7 +56,7 @@ def fit_ensembles(
     return (*ensembles, fitted(versions, labels))
 
 
-class Fitting:
+class EnsembleTrainer:
     def __init__(self, data: TrainingSet, parameters: Mapping[str, Any]) -> None:
         self.data, self.parameters = data, parameters
         self.targets = data.targets()
@@ -73,7 +72,7 @@ class Fitting:
         self.centre = data.dense.mean(axis=0)
         self.centre[-len(KINDS) :] = 0  # these three are the biases
         self._solved: dict[int, np.ndarray] = {}  # each fold's latest weights
-        self._design = Design(
+        self._design = DesignMatrix(
             data.terms, data.dense - self.centre, data.terms.mean(axis=0), np.empty(0)
         )
 
@@ -85,13 +84,13 @@ class Fitting:
         terms, dense = np.split(weights, [len(self.data.vocabulary.keys)])
         dense[-len(KINDS) :] -= self._design.centre @ terms
         scales = np.abs(terms).max(axis=1) / 127 + 1e-12
-        linear = Linear(np.rint(terms / scales[:, None]).astype(np.int8), scales, dense)
+        linear = LinearSvm(np.rint(terms / scales[:, None]).astype(np.int8), scales, dense)
         data, network = self.data, self._network(everything)
         return Ensemble(
             data.classes, data.vocabulary, data.numbers, self.centre, linear, network, blend
         )
 
-    def design(self) -> Design:
+    def design(self) -> DesignMatrix:
         return replace(self._design, scale=np.sqrt(self.trust[self.blocks], dtype=np.float32))
 
     def tune(self) -> tuple[np.ndarray, np.ndarray]:

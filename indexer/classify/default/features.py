@@ -9,9 +9,8 @@ from functools import cache
 import numpy as np
 
 from ...core.page import MAIN, MENUS, SIDE, TITLE, Page
-from .key_table import KeyTable
-from .logistic import softmax
-from .terms import HASH_BITS, HASH_MASK, ZONES, count_terms
+from ..methods import softmax
+from .terms import HASH_BITS, HASH_MASK, ZONES, KeyTable, count_terms
 from .word_table import VOTE_STEP, word_table
 
 # The words of these zones, with these weights, are pooled into a vector, topic leanings and votes,

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .logistic import softmax
+from ..methods import softmax
 
 _BATCH = 128
 _EPOCHS = 40

@@ -48,6 +48,8 @@ _URL_GRAMS = (3, 4, 5)
 _LONGEST_TEXT = sum(_WORD_ZONES.values()) + 2 * _GRAM_TEXT + 2 * len(ZONES)
 _BASE = 0x01000193
 _MIX = 0x9E3779B1
+_SLOTS_A_KEY = 6
+_SHARED_SLOT = -1
 _SPACE = 32
 _WEB_URL = re.compile(r"(?!file:)[a-z][a-z0-9+.-]*://([^/?#]*)([^#]*)", re.IGNORECASE)
 _DIGIT = re.compile("[1-9]")
@@ -98,6 +100,34 @@ def find_keys(known: np.ndarray, keys: np.ndarray) -> tuple[np.ndarray, np.ndarr
     """Each key's place in the sorted array `known`, and whether it is really there."""
     rows = np.minimum(known.searchsorted(keys), len(known) - 1)
     return rows, known.take(rows) == keys
+
+
+class KeyTable:
+    """Finds a page's keys among a model's, several times faster than `find_keys`.
+
+    It is a hash table with no probing: the few keys that share a slot are searched for instead.
+    """
+
+    def __init__(self, known: np.ndarray) -> None:
+        """`known` is sorted."""
+        self._known = known
+        bits = (_SLOTS_A_KEY * len(known)).bit_length()
+        self._shift = np.uint32(32 - bits)
+        self._rows = np.zeros(1 << bits, np.int32)
+        slots, rows = self._slots(known), np.arange(len(known))
+        self._rows[slots] = rows
+        self._rows[slots[self._rows[slots] != rows]] = _SHARED_SLOT
+
+    def find(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The places in `keys` of those that are known, and their rows."""
+        rows = self._rows.take(self._slots(keys)).astype(np.intp)
+        shared = (rows == _SHARED_SLOT).nonzero()[0]
+        rows[shared] = find_keys(self._known, keys.take(shared))[0]
+        places = (self._known.take(rows) == keys).nonzero()[0]
+        return places, rows.take(places)
+
+    def _slots(self, keys: np.ndarray) -> np.ndarray:
+        return keys.astype(np.uint32, copy=False) * np.uint32(_MIX) >> self._shift
 
 
 def term_texts(page: Page) -> dict[int, str]:

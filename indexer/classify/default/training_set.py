@@ -30,7 +30,7 @@ class TrainingSet:
     labels: np.ndarray  # places in `classes`
     kinds: np.ndarray
     pages: np.ndarray  # for each row, the page that it is, or is a copy of
-    grafted: np.ndarray  # true for the copies that grafts.py made, which are never scored
+    grafted: np.ndarray  # true for the copies that `grafted_articles` made, which are never scored
     folds: np.ndarray  # a site's pages, and a page's copies, share one
     weights: np.ndarray  # for scoring: no site counts for more than _PAGES_OF_A_SITE
 

@@ -13,8 +13,7 @@ from typing import Any
 import numpy as np
 
 from ...core.page import Page
-from ..default.logistic import softmax
-from ..methods import Weights
+from ..methods import Weights, softmax
 from .words import CONTENT, is_term, require_positive, strongest, word_counts, words_in
 
 PARAMETERS: Mapping[str, Any] = {"c": 10.0, "class_words": 20, "url_words": 10}
@@ -35,7 +34,7 @@ class WordBag:
 
 
 @dataclass(frozen=True)
-class Features:
+class FormFeatures:
     fixed: tuple[str, ...]  # keys of Page.features
     bags: tuple[WordBag, ...]
 
@@ -58,7 +57,7 @@ class Features:
 @dataclass(frozen=True, slots=True)
 class GenreSvm:
     classes: tuple[str, ...]
-    features: Features
+    features: FormFeatures
     least: np.ndarray  # of each feature in training
     most: np.ndarray
     typical: np.ndarray  # its mean, scaled
@@ -141,13 +140,13 @@ def fit(pages: Sequence[Page], labels: Sequence[str], parameters: Mapping[str, A
 def restore(classes: tuple[str, ...], weights: Weights) -> GenreSvm:
     settings = weights.settings
     bags = (WordBag(name, tuple(zones), tuple(words)) for name, zones, words in settings["bags"])
-    features = Features(tuple(settings["fixed"]), tuple(bags))
+    features = FormFeatures(tuple(settings["fixed"]), tuple(bags))
     return GenreSvm(classes, features, *(weights.arrays[name] for name in _ARRAYS))
 
 
 def _choose_features(
     pages: Sequence[Page], labels: Sequence[str], parameters: Mapping[str, Any]
-) -> Features:
+) -> FormFeatures:
     bags = []
     for kind, zones in (("class_words", CONTENT), ("url_words", _URL)):
         chosen = class_words(
@@ -155,7 +154,7 @@ def _choose_features(
         )
         bags += [WordBag(f"{kind}:{label}", zones, words) for label, words in chosen.items()]
     fixed = sorted(set().union(*(page.features for page in pages)))
-    return Features(tuple(fixed), tuple(bags))
+    return FormFeatures(tuple(fixed), tuple(bags))
 
 
 def _fit_svm(scaled: np.ndarray, numbers: np.ndarray, c: float) -> tuple[np.ndarray, np.ndarray]:

@@ -6,7 +6,7 @@ from typing import Any
 from ...core.errors import InputError
 from ...core.page import Page
 from ...text.decoding import read_text_file
-from . import sfc, zoned_bayes
+from . import zoned_bayes
 from .joint_features import parse_rules
 from .words import DATA
 from .zoned_bayes import ZonedBayes, restore
@@ -15,12 +15,12 @@ __all__ = ["PARAMETERS", "READS_HTML", "check", "fit", "restore"]
 
 GENRE_RULES = "genres"  # in place of a file's name: the rules that come with the package
 
-PARAMETERS: Mapping[str, Any] = {**sfc.PARAMETERS, "rules": GENRE_RULES}
+PARAMETERS: Mapping[str, Any] = {**zoned_bayes.PARAMETERS, "rules": GENRE_RULES}
 READS_HTML = True
 
 
 def check(parameters: Mapping[str, Any]) -> None:
-    sfc.check(parameters)
+    zoned_bayes.check(parameters)
     _read_rules(parameters["rules"])
 
 

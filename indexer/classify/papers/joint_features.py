@@ -1,4 +1,4 @@
-"""Gu et al.'s joint features: how many elements match a CSS selector and hold a word."""
+"""What Gu et al. count in a page's tree, such as joint features: a CSS selector with a word."""
 
 import re
 from collections import Counter
@@ -6,13 +6,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborNode, SelectolaxError
 
 from ...core.errors import InputError
 from ...core.page import Page
+from ...page.extractors.html_tree import parse_html
 from ...text.folding import has_han, has_unspaced, simplify
-from .markup import MarkupCounts, is_selector, texts
 
+_REMEMBERED_PAGES = 20_000
 _ARROW = "=>"
 _EXAMPLE = f"div.place {_ARROW} 项目"
 
@@ -71,7 +72,7 @@ def _rule(text: str) -> _Rule:
     words = tuple(word for part in listed.split("|") if (word := _fold(part)))
     if not selector or not words:
         raise ValueError(f"a rule needs a selector, '{_ARROW}' and a word")
-    if not is_selector(selector):
+    if not _is_selector(selector):
         raise ValueError(f"'{selector}' is not a CSS selector")
     return _Rule(text, selector, words, re.compile("|".join(map(_word_pattern, words))))
 
@@ -88,3 +89,48 @@ def _word_pattern(word: str) -> str:
 def _fold(text: str) -> str:
     text = " ".join(text.lower().split())
     return simplify(text) if has_han(text) else text
+
+
+class MarkupCounts:
+    """Something counted in a page's tree; nothing for a page without its HTML.
+
+    Counts are remembered, since two levels and every fold ask about the same pages again.
+    """
+
+    def __init__(self, count: Callable[[Page, LexborNode], Counter[str]]) -> None:
+        self._count = count
+        self._seen: dict[tuple[str, int], Counter[str]] = {}
+
+    def __call__(self, page: Page) -> Counter[str]:
+        if not page.html:
+            return Counter()
+        key = page.url, hash(page.html)
+        if (counts := self._seen.get(key)) is None:
+            if len(self._seen) >= _REMEMBERED_PAGES:
+                self._seen.clear()
+            root = _tree(page.html)
+            counts = self._seen[key] = self._count(page, root) if root else Counter()
+        return counts
+
+
+def texts(root: LexborNode, selector: str) -> list[str]:
+    """Of the outermost matches alone, so that a word counts once however deeply it is wrapped."""
+    outermost = f":is({selector}):not(:is({selector}) *)"
+    return [element.text(separator=" ") for element in root.css(outermost)]
+
+
+def _is_selector(selector: str) -> bool:
+    try:
+        if root := _tree("<p>"):
+            root.css(selector)  # alone, since :is() forgives a bad part of a list
+            texts(root, selector)
+    except SelectolaxError:
+        return False
+    return True
+
+
+def _tree(html: str) -> LexborNode | None:
+    root = parse_html(html.encode(errors="replace"))
+    if root:
+        root.strip_tags(["script", "style"])
+    return root

@@ -1,4 +1,7 @@
-"""Gu et al.'s classifier: words weighted by tag zone and IDF, joint features, and naive Bayes."""
+"""Gu et al.'s classifier: words weighted by tag zone and IDF, joint features, and naive Bayes.
+
+Without joint features it is their single feature categorization, the method `sfc`.
+"""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -11,11 +14,12 @@ from selectolax.lexbor import LexborNode
 
 from ...core.page import MAIN, SIDE, TITLE, Page
 from ...text.analyzer import Analyzer
-from ..default.logistic import softmax
-from ..methods import Weights
-from .joint_features import joint_counter
-from .markup import MarkupCounts, texts
-from .words import is_term, strongest, word_counts
+from ..methods import Weights, softmax
+from .joint_features import MarkupCounts, joint_counter, texts
+from .words import is_term, require_positive, strongest, word_counts
+
+PARAMETERS: Mapping[str, Any] = {"top_words": 45, "zone_weights": True}
+READS_HTML = True  # for the emphasis zone, which only training weights
 
 ZONE_WEIGHTS = (4, 2, 1)  # Gu et al., equation 2
 EQUAL_WEIGHTS = (1, 1, 1)
@@ -97,6 +101,10 @@ def priors(word_totals: np.ndarray) -> np.ndarray:
     """Gu et al., equation 5. A class of empty pages counts as one word, so that it has a log."""
     word_totals = np.maximum(word_totals, 1)
     return word_totals / word_totals.sum()
+
+
+def check(parameters: Mapping[str, Any]) -> None:
+    require_positive(parameters, "top_words")
 
 
 def fit(

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...core.page import Page
-from ..correction_layer import OPINION_ZONE, Adapted, base_opinions, site_features
-from ..default.design_matrix import Design
+from ..correction_layer import OPINION_ZONE, CorrectionLayer, base_opinions, site_features
 from ..default.features import sharing_readings
-from ..default.logistic import fit_logistic
+from ..default.solvers import DesignMatrix, fit_logistic
 from ..default.terms import HASH_BITS, find_keys
 from ..methods import ADAPTED
 from ..model_file import Model, make_model
@@ -39,9 +38,11 @@ def adapt(model: Model, pages: Sequence[Page], labels: Sequence[str]) -> Model:
     matrix = csr_array(
         (values[found], (rows[found], columns[found])), (len(pages), len(known)), dtype=np.float32
     )
-    design = Design(matrix, np.zeros((len(pages), 0), np.float32), np.zeros_like(scale), scale)
+    design = DesignMatrix(
+        matrix, np.zeros((len(pages), 0), np.float32), np.zeros_like(scale), scale
+    )
     changes = fit_logistic(design, np.array(labels)[:, None] == classes, np.log(opinions))
-    adapted = Adapted(classes, model.method, model.classifier, known, changes)
+    adapted = CorrectionLayer(classes, model.method, model.classifier, known, changes)
     return make_model(model.facet, ADAPTED, adapted)
 
 

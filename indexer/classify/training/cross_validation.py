@@ -15,8 +15,8 @@ import numpy as np
 
 from ...core.errors import InputError
 from ...core.labels import Prediction
-from ..sample import Sample
 from .evaluation import Scores, predict_all, score_predictions
+from .examples import Sample
 from .trainer import Trainer
 
 _FEWEST_PAGES_IN_A_FOLD = 2  # of a label, for a method to be fitted to it

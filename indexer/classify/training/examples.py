@@ -1,6 +1,6 @@
 """Labelled pages: the rows of a label file, joined to the crawl's pages."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,9 +12,32 @@ from ...sources.inputs import read_paths
 from ...sources.label_files import LabelRow
 from ...sources.read_options import ReadOptions
 from ...text.analyzer import Analyzer
-from ..sample import Sample
 from .label_sheet import SITE_COLUMN, LabelSheet
-from .page_lookup import FoundPages, Mapper, Parser, Wanted, find_pages
+from .page_lookup import BatchParser, FoundPages, Mapper, WantedPages, find_pages
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    """Pages with one facet's labels: what is trained on and scored."""
+
+    pages: tuple[Page, ...]
+    labels: tuple[str, ...]
+    sites: tuple[str, ...]  # empty for a page that has none
+
+    def __len__(self) -> int:
+        return len(self.pages)
+
+    def take(self, indexes: Iterable[int]) -> "Sample":
+        chosen = list(indexes)
+        return Sample(
+            tuple(self.pages[index] for index in chosen),
+            tuple(self.labels[index] for index in chosen),
+            tuple(self.sites[index] for index in chosen),
+        )
+
+    def with_labels(self, kept: Iterable[str]) -> "Sample":
+        kept = set(kept)
+        return self.take(index for index, label in enumerate(self.labels) if label in kept)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,18 +75,18 @@ def read_examples(
     mapper: Mapper = map,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Examples:
-    wanted = Wanted(labels if isinstance(labels, LabelSheet) else LabelSheet.read(labels))
+    wanted = WantedPages(labels if isinstance(labels, LabelSheet) else LabelSheet.read(labels))
     found = find_pages(
         wanted,
         read_paths(paths, reading or ReadOptions()),
-        Parser(analyzer or Analyzer(), keep_html),
+        BatchParser(analyzer or Analyzer(), keep_html),
         mapper,
         lambda done: on_progress(done, len(wanted.rows)),
     )
     return joined(wanted, found)
 
 
-def joined(wanted: Wanted, found: FoundPages) -> Examples:
+def joined(wanted: WantedPages, found: FoundPages) -> Examples:
     if not found.pages:
         raise InputError(_why_nothing_matched(wanted, found))
     rows, pages = wanted.rows, found.pages
@@ -76,7 +99,7 @@ def _example(page: Page, row: LabelRow) -> Example:
     return Example(page, row.labels, row.labels.get(SITE_COLUMN) or site_of(host_of(page.url)))
 
 
-def _why_nothing_matched(wanted: Wanted, found: FoundPages) -> str:
+def _why_nothing_matched(wanted: WantedPages, found: FoundPages) -> str:
     if not wanted.rows:
         return f"{wanted.path} holds no labels. Give it a row for each labelled page."
     start = f"No label in {wanted.path} matches a page"

@@ -19,10 +19,10 @@ from .label_sheet import LabelSheet
 _BATCH = 32
 
 Parsed = Page | Failed | None  # None for a record that holds no page, such as an image
-Mapper = Callable[["Parser", Iterable[Sequence[RawPage]]], Iterable[list[Parsed]]]
+Mapper = Callable[["BatchParser", Iterable[Sequence[RawPage]]], Iterable[list[Parsed]]]
 
 
-class Wanted:
+class WantedPages:
     """A label file's rows by page id. Of several rows for a page, the last label counts."""
 
     def __init__(self, sheet: LabelSheet) -> None:
@@ -52,7 +52,7 @@ def _names_a_file(url: str) -> bool:
 
 
 @dataclass(frozen=True, slots=True)
-class Parser:
+class BatchParser:
     """Parses a batch. It pickles, so that a pool of processes can run it."""
 
     analyzer: Analyzer
@@ -89,9 +89,9 @@ class FoundPages:
 
 
 def find_pages(
-    wanted: Wanted,
+    wanted: WantedPages,
     records: Iterable[Record],
-    parser: Parser,
+    parser: BatchParser,
     mapper: Mapper = map,
     progress: Progress = lambda _: None,
 ) -> FoundPages:

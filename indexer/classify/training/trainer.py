@@ -1,20 +1,22 @@
 """Training a facet: a method with its parameters, and labels that are enough to learn from."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...core.errors import InputError
+from ...core.errors import InputError, did_you_mean
 from .. import two_level
-from ..correction_layer import Adapted
+from ..correction_layer import CorrectionLayer
 from ..methods import ADAPTED, DEFAULT, METHOD_NAMES, TWO_LEVEL, Classifier, Method, method_named
 from ..model_file import Model, make_model
-from ..parameters import parse_parameter
-from ..sample import Sample
+from .examples import Sample
 
 FEWEST_PAGES = 3  # of a label that is to be learnt
 
+_SWITCHES = {"true": True, "on": True, "yes": True, "1": True}
+_SWITCHES |= {"false": False, "off": False, "no": False, "0": False}
 _WRAPPERS = {
     TWO_LEVEL: "labels written parent/child train two levels",
     ADAPTED: "'genrefacet relabel retrain' adapts a model",
@@ -25,7 +27,7 @@ _WRAPPERS = {
 class Trainer:
     """A method, and the parameters that differ from its defaults.
 
-    Besides the names of `protocol.Method`, a method may have `check(parameters)`, which refuses
+    Besides the names of `methods.Method`, a method may have `check(parameters)`, which refuses
     bad values before any page is read, and `READS_HTML`, if it needs `Page.html`.
     """
 
@@ -74,9 +76,9 @@ class Trainer:
 def reads_html(model: Model) -> bool:
     """Whether the model does better with Page.html, which is too large to keep for nothing."""
     method, classifier = model.method, model.classifier
-    while isinstance(classifier, Adapted):
+    while isinstance(classifier, CorrectionLayer):
         method, classifier = classifier.base_method, classifier.base
-    if isinstance(classifier, two_level.TwoLevels):
+    if isinstance(classifier, two_level.TwoLevelClassifier):
         method = classifier.method
     return Trainer(method).reads_html
 
@@ -96,3 +98,41 @@ def learnable_labels(facet: str, counts: Mapping[str, int]) -> list[str]:
             f"{FEWEST_PAGES} pages each, and a few dozen to be of use. Label more pages."
         )
     return enough
+
+
+def parse_parameter(method: str, assignment: str) -> tuple[str, Any]:
+    """From --param NAME=VALUE: the name, and the value in the type of its default."""
+    defaults = method_named(method).PARAMETERS
+    name, equals, text = (part.strip() for part in assignment.partition("="))
+    if not equals:
+        raise InputError(f"--param {assignment} has no value. Write it as NAME=VALUE.")
+    if name not in defaults:
+        known = ", ".join(f"{key}={_spelt(value)}" for key, value in defaults.items())
+        raise InputError(
+            f"The method {method} has no parameter '{name}'. {did_you_mean(name, defaults)}"
+            + (f"Its parameters and their defaults: {known}." if known else "Leave out --param.")
+        )
+    return name, _typed(name, text, defaults[name])
+
+
+def _typed(name: str, text: str, default: Any) -> Any:
+    if isinstance(default, bool):
+        if text.lower() not in _SWITCHES:
+            raise InputError(f"The parameter {name} is a switch, not '{text}'. Use true or false.")
+        return _SWITCHES[text.lower()]
+    if not isinstance(default, int | float):
+        return text
+    try:
+        number = type(default)(text)
+    except ValueError:
+        number = math.nan
+    if not 0 <= number < 2**31:
+        kind = "whole number" if isinstance(default, int) else "number"
+        raise InputError(
+            f"The parameter {name} cannot be '{text}'. Give a positive {kind}, such as {default}."
+        )
+    return number
+
+
+def _spelt(value: Any) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)

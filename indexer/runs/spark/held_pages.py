@@ -8,7 +8,13 @@ from typing import TYPE_CHECKING
 from ...classify.papers.knn import words_of
 from ...classify.training.examples import Examples, joined
 from ...classify.training.label_sheet import LabelSheet
-from ...classify.training.page_lookup import FoundPages, Parsed, Parser, Wanted, find_pages
+from ...classify.training.page_lookup import (
+    BatchParser,
+    FoundPages,
+    Parsed,
+    WantedPages,
+    find_pages,
+)
 from ...core.iterators import Progress
 from ...core.page import Page
 from ...core.records import Failed, RawPage, Record
@@ -40,7 +46,7 @@ def read_examples_on_spark(
     """As `read_examples`, but each page is a HeldPage, whose words are in the RDD."""
     from pyspark import StorageLevel
 
-    wanted, found = Wanted(sheet), FoundPages()
+    wanted, found = WantedPages(sheet), FoundPages()
     shared = context.broadcast(wanted)
     parts = max(slots(context), -(-len(wanted.rows) // _PAGES_A_PART))
     with watched(context, progress) as done:
@@ -57,7 +63,7 @@ def read_examples_on_spark(
     return joined(wanted, found), parsed.map(lambda pair: pair[1])
 
 
-def _keyed(wanted: Wanted, records: Iterable[Record]) -> Iterator[tuple[str, Record]]:
+def _keyed(wanted: WantedPages, records: Iterable[Record]) -> Iterator[tuple[str, Record]]:
     """The labelled pages, and what a message may need: failures and the first page."""
     is_first = True
     for record in records:
@@ -69,13 +75,13 @@ def _keyed(wanted: Wanted, records: Iterable[Record]) -> Iterator[tuple[str, Rec
             is_first = False
 
 
-def _parse_part(wanted: Wanted, records: Iterable[Record]) -> tuple[FoundPages, Words]:
+def _parse_part(wanted: WantedPages, records: Iterable[Record]) -> tuple[FoundPages, Words]:
     """What the driver is told, and what stays on the executor."""
 
-    def mapper(parser: Parser, batches: Iterable[Sequence[RawPage]]) -> Iterator[list[Parsed]]:
+    def mapper(parser: BatchParser, batches: Iterable[Sequence[RawPage]]) -> Iterator[list[Parsed]]:
         return ordered_map(parser, batches, workers=workers_for_attempt(), crashed=crashed)
 
-    found = find_pages(wanted, records, Parser(Analyzer()), mapper)
+    found = find_pages(wanted, records, BatchParser(Analyzer()), mapper)
     words = {key: (page.url, words_of(page)) for key, page in found.pages.items()}
     found.pages = {key: HeldPage(page.url, key=key) for key, page in found.pages.items()}
     return found, words

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from genrefacet.indexer.classify.default import method
+from genrefacet.indexer.classify.default import classifier
 from genrefacet.indexer.classify.model_archive import pack, unpack
 from genrefacet.indexer.classify.model_file import load_model, make_model, read_model
 from genrefacet.indexer.core.errors import FormatVersionError, InputError
@@ -19,7 +19,7 @@ LABELS = ["pet", "pet", "交通", "交通"]
 
 
 def train():
-    return make_model("kind", "default", method.fit(PAGES, LABELS, {"hidden": 4}))
+    return make_model("kind", "default", classifier.fit(PAGES, LABELS, {"hidden": 4}))
 
 
 model = cache(train)

@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 
-from genrefacet.indexer.classify.sample import Sample
+from genrefacet.indexer.classify.training.examples import Sample
 from genrefacet.indexer.classify.training.trainer import Trainer
 from genrefacet.indexer.core.location import Location
 from genrefacet.indexer.elastic import connection

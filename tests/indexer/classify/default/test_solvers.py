@@ -4,15 +4,14 @@ from scipy.sparse import csr_array
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
-from genrefacet.indexer.classify.default.design_matrix import Design
-from genrefacet.indexer.classify.default.logistic import fit_logistic, softmax
 from genrefacet.indexer.classify.default.network import fit_network
-from genrefacet.indexer.classify.default.svm import fit_svm
+from genrefacet.indexer.classify.default.solvers import DesignMatrix, fit_logistic, fit_svm
+from genrefacet.indexer.classify.methods import softmax
 
 
 def design_of(sparse, dense, scale=1.0):
     scales = np.full(sparse.shape[1] + dense.shape[1], scale, np.float32)
-    return Design(csr_array(sparse), dense, sparse.mean(axis=0), scales)
+    return DesignMatrix(csr_array(sparse), dense, sparse.mean(axis=0), scales)
 
 
 def test_logistic_regression_agrees_with_scikit_learn():

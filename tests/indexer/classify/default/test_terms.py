@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -6,6 +7,7 @@ from genrefacet.indexer.classify.default.terms import (
     HASH_BITS,
     HASH_MASK,
     ZONES,
+    KeyTable,
     count_terms,
     term_texts,
     word_hashes,
@@ -62,3 +64,18 @@ def test_any_text_of_any_length_gives_sorted_distinct_keys(text, times):
     keys, counts = count_terms(Page(f"http://{text}/{text}", text, text, text, text, words=words))
     assert keys.tolist() == sorted(set(keys.tolist()))
     assert len(counts) == len(keys)
+
+
+@pytest.mark.parametrize("size", [1, 2, 50, 20_000])
+def test_it_finds_the_known_keys_and_no_others(size):
+    random = np.random.default_rng(size)
+    known = np.unique(random.integers(0, 2**32, size, np.uint32))
+    keys = random.permutation(np.concatenate([known, known + 1, known[:5], np.uint32([0])]))
+    places, rows = KeyTable(known).find(keys)
+    assert places.tolist() == np.flatnonzero(np.isin(keys, known)).tolist()
+    assert known[rows].tolist() == keys[places].tolist()
+
+
+def test_a_page_may_have_no_keys():
+    places, rows = KeyTable(np.uint32([7])).find(np.uint32([]))
+    assert (len(places), len(rows)) == (0, 0)

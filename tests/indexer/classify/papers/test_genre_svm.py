@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from genrefacet.indexer.classify.papers.genre_svm import class_words, min_max
-from genrefacet.indexer.classify.sample import Sample
+from genrefacet.indexer.classify.training.examples import Sample
 from genrefacet.indexer.classify.training.trainer import Trainer
 from support.labelled import page_of, startup_sample
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from genrefacet.indexer.classify.papers.zoned_bayes import tag_zones
-from genrefacet.indexer.classify.sample import Sample
+from genrefacet.indexer.classify.training.examples import Sample
 from genrefacet.indexer.classify.training.trainer import Trainer
 from genrefacet.indexer.core.errors import InputError
 from genrefacet.indexer.core.records import RawPage

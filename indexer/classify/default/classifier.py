@@ -11,9 +11,8 @@ import numpy as np
 
 from ...core.errors import FormatVersionError, InputError
 from ...core.page import Page
-from ..methods import Weights
+from ..methods import Weights, softmax
 from .ensemble import Ensemble, restore_ensemble
-from .logistic import softmax
 from .word_table import word_table
 
 PARAMETERS: Mapping[str, Any] = {
@@ -38,7 +37,7 @@ def check(parameters: Mapping[str, Any]) -> None:
 
 
 @dataclass(frozen=True, slots=True)
-class Default:
+class DefaultClassifier:
     classes: tuple[str, ...]
     ensembles: tuple[Ensemble, ...]  # for HTML, then for text; or one for both
 
@@ -69,14 +68,16 @@ class Default:
         return self.ensembles[0 if page.has_html else -1]
 
 
-def fit(pages: Sequence[Page], labels: Sequence[str], parameters: Mapping[str, Any]) -> Default:
+def fit(
+    pages: Sequence[Page], labels: Sequence[str], parameters: Mapping[str, Any]
+) -> DefaultClassifier:
     from .ensemble_trainer import fit_ensembles
 
     ensembles = fit_ensembles(pages, labels, {**PARAMETERS, **parameters})
-    return Default(ensembles[0].classes, ensembles)
+    return DefaultClassifier(ensembles[0].classes, ensembles)
 
 
-def restore(classes: tuple[str, ...], weights: Weights) -> Default:
+def restore(classes: tuple[str, ...], weights: Weights) -> DefaultClassifier:
     if weights.settings["word_table"] != word_table().version:
         raise FormatVersionError(
             "it was trained with the word table of another release. Train the model again."
@@ -88,4 +89,4 @@ def restore(classes: tuple[str, ...], weights: Weights) -> Default:
         ensembles.append(restore_ensemble(classes, Weights(settings, own)))
     if not ensembles:
         raise ValueError("there is no ensemble")
-    return Default(classes, tuple(ensembles))
+    return DefaultClassifier(classes, tuple(ensembles))

@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from genrefacet.indexer.classify.default import method
+from genrefacet.indexer.classify.default.classifier import PARAMETERS, check, fit
 from genrefacet.indexer.classify.labeller import predictions
 from genrefacet.indexer.core.errors import InputError
 from genrefacet.indexer.core.page import Page
@@ -19,7 +19,7 @@ def said(classifier, *pages):
 
 def test_two_pages_a_class_in_english_are_enough_to_label_chinese():
     texts = ["doctor hospit patient", "vaccin virus doctor", "footbal coach", "basketbal leagu"]
-    classifier = method.fit(list(map(page_of, texts)), ["care", "care", "sport", "sport"], SMALL)
+    classifier = fit(list(map(page_of, texts)), ["care", "care", "sport", "sport"], SMALL)
     assert said(classifier, page_of("医生 医院"), page_of("足球 联赛")) == ["care", "sport"]
 
 
@@ -27,13 +27,13 @@ def test_labels_that_mean_nothing_get_low_confidence():
     rng = random.Random(0)
     words = [f"w{number}x" for number in range(200)]
     pages = [page_of(" ".join(rng.sample(words, 15))) for _ in range(240)]
-    classifier = method.fit(pages[:200], [rng.choice("ab") for _ in range(200)], SMALL)
+    classifier = fit(pages[:200], [rng.choice("ab") for _ in range(200)], SMALL)
     assert np.mean([one.confidence for one in predictions(classifier, pages[200:])]) < 0.6
 
 
 def test_clear_labels_get_high_confidence_and_their_word_as_the_reason():
     pages = [page_of(f"{word} item{n % 7}") for word in ("zorp", "quux") for n in range(15)]
-    classifier = method.fit(pages, ["z"] * 15 + ["q"] * 15, SMALL)
+    classifier = fit(pages, ["z"] * 15 + ["q"] * 15, SMALL)
     page = page_of("item3 zorp")
     assert predictions(classifier, [page])[0].confidence > 0.9
     assert classifier.reasons(page, "z")[0][0] == "word 'zorp'"
@@ -43,7 +43,7 @@ def test_numbers_are_learnt_and_may_be_missing_or_new():
     def page(pictures):
         return page_of("same", has_html=True, signals={"pictures": pictures})
 
-    classifier = method.fit([page(n) for n in (0, 1, 2, 30, 40, 50) * 3], [*"fffmmm"] * 3, SMALL)
+    classifier = fit([page(n) for n in (0, 1, 2, 30, 40, 50) * 3], [*"fffmmm"] * 3, SMALL)
     assert said(classifier, page(1), page(45)) == ["f", "m"]
     assert classifier.reasons(page(45), "m")[0][0] == "high pictures"
     assert classifier.probabilities([replace(page(1), signals={"new": 9})]).sum() == pytest.approx(
@@ -52,20 +52,20 @@ def test_numbers_are_learnt_and_may_be_missing_or_new():
 
 
 def test_pages_without_a_word_can_be_trained_on_and_labelled():
-    classifier = method.fit([Page(f"urn:{n}") for n in range(4)], [*"aabb"], {"hidden": 4})
+    classifier = fit([Page(f"urn:{n}") for n in range(4)], [*"aabb"], {"hidden": 4})
     assert classifier.probabilities([Page("")])[0] == pytest.approx([0.5, 0.5], abs=0.1)
     assert classifier.probabilities([]).shape == (0, 2)
 
 
 def test_a_useless_parameter_is_refused():
     with pytest.raises(InputError, match="hidden cannot be 0"):
-        method.check({**method.PARAMETERS, "hidden": 0})
+        check({**PARAMETERS, "hidden": 0})
 
 
 @pytest.mark.parametrize(("with_html", "ensembles"), [(8, 2), (5, 2), (4, 1), (0, 1)])
 def test_pages_with_and_without_html_may_be_mixed(with_html, ensembles):
     words = ["zorp", "quux"] * 4
     pages = [page_of(word, has_html=n < with_html) for n, word in enumerate(words)]
-    classifier = method.fit(pages, words, {"hidden": 4})
+    classifier = fit(pages, words, {"hidden": 4})
     assert len(classifier.ensembles) == ensembles
     assert said(classifier, page_of("zorp", has_html=True), page_of("quux")) == ["zorp", "quux"]
