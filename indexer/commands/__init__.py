@@ -1,1 +1,5 @@
-"""The indexer's commands. They import their work late, so that --help is quick."""
+"""The indexer's commands: they read options, call the library and print.
+
+Each imports its work late, so that --help is quick. The `*options` modules hold the options that
+commands share, and `output` writes to the terminal.
+"""

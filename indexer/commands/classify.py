@@ -1,6 +1,5 @@
 """classify: labels for a crawl, with no index."""
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -14,10 +13,6 @@ from .run_report import ReportFile, run_report
 
 if TYPE_CHECKING:
     from ..core.document import Document
-    from ..core.records import Record
-    from ..core.tally import Tally
-    from ..runs.document_builder import DocumentBuilder
-    from ..runs.spark.crawl import Crawl
 
 app = typer.Typer()
 
@@ -47,7 +42,7 @@ def classify(
     """
     from ..classify.labeller import Labeller
     from ..classify.model_file import read_model
-    from ..runs.document_builder import DocumentBuilder
+    from ..runs.document_builder import DocumentBuilder, classify_records
     from ..sources.inputs import read_paths
     from ..text.analyzer import Analyzer
 
@@ -62,49 +57,32 @@ def classify(
     with run_report(report) as run:
         tally = run.tally
         if spark is not None and out:
-            _write_parquet(spark, crawl_for_spark(spark, paths, reading), builder, out, tally)
+            from ..runs.spark.parquet import check_folder, classify_to_parquet
+            from ..runs.spark.session import spark_context
+
+            crawl = crawl_for_spark(spark, paths, reading)
+            check_folder(out)
+            with spark_context(spark) as context, progress("Classifying") as shown:
+                classify_to_parquet(context, crawl, builder, out, tally, shown)
             if json:
                 counts = {"skipped": tally.skipped, "failed": tally.failed}
                 print_json({"read": tally.read, "labelled": tally.indexed, **counts})
         else:
-            _print_documents(records, builder, tally, workers=workers, json=json)
+            with progress("Classifying", beside_output=True) as shown:
+                for document in tally.kept(classify_records(records, builder, workers=workers)):
+                    _print_document(document, json=json)
+                    shown(tally.read)
         run.finish(
             f"Read {counted(tally.read, 'record')}: {tally.indexed:,} labelled, "
             f"{tally.skipped:,} skipped, {tally.failed:,} failed."
         )
 
 
-def _print_documents(
-    records: "Iterable[Record]",
-    builder: "DocumentBuilder",
-    tally: "Tally",
-    *,
-    workers: int | None,
-    json: bool,
-) -> None:
-    from ..runs.document_builder import classify_records
-
-    with progress("Classifying", beside_output=True) as shown:
-        for document in tally.kept(classify_records(records, builder, workers=workers)):
-            if json:
-                print_json(document.to_json())
-            else:
-                print(_one_line(document))  # noqa: T201 - rich is too slow for a whole crawl
-            shown(tally.read)
-
-
-def _write_parquet(
-    master: str, crawl: "Crawl", builder: "DocumentBuilder", out: str, tally: "Tally"
-) -> None:
-    from ..runs.spark.parquet import check_folder, classify_to_parquet
-    from ..runs.spark.session import spark_context
-
-    check_folder(out)
-    with spark_context(master) as context, progress("Classifying") as shown:
-        classify_to_parquet(context, crawl, builder, out, tally, shown)
-
-
-def _one_line(document: "Document") -> str:
+def _print_document(document: "Document", *, json: bool) -> None:
+    if json:
+        print_json(document.to_json())
+        return
     labels = document.card.labels.values()
     columns = [f"{label.confidence:4.0%} {label.value:<13}" for label in labels]
-    return printable(" ".join([*columns, document.card.url, "", document.page.title]).rstrip())
+    line = " ".join([*columns, document.card.url, "", document.page.title]).rstrip()
+    print(printable(line))  # noqa: T201 - rich is too slow for a whole crawl

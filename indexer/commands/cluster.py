@@ -1,6 +1,6 @@
-"""cluster."""
+"""cluster: the sections of a site."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -9,7 +9,8 @@ import typer
 
 from ..core.errors import InputError
 from ..core.location import Location
-from ..core.selection import Filters, Selection
+from ..core.selection import Filters
+from ..core.tally import Tally
 from ..site.sections.cluster_options import SECTION, ClusterMethod, ClusterOptions, Signal
 from ..sources.read_options import ReadOptions
 from .crawl_options import with_read_options
@@ -19,11 +20,8 @@ from .output_file import check_writable, replace_file
 from .run_report import run_report
 
 if TYPE_CHECKING:
-    from ..core.document import Document
-    from ..core.tally import Tally
+    from ..relabel.transactions import ChangeOutcome
     from ..site.sections.site_map import SiteMap
-    from ..site.sections.site_pages import SitePage
-    from ..stores.protocol import Store
 
 app = typer.Typer()
 
@@ -81,9 +79,11 @@ def cluster(
         genrefacet cluster --site example.org --save
         genrefacet relabel set --filter section=News --genre news
     """
+    from ..runs.cluster import crawled_pages, indexed_pages, save_sections
     from ..site.sections.html_report import render_site_maps
     from ..site.sections.scores import read_truth, scores_against
     from ..site.sections.site_map import map_sites
+    from ..sources.inputs import read_paths
     from ..stores.factory import open_store
     from ..text.filters import build_filters
     from .cluster_tables import print_scores, print_sites
@@ -97,10 +97,12 @@ def cluster(
     with ExitStack() as stack:
         run = stack.enter_context(run_report(None))
         store = stack.enter_context(open_store(location)) if save or not paths else None
-        if store and not paths:
-            pages = _site_pages(_indexed(store, filters))
-        else:
-            pages = _site_pages(_crawled(paths or (), reading, filters, workers, run.tally))
+        with progress("Reading") as shown:
+            if store and not paths:
+                pages = indexed_pages(store, filters.sites, shown)
+            else:
+                records = read_paths(paths or (), reading)
+                pages = crawled_pages(records, filters.sites, run.tally, shown, workers=workers)
         if not pages:
             raise _nothing_found(paths, filters, run.tally)
         if truth and known.keys().isdisjoint(page.id for page in pages):
@@ -111,7 +113,7 @@ def cluster(
         scores = scores_against(known, sites)
         if report:
             replace_file(report, render_site_maps(sites).encode(errors="replace"))
-        saved = _save(store, sites) if store and save else None
+        saved = _saved_note(save_sections(store, sites)) if store and save else None
         if json:
             clusters = [cluster for each in sites for cluster in each.clusters_json()]
             print_json({"clusters": clusters} | {key: s.to_json() for key, s in scores.items()})
@@ -123,41 +125,7 @@ def cluster(
         run.finish(_headline(sites))
 
 
-def _indexed(store: "Store", filters: Filters) -> Iterator["Document"]:
-    from ..relabel.labelled_writer import catch_up
-
-    catch_up(store)
-    yield from store.scan(Selection(filters=filters))
-
-
-def _crawled(
-    paths: Sequence[str],
-    reading: ReadOptions,
-    filters: Filters,
-    workers: int | None,
-    tally: "Tally",
-) -> Iterator["Document"]:
-    from ..core.urls import host_of
-    from ..runs.document_builder import DocumentBuilder, classify_records
-    from ..sources.inputs import read_paths
-    from ..text.filters import is_on_site
-
-    def is_wanted(url: str) -> bool:
-        sites = filters.sites
-        return not (url and sites) or any(is_on_site(host_of(url), site) for site in sites)
-
-    records = (record for record in read_paths(paths, reading) if is_wanted(record.url))
-    return tally.kept(classify_records(records, DocumentBuilder(), workers=workers))
-
-
-def _site_pages(documents: Iterable["Document"]) -> list["SitePage"]:
-    from ..site.sections.site_pages import latest_pages
-
-    with progress("Reading") as shown:
-        return latest_pages(documents, shown)
-
-
-def _nothing_found(paths: Sequence[str] | None, filters: Filters, tally: "Tally") -> InputError:
+def _nothing_found(paths: Sequence[str] | None, filters: Filters, tally: Tally) -> InputError:
     pages = f"no page of {', '.join(filters.sites)}" if filters.sites else "no page"
     if not paths:
         return InputError(f"The index has {pages}. 'genrefacet stats' lists its sites.")
@@ -168,12 +136,7 @@ def _nothing_found(paths: Sequence[str] | None, filters: Filters, tally: "Tally"
     )
 
 
-def _save(store: "Store", sites: Sequence["SiteMap"]) -> str:
-    from ..relabel.transactions import assign_facet
-
-    sections = [section for site in sites for section in site.sections]
-    names = {page.id: section.name for section in sections for page in section.pages}
-    outcome = assign_facet(store, SECTION, names, note=counted(len(sections), "section"))
+def _saved_note(outcome: "ChangeOutcome") -> str:
     note = f"Saved the facet '{SECTION}': {counted(outcome.changed, 'page')} changed"
     if outcome.waiting:
         note += f", {outcome.waiting:,} will have it once indexed"

@@ -11,12 +11,11 @@ from ..core.location import Location
 from ..core.selection import Filters, Selection
 from ..text.filters import build_filters
 from .filter_options import check_whole_sites, with_filters
-from .options import DryRun, Json, Wait, Yes, with_location
+from .options import DryRun, Json, Pages, Wait, Yes, with_location
 from .output import confirm, counted, print_json, printable, tell
 
 app = typer.Typer()
 
-Pages = Annotated[list[str] | None, typer.Argument(metavar="[PAGE]...", help="URLs or ids.")]
 _SAMPLE = 5
 
 

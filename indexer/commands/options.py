@@ -17,6 +17,9 @@ Paths = Annotated[
     list[str],
     typer.Argument(metavar="PATH...", help="Crawl files or folders; - is standard input."),
 ]
+Pages = Annotated[
+    list[str] | None, typer.Argument(metavar="[PAGE]...", help="Pages, by URL or id.")
+]
 Workers = Annotated[
     int | None, typer.Option(min=1, help="Processes that parse pages.", show_default="all cores")
 ]

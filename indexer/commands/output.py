@@ -3,8 +3,7 @@
 import re
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -60,21 +59,16 @@ def confirm(question: str, *, yes: bool) -> None:
         raise InputError("Nothing was changed. Answer y, or add --yes, to go ahead.")
 
 
-@contextmanager
-def progress(doing: str, *, beside_output: bool = False) -> Iterator["Progress"]:
+def progress(doing: str, *, beside_output: bool = False) -> "closing[ProgressLine]":
     """Show how long work is going: a live line on a terminal, a line now and then in a log.
 
     Results that scroll past on the same terminal are progress enough, and a live line would
     garble them.
     """
-    shown = Progress(doing, hidden=beside_output and sys.stdout.isatty())
-    try:
-        yield shown
-    finally:
-        shown.clear()
+    return closing(ProgressLine(doing, hidden=beside_output and sys.stdout.isatty()))
 
 
-class Progress:
+class ProgressLine:
     def __init__(self, doing: str, *, hidden: bool) -> None:
         self._doing = doing
         self._live = sys.stderr.isatty() and not hidden
@@ -92,6 +86,6 @@ class Progress:
         sys.stderr.write(f"\r{line}\x1b[K" if self._live else f"{line}\n")
         sys.stderr.flush()
 
-    def clear(self) -> None:
+    def close(self) -> None:
         if self._live:
             sys.stderr.write("\r\x1b[K")

@@ -1,8 +1,7 @@
 """The report of a run's skipped and failed records, and the summary that points to it."""
 
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing
 from pathlib import Path
 from typing import IO, Annotated
 
@@ -71,15 +70,10 @@ class RunReport:
         self._file.write(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE))
 
 
-@contextmanager
-def run_report(path: Path | None) -> Iterator[RunReport]:
+def run_report(path: Path | None) -> closing[RunReport]:
     """A named file is opened at once, so that a wrong name is found before the work."""
     if path and path.is_file():
         with path.open("rb") as earlier:
             if earlier.read(len(_FIRST_BYTES)) not in (b"", _FIRST_BYTES):
                 raise InputError(f"{path} exists and is not a report. Give --report another name.")
-    report = RunReport(path.open("wb") if path else None)
-    try:
-        yield report
-    finally:
-        report.close()
+    return closing(RunReport(path.open("wb") if path else None))

@@ -1,15 +1,17 @@
 """Drawing up changes. Nothing here writes, so a draft can be shown and dropped."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from ..core.document import Card
 from ..core.errors import InputError, did_you_mean
 from ..core.iterators import batches
 from .changes import Change, Edit, Labels
+from .known_labels import KnownLabels
 from .labelled_index import LabelledIndex
 from .ledger import Ledger
 from .overrides import Overrides, Rule
+from .page_choice import named_pages
 from .patterns import parse_pattern
 
 
@@ -30,6 +32,14 @@ def page_edits(
         cards = index.cards([page.id for page in batch])
         edits.update((page.id, _edit(overrides, page, cards.get(page.id))) for page in batch)
     return {page: edit for page, edit in edits.items() if edit.labels}
+
+
+def named_edits(
+    index: LabelledIndex, overrides: Overrides, pages: Sequence[str], labels: Labels
+) -> dict[str, Edit]:
+    """As `page_edits`, for pages given by URL or id, each of them indexed or corrected."""
+    urls = named_pages(index, pages, overrides.corrections)
+    return page_edits(index, overrides, (WantedLabels(*page, labels) for page in urls.items()))
 
 
 def card_edits(overrides: Overrides, cards: Iterable[Card], labels: Labels) -> dict[str, Edit]:
@@ -62,7 +72,27 @@ def rule_edits(overrides: Overrides, wanted: Mapping[str, Labels]) -> tuple[Edit
     return tuple(edits)
 
 
-def named_rule(overrides: Overrides, given: str) -> Rule:
+def adding_rule(
+    index: LabelledIndex,
+    ledger: Ledger,
+    pattern: str,
+    labels: Mapping[str, str],
+    who: str,
+    *,
+    new: bool = False,
+) -> Change:
+    """`new` accepts facets and labels that the index has never seen."""
+    checked = KnownLabels(index, ledger).checked(labels, new=new)
+    return Change("rule add", who, rules=rule_edits(ledger.overrides, {pattern: checked}))
+
+
+def removing_rules(ledger: Ledger, rules: Sequence[str], who: str) -> Change:
+    named = [_named_rule(ledger.overrides, given) for given in rules]
+    wanted = {rule.pattern.text: dict.fromkeys(rule.labels) for rule in named}
+    return Change("rule remove", who, rules=rule_edits(ledger.overrides, wanted))
+
+
+def _named_rule(overrides: Overrides, given: str) -> Rule:
     """The rule with this id or pattern."""
     names = {rule.pattern.text: rule for rule in overrides.rules}
     names |= {str(rule.id): rule for rule in overrides.rules}

@@ -1,1 +1,1 @@
-"""What only a whole site shows."""
+"""What only a whole site shows, and no page alone: `sections` finds how it is divided."""

@@ -1,4 +1,4 @@
-"""relabel: gathers its subcommands."""
+"""relabel: the subcommands that correct labels, keep rules and retrain models."""
 
 import typer
 

@@ -1,27 +1,18 @@
 """Options that the relabel commands share: which labels to give, and which pages to choose."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from ...core.errors import InputError
-from ...core.location import Location
 from ...core.schemes import GENRE, TOPIC, canonical_facet, canonical_label
 from ...relabel.changes import login_name
 from ...relabel.page_choice import Choice
+from ...text.filters import build_filters
 from ..filter_options import check_whole_sites
 from ..options import DryRun, Json, Yes, option_group
-from ..output import progress
 
-if TYPE_CHECKING:
-    from ...relabel.labelled_index import LabelledIndex
-
-Pages = Annotated[
-    list[str] | None, typer.Argument(metavar="[PAGE]...", help="Pages, by URL or id.")
-]
 New = Annotated[
     bool, typer.Option("--new", help="Accept a facet or label that the index does not have yet.")
 ]
@@ -106,8 +97,6 @@ def _choice(
     ] = None,
     lang: Annotated[list[str] | None, _choice_option("--lang", "CODE", "Such as zh.")] = None,
 ) -> Choice:
-    from ...text.filters import build_filters
-
     if any(not given.strip(" ,") for given in (*(conditions or ()), *(site or ()), *(lang or ()))):
         # A blank filter passes every page, which an unset shell variable must not bring about.
         raise InputError("--filter, --site or --lang is empty. Give it a value, or leave it out.")
@@ -121,16 +110,3 @@ def _choice(
 with_change_options = option_group("options", _change_options)
 with_labels = option_group("labels", _labels)
 with_choice = option_group("choice", _choice)
-
-
-@contextmanager
-def opened(location: Location, *, finish: bool = True) -> Iterator["LabelledIndex"]:
-    """An index of ours or an enriched one, with any change that was cut short finished."""
-    from ...relabel.labelled_writer import catch_up
-    from ...stores.foreign.foreign_factory import open_labelled
-
-    with open_labelled(location) as index:
-        if finish:
-            with progress("Finishing an earlier change") as shown:
-                catch_up(index, shown)
-        yield index

@@ -1,23 +1,38 @@
-"""How every relabel command that writes shows a change, asks, makes it and sums it up."""
+"""How every relabel command opens the index, and shows, confirms and makes a change."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from ...core.labels import Label
+from ...core.location import Location
+from ...relabel.changes import Change
+from ...relabel.labelled_index import LabelledIndex
+from ...relabel.ledger import Ledger, read_ledger
 from ..output import confirm, counted, print_json, progress, tell
 from .change_options import ChangeOptions
 
 if TYPE_CHECKING:
-    from ...relabel.changes import Change
-    from ...relabel.labelled_index import LabelledIndex
-    from ...relabel.ledger import Ledger
     from ...relabel.transactions import ChangeOutcome, LabelDifference
 
 
+@contextmanager
+def opened(location: Location, *, finish: bool = True) -> Iterator[tuple[LabelledIndex, Ledger]]:
+    """An index of ours or an enriched one, with any change that was cut short finished."""
+    from ...relabel.labelled_writer import catch_up
+    from ...stores.foreign.foreign_factory import open_labelled
+
+    with open_labelled(location) as index:
+        if finish:
+            with progress("Finishing an earlier change") as shown:
+                catch_up(index, shown)
+        yield index, read_ledger(index)
+
+
 def make_change(
-    index: "LabelledIndex",
-    ledger: "Ledger",
-    change: "Change",
+    index: LabelledIndex,
+    ledger: Ledger,
+    change: Change,
     options: ChangeOptions,
     *,
     ask: bool = False,

@@ -6,26 +6,20 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ...core.errors import InputError
+from ...core.iterators import Counted
 from ...core.location import Location
-from ...relabel.page_choice import Choice
-from ..options import Json, with_location
+from ...relabel.changes import Change, Edit, Labels
+from ...relabel.known_labels import KnownLabels
+from ...relabel.labelled_index import LabelledIndex
+from ...relabel.ledger import Ledger
+from ...relabel.page_choice import Choice, check_choice, chosen_cards
+from ..options import Json, Pages, with_location
 from ..output import console, print_json, printable, progress, tell
-from .change_options import (
-    ChangeOptions,
-    New,
-    Pages,
-    opened,
-    with_change_options,
-    with_choice,
-    with_labels,
-)
-from .confirmation import make_change, pattern_hint
+from .change_options import ChangeOptions, New, with_change_options, with_choice, with_labels
+from .confirmation import make_change, opened, pattern_hint
 
 if TYPE_CHECKING:
-    from ...relabel.changes import Edit, Labels
     from ...relabel.history import Event
-    from ...relabel.labelled_index import LabelledIndex
-    from ...relabel.ledger import Ledger
 
 app = typer.Typer()
 
@@ -52,13 +46,8 @@ def set_labels(
         genrefacet relabel set --query 招聘 --site example.org --topic jobs
         genrefacet relabel set --filter section=Courses --label kind=course --yes
     """
-    from ...relabel.changes import Change
-    from ...relabel.known_labels import KnownLabels
-    from ...relabel.ledger import read_ledger
-
     _check_one_way(pages, choice)
-    with opened(location, finish=not options.dry_run) as index:
-        ledger = read_ledger(index)
+    with opened(location, finish=not options.dry_run) as (index, ledger):
         checked = KnownLabels(index, ledger).checked(labels, new=new)
         edits = _edits(index, ledger, pages, choice, checked)
         change = Change("set", options.who, note=choice.wording, pages=edits)
@@ -85,13 +74,8 @@ def unset(
         genrefacet relabel unset https://example.org/help.html
         genrefacet relabel unset --site example.org --facet topic
     """
-    from ...relabel.changes import Change
-    from ...relabel.known_labels import KnownLabels
-    from ...relabel.ledger import read_ledger
-
     _check_one_way(pages, choice)
-    with opened(location, finish=not options.dry_run) as index:
-        ledger = read_ledger(index)
+    with opened(location, finish=not options.dry_run) as (index, ledger):
         known = KnownLabels(index, ledger)
         facets = [known.known_facet(name) for name in facet or known.facets]
         edits = _edits(index, ledger, pages, choice, dict.fromkeys(facets))
@@ -119,11 +103,9 @@ def undo(
         genrefacet relabel undo 12 --dry-run
     """
     from ...relabel.history import event_of
-    from ...relabel.ledger import read_ledger
     from ...relabel.proposals import undoing
 
-    with opened(location, finish=not options.dry_run) as index:
-        ledger = read_ledger(index)
+    with opened(location, finish=not options.dry_run) as (index, ledger):
         change = undoing(ledger, number, options.who)
         event = event_of(ledger, change.target)
         doing = f"{change.action.capitalize()}ing change {event.number} by {event.change.who}"
@@ -148,10 +130,9 @@ def history(
         genrefacet relabel history https://example.org/help.html
     """
     from ...relabel import history
-    from ...relabel.ledger import read_ledger
 
-    with opened(location) as index:
-        events = history.history(index, read_ledger(index), size, page)
+    with opened(location) as (index, ledger):
+        events = history.history(index, ledger, size, page)
     if json:
         print_json({"changes": [event.to_json() for event in events]})
     elif events:
@@ -169,24 +150,20 @@ def _check_one_way(pages: list[str] | None, choice: Choice) -> None:
 
 
 def _edits(
-    index: "LabelledIndex",
-    ledger: "Ledger",
+    index: LabelledIndex,
+    ledger: Ledger,
     pages: list[str] | None,
     choice: Choice,
-    labels: "Labels",
-) -> dict[str, "Edit"]:
-    from ...core.iterators import Counted
-    from ...relabel.page_choice import check_choice, chosen_cards, named_pages
-    from ...relabel.proposals import WantedLabels, card_edits, page_edits
+    labels: Labels,
+) -> dict[str, Edit]:
+    from ...relabel.proposals import card_edits, named_edits
 
-    overrides = ledger.overrides
     if pages:
-        urls = named_pages(index, pages, overrides.corrections)
-        return page_edits(index, overrides, (WantedLabels(*page, labels) for page in urls.items()))
+        return named_edits(index, ledger.overrides, pages, labels)
     check_choice(index, ledger, choice)
     with progress("Finding the pages") as shown:
         cards = Counted(chosen_cards(index, choice), shown)
-        edits = card_edits(overrides, cards, labels)
+        edits = card_edits(ledger.overrides, cards, labels)
     if not cards.count:
         hint = "" if choice.pattern is None else pattern_hint(choice.pattern)
         tell(f"No page matches {choice.wording}. {hint}".rstrip())

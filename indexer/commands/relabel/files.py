@@ -10,16 +10,16 @@ import typer
 from ...core.errors import InputError
 from ...core.location import Location
 from ...core.schemes import GENRE, schemes
-from ...relabel.page_choice import Choice
+from ...relabel.labelled_index import LabelledIndex
+from ...relabel.ledger import Ledger
+from ...relabel.page_choice import Choice, check_choice
 from ..options import Json, with_location
 from ..output import console, counted, print_json, printable, progress, tell
 from ..output_file import check_writable, replace_file
-from .change_options import ChangeOptions, New, opened, with_change_options, with_choice
-from .confirmation import make_change
+from .change_options import ChangeOptions, New, with_change_options, with_choice
+from .confirmation import make_change, opened
 
 if TYPE_CHECKING:
-    from ...relabel.labelled_index import LabelledIndex
-    from ...relabel.ledger import Ledger
     from ...relabel.review import ReviewItem
 
 app = typer.Typer()
@@ -44,13 +44,12 @@ def export(
         genrefacet relabel export > corrections.csv
         genrefacet relabel export --rules --out backup.csv
     """
-    from ...relabel.ledger import read_ledger
     from ...relabel.spreadsheets import labels_file, override_rows
 
     if out:
         check_writable(out)
-    with opened(location) as index:
-        overrides = read_ledger(index).overrides
+    with opened(location) as (_, ledger):
+        overrides = ledger.overrides
     rows = override_rows(overrides, rules=rules)
     if out:
         replace_file(out, labels_file(rows, _delimiter(out)))
@@ -87,11 +86,9 @@ def import_labels(
         genrefacet relabel import corrections.csv --dry-run
         genrefacet relabel import backup.csv --new --index other-index
     """
-    from ...relabel.ledger import read_ledger
     from ...relabel.spreadsheets import draft_import
 
-    with opened(location, finish=not options.dry_run) as index:
-        ledger = read_ledger(index)
+    with opened(location, finish=not options.dry_run) as (index, ledger):
         draft = draft_import(index, ledger, file, options.who, new=new)
         make_change(index, ledger, draft.change, options)
     if draft.change.rules:
@@ -127,16 +124,13 @@ def review(
         genrefacet relabel review --site example.org
         genrefacet relabel review --facet topic --size 100 --out review.csv
     """
-    from ...relabel.ledger import read_ledger
-    from ...relabel.page_choice import check_choice
     from ...relabel.review import review_queue
     from ...relabel.spreadsheets import review_file
 
     facet = facet.strip().lower()
     if out:
         check_writable(out)
-    with opened(location) as index:
-        ledger = read_ledger(index)
+    with opened(location) as (index, ledger):
         check_choice(index, ledger, choice)
         if out and out.exists():
             _check_imported(index, ledger, out)
@@ -158,7 +152,7 @@ def review(
         tell(f"Correct or confirm a page with 'genrefacet relabel set URL {option}LABEL'.")
 
 
-def _check_imported(index: "LabelledIndex", ledger: "Ledger", path: Path) -> None:
+def _check_imported(index: LabelledIndex, ledger: Ledger, path: Path) -> None:
     """A review file that someone has filled in is not replaced until its answers are safe."""
     from ...relabel.spreadsheets import draft_import
 

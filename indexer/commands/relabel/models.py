@@ -6,9 +6,11 @@ import typer
 
 from ...core.location import Location
 from ...core.schemes import canonical_facet
+from ...relabel.changes import Change
 from ..options import Models, Wait, with_location
 from ..output import counted, print_json, progress, tell
-from .change_options import ChangeOptions, opened, with_change_options
+from .change_options import ChangeOptions, with_change_options
+from .confirmation import opened
 
 if TYPE_CHECKING:
     from ...relabel.retraining import Retraining
@@ -41,7 +43,7 @@ def retrain(
     from ...relabel.retraining import adopt, try_retraining
 
     facets = list(dict.fromkeys(map(canonical_facet, facet or ())))
-    with opened(location, finish=not options.dry_run) as index:
+    with opened(location, finish=not options.dry_run) as (index, _):
         with progress("Retraining facets") as shown:
             results = try_retraining(index, facets, shown)
         better = any(result.adapted for result in results)
@@ -79,14 +81,13 @@ def predict(
     """
     from ...classify.model_file import read_model
     from ...relabel import model_updates
-    from ...relabel.changes import Change
 
     given = [read_model(path) for path in model or ()]
     names = [*(["the shipped models"] if shipped else []), *(path.name for path in model or ())]
     change = Change(
         "predict", options.who, note=f"with {', '.join(names or ['the current models'])}"
     )
-    with opened(location, finish=False) as index, progress("Predicting") as shown:
+    with opened(location, finish=False) as (index, _), progress("Predicting") as shown:
         if options.dry_run:
             done = model_updates.foresee_predict(index, given, shipped=shipped, progress=shown)
         else:

@@ -9,8 +9,8 @@ import typer
 from ...core.location import Location
 from ..options import Json, with_location
 from ..output import console, print_json, printable, tell
-from .change_options import ChangeOptions, New, opened, with_change_options, with_labels
-from .confirmation import make_change, pattern_hint
+from .change_options import ChangeOptions, New, with_change_options, with_labels
+from .confirmation import make_change, opened, pattern_hint
 
 app = typer.Typer(
     name="rule",
@@ -47,20 +47,14 @@ def add(
         genrefacet relabel rule add 'example.org/forum/*' --genre discussion
         genrefacet relabel rule add '*/jobs/*' --topic jobs --dry-run
     """
-    from ...relabel.changes import Change
-    from ...relabel.known_labels import KnownLabels
-    from ...relabel.ledger import read_ledger
-    from ...relabel.proposals import rule_edits
+    from ...relabel.proposals import adding_rule
 
-    with opened(location, finish=not options.dry_run) as index:
-        ledger = read_ledger(index)
-        checked = KnownLabels(index, ledger).checked(labels, new=new)
-        edits = rule_edits(ledger.overrides, {pattern: checked})
-        change = Change("rule add", options.who, rules=edits)
+    with opened(location, finish=not options.dry_run) as (index, ledger):
+        change = adding_rule(index, ledger, pattern, labels, options.who, new=new)
         outcome = make_change(index, ledger, change, options, ask=sys.stdin.isatty())
-    if edits and not outcome.matched:
+    if change.rules and not outcome.matched:
         tell(f"No indexed page matches. {pattern_hint(pattern)}")
-    elif edits and "*" not in pattern:
+    elif change.rules and "*" not in pattern:
         tell(pattern_hint(pattern))
 
 
@@ -74,10 +68,8 @@ def list_rules(location: Location, json: Json = False) -> None:
     """
     from rich.table import Column, Table
 
-    from ...relabel.ledger import read_ledger
-
-    with opened(location) as index:
-        rules = read_ledger(index).overrides.rules[::-1]
+    with opened(location) as (_, ledger):
+        rules = ledger.overrides.rules[::-1]
     if json:
         rows = [{"id": r.id, "pattern": r.pattern.text, "labels": r.labels} for r in rules]
         print_json({"rules": rows})
@@ -106,13 +98,7 @@ def remove(
         genrefacet relabel rule remove 3
         genrefacet relabel rule remove 'example.org/forum/*'
     """
-    from ...relabel.changes import Change
-    from ...relabel.ledger import read_ledger
-    from ...relabel.proposals import named_rule, rule_edits
+    from ...relabel.proposals import removing_rules
 
-    with opened(location, finish=not options.dry_run) as index:
-        ledger = read_ledger(index)
-        named = [named_rule(ledger.overrides, given) for given in rules]
-        wishes = {rule.pattern.text: dict.fromkeys(rule.labels) for rule in named}
-        change = Change("rule remove", options.who, rules=rule_edits(ledger.overrides, wishes))
-        make_change(index, ledger, change, options)
+    with opened(location, finish=not options.dry_run) as (index, ledger):
+        make_change(index, ledger, removing_rules(ledger, rules, options.who), options)

@@ -1,1 +1,4 @@
-"""The local path's stages on Spark. Importing these modules needs no PySpark."""
+"""The runs on a Spark cluster: `index_run`, `parquet` for classify, `distributed_knn` for train.
+
+Importing these modules needs no PySpark.
+"""

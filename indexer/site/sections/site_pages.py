@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -42,17 +42,14 @@ class SitePage:
     counts: np.ndarray  # of each of the words
 
 
-def latest_pages(
-    documents: Iterable[Document], progress: Callable[[int], object] = lambda _: None
-) -> list[SitePage]:
+def latest_pages(documents: Iterable[Document]) -> list[SitePage]:
     """Of the captures of one page the last is kept, in whatever order they come."""
     latest: dict[str, tuple[tuple[str, int], SitePage]] = {}
-    for count, document in enumerate(documents, 1):
+    for document in documents:
         card = document.card
         rank = (card.capture.captured or "", _hash(f"{card.url}\n{document.page.text}"))
         if card.id not in latest or rank > latest[card.id][0]:
             latest[card.id] = rank, site_page(document)
-        progress(count)
     return [page for _, page in latest.values()]
 
 
