@@ -6,7 +6,7 @@ These four names are kept from release to release. Every other module may change
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import lru_cache
 from os import PathLike, fspath
 from pathlib import Path
 from types import UnionType
@@ -20,8 +20,7 @@ from .indexer.core.location import DEFAULT_INDEX, Location
 from .indexer.core.records import RawPage
 from .indexer.relabel.labelled_writer import catch_up
 from .indexer.stores.factory import open_store
-from .indexer.text.analyzer import Analyzer
-from .reranker import reranking, searching
+from .reranker import pipeline
 from .reranker.query.options import SearchOptions, build_options
 from .reranker.reloader import LiveDictionary
 
@@ -45,7 +44,7 @@ def enrich(
     _expect(str | bytes | None, "a string or bytes", html=html)
     _expect(str | None, "a string", title=title, text=text)
     page = RawPage(url, html, title or "", text or "")
-    [outcome] = DocumentBuilder(_analyzer(), _labeller(models))([page])
+    [outcome] = DocumentBuilder(pipeline.plain_analyzer(), _labeller(models))([page])
     if not isinstance(outcome, Document):
         raise InputError(f"Cannot label {url}: {outcome.reason}. Give its HTML, or title and text.")
     return outcome.to_json()
@@ -83,7 +82,7 @@ class Index:
         """Results for a query. The options are those of the `search` command."""
         _expect(str, "a string", query=query)
         analyzer = self._dictionary.analyzer()
-        return searching.search(self._store, analyzer, query, _options(options)).to_json()
+        return pipeline.search(self._store, analyzer, query, _options(options)).to_json()
 
     def close(self) -> None:
         self._opened.close()
@@ -105,11 +104,10 @@ def rerank(
 ) -> dict[str, Any]:
     """Results from any engine's hits, or from a whole Elasticsearch response."""
     _expect(str, "a string", query=query)
-    return reranking.rerank(
+    return pipeline.rerank(
         query,
         hits,
         _options(options),
-        analyzer=_analyzer(),
         labeller=_labeller(models),
         fields=fields,
     ).to_json()
@@ -130,11 +128,6 @@ def _options(given: dict[str, Any]) -> SearchOptions:
     if cues is not None:
         options = replace(options, cues=Path(cues))
     return options if longest is None else replace(options, max_query_characters=longest)
-
-
-@cache
-def _analyzer() -> Analyzer:
-    return Analyzer()
 
 
 def _labeller(models: Sequence[_File]) -> Labeller:

@@ -40,7 +40,7 @@ from genrefacet.indexer.stores.server import query_dsl
 from genrefacet.indexer.stores.server.store import ServerStore
 from genrefacet.indexer.text.analyzer import Analyzer
 from genrefacet.indexer.text.queries import parse_query
-from genrefacet.reranker.searching import search
+from genrefacet.reranker.pipeline import search
 
 from .data import data_file
 from .retrieval import json_lines

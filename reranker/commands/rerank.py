@@ -45,7 +45,7 @@ def rerank(
     from ...indexer.classify.labeller import Labeller
     from ...indexer.classify.model_file import read_model
     from ...indexer.core.fields import parse_fields
-    from .. import reranking
+    from .. import pipeline
     from ..retrieve.given_hits import ROLES
 
     named = parse_fields(fields, ROLES)
@@ -55,7 +55,7 @@ def rerank(
     if not text and isinstance(given, dict) and isinstance(given.get("query"), str):
         text = given["query"]
     options = replace(options, filters=filters)
-    results = reranking.rerank(text, given, options, labeller=labeller, fields=named)
+    results = pipeline.rerank(text, given, options, labeller=labeller, fields=named)
     if json:
         _print_untouched(results.to_json())
     else:

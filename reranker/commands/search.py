@@ -46,7 +46,7 @@ def search(
     from ...indexer.relabel.pending import is_behind
     from ...indexer.stores.factory import open_store
     from ...indexer.stores.shelved import stored_analyzer
-    from .. import searching
+    from .. import pipeline
 
     options = replace(options, filters=filters, everywhere=everywhere)
     with open_store(location) as store:
@@ -54,7 +54,7 @@ def search(
             from ...indexer.relabel.labelled_writer import catch_up
 
             catch_up(store)
-        results = searching.search(store, stored_analyzer(store), " ".join(query or ()), options)
+        results = pipeline.search(store, stored_analyzer(store), " ".join(query or ()), options)
     if json:
         print_json(results.to_json())
     else:

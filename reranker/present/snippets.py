@@ -108,15 +108,15 @@ def _length_at(text: str, at: int) -> int:
 
 def _densest(places: list[list[Span]], length: int) -> Span:
     """The first stretch with the most terms. One that is rare in this text counts for more."""
-    worth = [1 + 1 / len(at) if at else 0 for at in places]
+    weights = [1 + 1 / len(at) if at else 0 for at in places]
     marks = sorted((start, end, term) for term, at in enumerate(places) for start, end in at)
     inside: Counter[int] = Counter()
-    best, best_worth, first = marks[0][:2], 0.0, 0
+    best, best_weight, first = marks[0][:2], 0.0, 0
     for last, (_, end, term) in enumerate(marks):
         inside[term] += 1
         while first < last and (end - marks[first][0] > length or inside[marks[first][2]] > 1):
             inside[marks[first][2]] -= 1
             first += 1
-        if (total := sum(worth[term] for term, count in inside.items() if count)) > best_worth:
-            best, best_worth = (marks[first][0], end), total
+        if (total := sum(weights[term] for term, count in inside.items() if count)) > best_weight:
+            best, best_weight = (marks[first][0], end), total
     return best

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
@@ -28,6 +29,7 @@ from .wishes import CannotRerankError, Wish, read_wish
 
 _OTHER_FORMATS = (b"yaml", b"cbor", b"smile")
 _SEARCHES_AT_ONCE = 4  # of one _msearch
+_RANKINGS_AT_ONCE = 256  # a thread starts only when all others are waiting for the upstream
 
 
 class Endpoints:
@@ -37,12 +39,14 @@ class Endpoints:
         self._upstream, self._settings = upstream, settings
         self._analyzer = Analyzer()
         self._spot = SpotLabeller(settings.labeller)
+        self._threads = ThreadPoolExecutor(_RANKINGS_AT_ONCE, "ranking")
         # The dictionary and the cues load now, and not while requests wait.
         for text in ("禽流感图片", "bird flu pictures"):
             read_query(text, self._analyzer, SearchOptions(cues=settings.defaults.cues))
 
     def close(self) -> None:
         self._spot.close()
+        self._threads.shutdown(wait=False, cancel_futures=True)
 
     async def search(self, request: Request) -> Reply | None:
         if not (parts := opened(request, always=self._settings.always)):
@@ -152,7 +156,7 @@ class Endpoints:
 
     async def _reranked(self, wish: Wish, ask: Ask, request: Request) -> Members:
         label = partial(self._spot.label, headers=request.headers)
-        return await reranked(wish, ask, label, self._settings)
+        return await reranked(wish, ask, label, self._settings, self._threads)
 
     async def _refusal(self, request: Request, error: InputError) -> Reply:
         """A browser may read it if the upstream would let it read an answer of its own."""

@@ -11,9 +11,8 @@ from ...indexer.core.schemes import GENRE, TOPIC
 from ...indexer.core.urls import host_of, page_id, site_of
 from ...indexer.stores.foreign.filter_dsl import Clause
 from ...indexer.stores.foreign.stamp import Stamp
-from ..query.options import SearchOptions
-from ..reranking import rerank
 from ..retrieve.given_labels import UNKNOWN_LABELS
+from ..retrieve.given_retriever import passes
 from .engine import Engine
 from .found import Found, Members, among, any_of, fields_of
 from .settings import ProxySettings
@@ -24,9 +23,9 @@ Label = Callable[[Sequence[RawPage]], Awaitable[list[Stamp | None]]]
 
 
 @dataclass(frozen=True, slots=True)
-class Matches:
+class Window:
     answer: Members  # the upstream's, for all that is not ours to change
-    window: Sequence[Found]  # the hits that lead the list, in the upstream's order
+    hits: Sequence[Found]  # those that lead the list, in the upstream's order
     others: Sequence[Found]  # labelled on the spot, and outside the window
     facets: dict[str, Counter[str]]
     all_counted: bool  # otherwise the counts are the window's
@@ -45,7 +44,7 @@ class Gatherer:
         self.fields = settings.fields
         self._read_any = False
 
-    async def gather(self) -> Matches:
+    async def gather(self) -> Window:
         seen = await survey(self._engine, self._wish, self._settings.window)
         await self._check_facets(seen)
         unlabelled = seen.total - seen.labelled
@@ -71,7 +70,7 @@ class Gatherer:
             _count(passed if all_counted else window, facets)
         passing = self._wish.passing and any_of([self._wish.passing, among(passed)])
         judged = len(new) >= unlabelled
-        return Matches(seen.answer, window, others, facets, all_counted, passing, listed, judged)
+        return Window(seen.answer, window, others, facets, all_counted, passing, listed, judged)
 
     async def _hits(
         self, seen: Survey, unlabelled: int, all_counted: bool
@@ -104,15 +103,11 @@ class Gatherer:
             one.stamp = stamp or _unknown(page.url)
 
     def _passing(self, found: Sequence[Found]) -> list[Found]:
-        if not (self._wish.passing and found):
-            return list(found)
-        rows = [
-            {**one.stamp.to_json(), "id": str(at), "url": one.stamp.card.url}
-            for at, one in enumerate(found)
-            if one.stamp
-        ]
-        options = SearchOptions(view="flat", collapse=False, filters=self._wish.options.filters)
-        return [found[int(hit.id)] for hit in rerank("", rows, options).hits]
+        def fits(stamp: Stamp) -> bool:
+            labels, host = stamp.card.labels, host_of(stamp.card.url)
+            return passes(self._wish.options.filters, labels, host, stamp.lang, stamp.published)
+
+        return [one for one in found if one.stamp and fits(one.stamp)]
 
     async def _check_facets(self, seen: Survey) -> None:
         """A misspelt facet would otherwise look like a search that found nothing."""

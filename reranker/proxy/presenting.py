@@ -6,7 +6,6 @@ Its title and snippet are made of what the caller fetched, so a restricted `_sou
 import re
 from collections.abc import Sequence
 from html import unescape
-from typing import Any
 
 from ...indexer.core.fields import Fields
 from ...indexer.stores.foreign.stamp import KEY
@@ -30,7 +29,7 @@ class Presenter:
         self._wish, self._fields = wish, fields
         self._words = wish.reading.longest_words
 
-    def __call__(self, found: Found, slot: Slot | None) -> dict[str, Any]:
+    def __call__(self, found: Found, slot: Slot | None) -> RerankedHit:
         stamp, fields = found.stamp, fields_of(found, self._fields)
         assert stamp
         url, title, text = _texts(found, fields)
@@ -48,7 +47,7 @@ class Presenter:
             duplicates=slot.duplicates if slot else 0,
             explanation=self._explanation(slot),
             extra=_slimmed(found, fields),
-        ).to_json()
+        )
 
     def _explanation(self, slot: Slot | None) -> tuple[str, ...]:
         if slot and not self._wish.fixed_order:

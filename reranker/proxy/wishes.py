@@ -11,7 +11,6 @@ from ...indexer.stores.foreign.stamp import KEY
 from ...indexer.text.analyzer import Analyzer
 from ..query.interpretation import Interpretation, read_query
 from ..query.options import PAGE_SIZE, SearchOptions, build_options
-from ..rank.views import page_bounds
 from .parameters import as_list, whole_number
 from .query_text import typed_text
 from .settings import ProxySettings
@@ -45,7 +44,6 @@ class Wish:
     size: int
     options: SearchOptions
     shown: tuple[int, int]  # which of the list's hits, or of each group's, go under our key
-    text: str
     reading: Interpretation
     passing: Clause | None  # the options' filters
     fixed_order: bool  # the caller sorts
@@ -84,7 +82,7 @@ def read_wish(
     if "_none_" in as_list(body.get("stored_fields")):
         raise CannotRerankError("with stored_fields _none_ the hits have no ids")
     start, size, shown = _pages(body, options, paged=bool({"size", "page"} & given.keys()))
-    text, reading = _reading(typed, body, options, analyzer)
+    reading = _reading(typed, body, options, analyzer)
     written = repr(body.get("query"))
     if "knn" in body or "'knn'" in written:
         body = _with_k(body, whole_number(body, "size", PAGE_SIZE))
@@ -93,7 +91,7 @@ def read_wish(
         body |= {"sort": _NEWEST_FIRST, "track_scores": True}
     clause = passing(options.filters) if filtered else None
     plain = body.keys() <= _PLAIN_KEYS and not any(name in written for name in _NOT_PLAIN)
-    return Wish(body, start, size, options, shown, text, reading, clause, fixed_order, plain)
+    return Wish(body, start, size, options, shown, reading, clause, fixed_order, plain)
 
 
 def _with_k(value: Any, k: int, name: str = "") -> Any:
@@ -113,10 +111,10 @@ def _pages(
     """In a list, `from` and `size` and the options `page` and `size` stand in for each other."""
     start, size = whole_number(body, "from", 0), whole_number(body, "size", PAGE_SIZE)
     if options.view == "groups":
-        return start, size, page_bounds(options)
+        return start, size, options.page_bounds
     if not paged:
         return start, size, (start, start + size)
-    first, end = page_bounds(replace(options, size=options.size or size))
+    first, end = replace(options, size=options.size or size).page_bounds
     if "from" not in body and "size" not in body:
         start, size = first, end - first
     return start, size, (first, end)
@@ -124,12 +122,12 @@ def _pages(
 
 def _reading(
     typed: Any, body: Mapping[str, Any], options: SearchOptions, analyzer: Analyzer
-) -> tuple[str, Interpretation]:
+) -> Interpretation:
     if typed is not None and not isinstance(typed, str):
         raise InputError(f"query cannot be {typed!r:.60}. Give the words that were typed.")
     text = typed_text([body.get("query"), body.get("retriever")]) if typed is None else typed
     text = text.encode(errors="replace").decode()
     try:
-        return text, read_query(text, analyzer, options)
+        return read_query(text, analyzer, options)
     except InputError:  # it is in their query language, and need not be valid in ours
-        return text, read_query("", analyzer, options)
+        return replace(read_query("", analyzer, options), text=text)

@@ -1,4 +1,4 @@
-"""What a query asks for: which pages match, which genre is wanted, and how much genre may count."""
+"""What a query asks for: which pages match, and which genre is wanted."""
 
 from dataclasses import dataclass, replace
 
@@ -6,26 +6,20 @@ from ...indexer.core.selection import Selection
 from ...indexer.text.analyzer import Analyzer
 from ...indexer.text.queries import has_keywords, is_question, select
 from ...indexer.text.query_syntax import Query, split_query
-from ..rank.ordering import Policy
 from .cues import load_cues
 from .intent import Intent, find_intent
 from .options import SearchOptions
-
-# Where every hit has every word, any may be the answer, and genre can choose among them.
-INTENT_LIFT = 60.0
-BROAD_TERMS = 2
-# Where hits have only some of the words, the score says much, and genre only settles near ties.
-LOOSE_INTENT_LIFT = 1.1
-LOOSE_BREADTH = 0.01
 
 _SNIPPET_WORDS = 3
 
 
 @dataclass(frozen=True, slots=True)
 class Interpretation:
+    text: str  # as typed
     selection: Selection  # by the query alone, without the options' filters
     intent: str | None = None
     cues: tuple[str, ...] = ()
+    relaxed: bool = False  # no page had enough of the words, so the selection asks for fewer
 
     @property
     def has_words(self) -> bool:
@@ -37,20 +31,6 @@ class Interpretation:
         words = [term.words[0] for term in (*self.selection.required, *self.selection.terms)]
         return sorted(words, key=len, reverse=True)[:_SNIPPET_WORDS]
 
-    def policy(self, options: SearchOptions) -> Policy:
-        terms, required = self.selection.terms, self.selection.required
-        loose = self.selection.minimum < len(terms)
-        breadth = BROAD_TERMS / max(len(terms) + len(required), BROAD_TERMS)
-        # An intent that the user set is no guess, so it counts in full.
-        guessed = loose and options.intent == "auto"
-        return Policy(
-            intent=self.intent,
-            lift=LOOSE_INTENT_LIFT if guessed else INTENT_LIFT,
-            diversity=options.diversity,
-            breadth=LOOSE_BREADTH if loose else breadth,
-            by_date=options.sort == "date",
-        )
-
 
 def read_query(text: str, analyzer: Analyzer, options: SearchOptions) -> Interpretation:
     query = split_query(text, options.max_query_characters)
@@ -61,13 +41,12 @@ def read_query(text: str, analyzer: Analyzer, options: SearchOptions) -> Interpr
     if intent:
         query = _without_cues(query, intent, analyzer)
     selection = select(query, analyzer, everywhere=options.everywhere)
+    typed = text.encode(errors="replace").decode()
     if options.intent not in ("auto", "none"):
-        return Interpretation(selection, options.intent)
-    return (
-        Interpretation(selection, intent.genre, intent.cues)
-        if intent
-        else Interpretation(selection)
-    )
+        return Interpretation(typed, selection, options.intent)
+    if intent:
+        return Interpretation(typed, selection, intent.genre, intent.cues)
+    return Interpretation(typed, selection)
 
 
 def _without_cues(query: Query, intent: Intent, analyzer: Analyzer) -> Query:

@@ -45,6 +45,11 @@ class SearchOptions:
     def page_size(self) -> int:
         return self.size or (GROUP_SIZE if self.view == "groups" else PAGE_SIZE)
 
+    @property
+    def page_bounds(self) -> tuple[int, int]:
+        """The start and end of the page asked for, in the list or in each group."""
+        return (self.page - 1) * self.page_size, self.page * self.page_size
+
 
 def build_options(given: Mapping[str, Any], defaults: SearchOptions | None = None) -> SearchOptions:
     """Options from plain values or strings, by the names in OPTION_NAMES, or InputError.

@@ -2,31 +2,21 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from operator import attrgetter
 
 from ...indexer.stores.protocol import Candidate
+from .policy import Policy
 
 ERROR = "error"
 HITS_A_HOST = 2  # in a group, before other hosts have their turn
-CROWDING = 0.001  # what is left of a hit's worth for each turn that its host has had
+CROWDING = 0.001  # a hit's score is multiplied by this for each turn that its host has had
 
 _LEAST_KEPT = 1e-3  # so that at full diversity relevance still orders each round
 _INTENT_KEPT = 0.6  # the wanted genre gives way at the foot of the page, in case the cue misled
 _INTENT_FLOOR = 0.5  # of the best score, lifted with a hit's own, so that a weak one still rises
 _RUNNER_UP_TRUST = 0.7  # so that at equal chances the hit that bears the label comes first
-_by_worth = attrgetter("worth")
-
-
-@dataclass(frozen=True, slots=True)
-class Policy:
-    intent: str | None = None
-    lift: float = 1.0  # of a hit that is sure to be of the intent's genre
-    diversity: float = 0.0
-    breadth: float = 1.0  # 1 for a query of a word or two; near 0 for a precise question
-    by_date: bool = False  # candidates come newest first, and stay so
-    # By id, the chance of the intent's genre where that was the model's second choice.
-    runners_up: Mapping[str, float] = field(default_factory=dict)
+_by_adjusted_score = attrgetter("adjusted_score")
 
 
 @dataclass(slots=True)
@@ -34,7 +24,7 @@ class Slot:
     """A place in the results, and the factors that took its candidate there."""
 
     candidate: Candidate
-    worth: float = 0.0
+    adjusted_score: float = 0.0
     duplicates: int = 0
     lift: float = 1.0
     runner_up: float = 0.0  # its chance of being of the intent's genre, though labelled otherwise
@@ -45,18 +35,14 @@ class Slot:
 
 def by_relevance(candidates: Sequence[Candidate], policy: Policy) -> list[Candidate]:
     """Best first and error pages last. Ties stay in the engine's order."""
-    if policy.by_date:
+    if policy.keeps_order:
         return list(candidates)
     return sorted(candidates, key=lambda one: (one.genre == ERROR, -one.score))
 
 
-def flat(slots: Sequence[Slot], policy: Policy) -> list[Slot]:
-    return list(slots)
-
-
 def spread_hosts(slots: Sequence[Slot], policy: Policy) -> list[Slot]:
     """The order within a group: hosts take turns, so one host alone still fills it."""
-    if policy.by_date:
+    if policy.keeps_order:
         return list(slots)
     kept = CROWDING ** max(policy.breadth, 0.1)  # a precise question's best hits yield less
     turns: dict[str, int] = {}
@@ -64,32 +50,32 @@ def spread_hosts(slots: Sequence[Slot], policy: Policy) -> list[Slot]:
         if host := slot.candidate.host:
             above = turns[host] = turns.get(host, -1) + 1
             slot.crowding = kept ** (above // HITS_A_HOST)
-        slot.worth = (slot.candidate.score or 1.0) * slot.crowding
-    return sorted(slots, key=lambda slot: (slot.candidate.genre == ERROR, -slot.worth))
+        slot.adjusted_score = (slot.candidate.score or 1.0) * slot.crowding
+    return sorted(slots, key=lambda slot: (slot.candidate.genre == ERROR, -slot.adjusted_score))
 
 
 def blend(slots: Sequence[Slot], policy: Policy) -> list[Slot]:
-    """One list in which a hit is worth less for each hit of its genre above it.
+    """One list in which a hit's score is lowered for each hit of its genre above it.
 
     No genre's discount depends on another's, so one sort gives what a greedy choice would.
     Without an intent the best hit has no discount, and stays first.
     """
-    if policy.by_date:
+    if policy.keeps_order:
         return list(slots)
     kept = max(1 - policy.diversity, _LEAST_KEPT) ** policy.breadth
     _weigh(slots, policy, crowding=kept**0.5)
-    ranked = sorted(slots, key=_by_worth, reverse=True)
+    ranked = sorted(slots, key=_by_adjusted_score, reverse=True)
     repeats: dict[str, int] = {}
     for slot in ranked:
         genre = slot.candidate.genre
         above = repeats[genre] = repeats.get(genre, -1) + 1
         slot.repetition = (max(kept, _INTENT_KEPT) if genre == policy.intent else kept) ** above
-        slot.worth *= slot.repetition
-    return sorted(ranked, key=_by_worth, reverse=True)
+        slot.adjusted_score *= slot.repetition
+    return sorted(ranked, key=_by_adjusted_score, reverse=True)
 
 
 def _weigh(slots: Sequence[Slot], policy: Policy, crowding: float) -> None:
-    """Each hit's worth within its genre. A doubtful label may add no new genre to the page."""
+    """Adjusted scores within each genre. A doubtful label may add no new genre to the page."""
     caution = policy.diversity * policy.breadth
     floor = _INTENT_FLOOR * policy.breadth * slots[0].candidate.score if slots else 0.0
     turns: dict[tuple[str, str], int] = {}
@@ -106,7 +92,7 @@ def _weigh(slots: Sequence[Slot], policy: Policy, crowding: float) -> None:
             turn = turns[one.genre, one.host] = turns.get((one.genre, one.host), 0) + 1
             if turn > HITS_A_HOST:
                 slot.crowding = crowding
-        slot.worth = (one.score or 1.0) * slot.lift * slot.doubt * slot.crowding
+        slot.adjusted_score = (one.score or 1.0) * slot.lift * slot.doubt * slot.crowding
 
 
 def order_groups(
@@ -117,7 +103,7 @@ def order_groups(
     def standing(value: str) -> tuple[bool, bool, float, int, str]:
         members = [slot.candidate for slot in groups[value]]
         sound = [one for one in members if one.genre != ERROR]
-        if policy.by_date:
+        if policy.sort == "date":
             best = max((_day_number(one.published) for one in sound), default=0)
         else:
             best = max((one.score for one in sound), default=0.0)

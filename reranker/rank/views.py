@@ -9,10 +9,35 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ...indexer.core.schemes import GENRE
-from ...indexer.stores.protocol import Candidate
+from ...indexer.stores.protocol import Candidate, Matches
 from ..query.options import SearchOptions
 from .duplicates import Slots
-from .ordering import ERROR, Policy, Slot, blend, by_relevance, flat, order_groups, spread_hosts
+from .ordering import ERROR, Slot, blend, by_relevance, order_groups, spread_hosts
+from .policy import Policy
+
+
+@dataclass(frozen=True, slots=True)
+class RankedGroup:
+    value: str
+    count: int
+    slots: Sequence[Slot]  # from its first, at least to the end of the page asked for
+    more: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Ranking:
+    """The order of a search's matches, before any text is loaded."""
+
+    matches: Matches
+    page: slice
+    slots: Sequence[Slot] = ()  # of a list, from its first to one past the page if there is one
+    groups: Sequence[RankedGroup] = ()
+
+    @property
+    def shown(self) -> list[Slot]:
+        """The slots on the page asked for."""
+        lists = (self.slots, *(group.slots for group in self.groups))
+        return [slot for slots in lists for slot in slots[self.page]]
 
 
 class Listing:
@@ -20,7 +45,7 @@ class Listing:
 
     def __init__(self, options: SearchOptions, policy: Policy, sound: int) -> None:
         self.placed: list[Slot] = []
-        self._arrange = blend if options.view == "blend" else flat
+        self._blended = options.view == "blend"
         self._policy = policy
         self._slots = Slots(collapse=options.collapse)
         self._waiting: list[Slot] = []
@@ -29,10 +54,10 @@ class Listing:
 
     def add(self, batch: Sequence[Candidate], *, last: bool = False) -> None:
         slots = self._slots.admit(by_relevance(batch, self._policy))
-        if not self._policy.by_date and self._policy.intent != ERROR:
+        if not self._policy.keeps_order and self._policy.intent != ERROR:
             self._waiting += [slot for slot in slots if slot.candidate.genre == ERROR]
             slots = [slot for slot in slots if slot.candidate.genre != ERROR]
-        self.placed += self._arrange(slots, self._policy)
+        self.placed += blend(slots, self._policy) if self._blended else slots
         self._sound_seen.update(one.id for one in batch if one.genre != ERROR)
         if last or len(self._sound_seen) >= self._sound:
             self.placed += self._waiting
@@ -59,13 +84,11 @@ class Grouping:
             self.placed[value] += spread_hosts(slots, self.policy)
 
     def order(self, counts: Mapping[str, int]) -> list[str]:
+        if self.policy.sort == "given":  # by each group's first hit
+            return [value for value in dict.fromkeys((*self.placed, *counts)) if value in counts]
         by_genre = self.options.group_by == GENRE
-        policy = self.policy if by_genre else Policy(by_date=self.policy.by_date)
+        policy = self.policy if by_genre else Policy(sort=self.policy.sort)
         return order_groups({value: self.placed[value] for value in counts}, counts, policy)
-
-
-def page_bounds(options: SearchOptions) -> tuple[int, int]:
-    return (options.page - 1) * options.page_size, options.page * options.page_size
 
 
 def group_counts(labelled: Mapping[str, int], total: int) -> dict[str, int]:

@@ -7,11 +7,10 @@ from ...indexer.core.errors import InputError
 from ...indexer.core.selection import Selection
 from ...indexer.stores.protocol import Matches, SearchRequest, Store
 from ...indexer.stores.shelved import current_models, stored_labeller
+from ..pipeline import rerank, search
 from ..present.results import Results
 from ..query.options import SearchOptions, build_options
 from ..reloader import LiveDictionary, Reloader
-from ..reranking import rerank
-from ..searching import search
 
 MAX_SIZE = 10_000
 

@@ -4,7 +4,7 @@ import pytest
 
 from genrefacet.indexer.core.location import Location
 from genrefacet.indexer.stores.factory import open_store
-from genrefacet.reranker.searching import search
+from genrefacet.reranker.pipeline import search
 from support.cli import run_json
 from support.documents import ANALYZER
 from support.paths import EXAMPLES

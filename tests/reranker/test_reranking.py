@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from genrefacet.indexer.core.errors import InputError
 from genrefacet.indexer.core.schemes import schemes
+from genrefacet.reranker.pipeline import rerank
 from genrefacet.reranker.query.options import build_options
-from genrefacet.reranker.reranking import rerank
 from support.paths import EXAMPLES
 
 HITS = [

@@ -6,8 +6,8 @@ import pytest
 
 from genrefacet.indexer.core.errors import InputError
 from genrefacet.indexer.core.labels import Prediction, winning_labels
+from genrefacet.reranker.pipeline import search
 from genrefacet.reranker.query.options import build_options
-from genrefacet.reranker.searching import search
 from support.documents import ANALYZER, filled_store, make_document
 
 SIGNATURE = 0xF234_5678_9ABC_DEF0

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from genrefacet.indexer.stores.protocol import Candidate
 from genrefacet.reranker.query.options import SearchOptions
-from genrefacet.reranker.rank.ordering import Policy
+from genrefacet.reranker.rank.policy import Policy
 from genrefacet.reranker.rank.views import Grouping, Listing
 
 _numbers = count()

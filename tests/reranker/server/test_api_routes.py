@@ -1,8 +1,8 @@
 import pytest
 
 from genrefacet.indexer.core.schemes import schemes
+from genrefacet.reranker.pipeline import search
 from genrefacet.reranker.query.options import OPTION_NAMES, build_options
-from genrefacet.reranker.searching import search
 from genrefacet.reranker.server import schemas
 from support.documents import ANALYZER
 

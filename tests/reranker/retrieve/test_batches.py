@@ -5,9 +5,9 @@ from itertools import count
 
 import pytest
 
+from genrefacet.reranker.pipeline import search
 from genrefacet.reranker.query.options import build_options
-from genrefacet.reranker.retrieve.store_candidates import POOL
-from genrefacet.reranker.searching import search
+from genrefacet.reranker.retrieve.retriever import POOL
 from support.documents import ANALYZER, filled_store, make_document
 
 

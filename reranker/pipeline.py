@@ -1,0 +1,107 @@
+"""The one path from a query to its results: understand, retrieve, rank, present.
+
+`search`, `rerank` and the proxy differ in their retriever and in where a hit's text comes from.
+All three order by `rank` and answer with `present`.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from ..indexer.stores.protocol import Store
+from ..indexer.text.analyzer import Analyzer
+from .present.hits import reranked_hits, stored_hits
+from .present.results import Group, Hit, Results
+from .query.interpretation import Interpretation, read_query
+from .query.options import SearchOptions
+from .rank.ordering import Slot
+from .rank.policy import policy_for
+from .rank.views import Ranking
+from .retrieve.batches import GroupFiller, fill_list
+from .retrieve.given_hits import read_hits
+from .retrieve.given_labels import label_hits
+from .retrieve.given_retriever import GivenRetriever
+from .retrieve.retriever import Retriever
+from .retrieve.store_retriever import StoreRetriever
+
+if TYPE_CHECKING:
+    from ..indexer.classify.labeller import Labeller
+
+_DEFAULTS = SearchOptions()
+
+
+def search(
+    store: Store, analyzer: Analyzer, text: str, options: SearchOptions = _DEFAULTS
+) -> Results:
+    retriever = StoreRetriever(store, read_query(text, analyzer, options), options)
+    query = retriever.query
+    ranking = rank(retriever, query, options)
+    hits = stored_hits(ranking.shown, store, query, options, analyzer)
+    return present(ranking, hits, query, options)
+
+
+def rerank(
+    text: str,
+    hits: Any,
+    options: SearchOptions = _DEFAULTS,
+    *,
+    analyzer: Analyzer | None = None,
+    labeller: "Labeller | None" = None,
+    fields: Mapping[str, str] | None = None,
+) -> Results:
+    """`hits` is a list of objects or a whole response. With no size, all of them come back."""
+    analyzer = analyzer or plain_analyzer()
+    query = read_query(text, analyzer, options)
+    given = read_hits(hits, fields)
+    labels = label_hits(given, options, analyzer, labeller)
+    retriever = GivenRetriever(given, labels, options)
+    options = replace(options, size=options.size or max(retriever.matches.total, 1))
+    ranking = rank(retriever, query, options)
+    shown = reranked_hits(ranking.shown, given, labels, query, options)
+    return present(ranking, shown, query, options)
+
+
+def rank(retriever: Retriever, query: Interpretation, options: SearchOptions) -> Ranking:
+    policy = policy_for(query, options)
+    if retriever.presorted:
+        policy = replace(policy, sort="given")
+    matches, page = retriever.matches, slice(*options.page_bounds)
+    if options.view == "groups":
+        return Ranking(matches, page, groups=GroupFiller(retriever, options, policy).groups())
+    return Ranking(matches, page, slots=fill_list(retriever, options, policy))
+
+
+def present(
+    ranking: Ranking, hits: Mapping[str, Hit], query: Interpretation, options: SearchOptions
+) -> Results:
+    """`hits` are those of `ranking.shown`, by candidate id. A slot without one is left out."""
+
+    def on_page(slots: Sequence[Slot]) -> list[Hit]:
+        return [hit for slot in slots[ranking.page] if (hit := hits.get(slot.candidate.id))]
+
+    groups = [
+        Group(group.value, group.count, on_page(group.slots), group.more)
+        for group in ranking.groups
+        if len(group.slots) > ranking.page.start
+    ]
+    return Results(
+        query=query.text,
+        total=ranking.matches.total,
+        intent=query.intent,
+        facets=ranking.matches.facets,
+        view=options.view,
+        groups=groups,
+        hits=on_page(ranking.slots),
+        group_by=options.group_by,
+        page=options.page,
+        size=options.page_size,
+        more=len(ranking.slots) > ranking.page.stop or any(group.more for group in groups),
+        relaxed=query.relaxed and ranking.matches.total > 0,
+    )
+
+
+@cache
+def plain_analyzer() -> Analyzer:
+    """One without a user's dictionary."""
+    return Analyzer()

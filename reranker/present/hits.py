@@ -1,0 +1,87 @@
+"""The hits for a ranking's slots, by candidate id."""
+
+from collections.abc import Sequence
+
+from ...indexer.core.urls import host_of
+from ...indexer.stores.protocol import Preview, Store
+from ...indexer.text.analyzer import Analyzer
+from ..query.interpretation import Interpretation
+from ..query.options import SearchOptions
+from ..rank.ordering import Slot
+from ..retrieve.given_hits import ForeignHit
+from ..retrieve.given_labels import Labels
+from .explanations import explain
+from .highlights import Marker
+from .results import Hit, RerankedHit
+from .snippets import best_question, quick_snippet, snippet
+
+
+def stored_hits(
+    slots: Sequence[Slot],
+    store: Store,
+    query: Interpretation,
+    options: SearchOptions,
+    analyzer: Analyzer,
+) -> dict[str, Hit]:
+    """Less any page that was deleted since it matched."""
+    if not slots:
+        return {}
+    previews = store.previews([slot.candidate.id for slot in slots], menus=options.everywhere)
+    marker = Marker(query.selection, analyzer)
+    return {
+        preview.id: _stored_hit(slot, preview, marker, explain(slot, query, options))
+        for slot in slots
+        if (preview := previews.get(slot.candidate.id))
+    }
+
+
+def _stored_hit(slot: Slot, preview: Preview, marker: Marker, explanation: tuple[str, ...]) -> Hit:
+    texts = {"title": preview.title, "snippet": snippet(preview.text, marker, preview.title)}
+    if question := best_question(preview.questions, marker):
+        texts |= {"question": question.question, "answer": question.answer}
+    return Hit(
+        id=preview.id,
+        url=preview.url,
+        title=preview.title,
+        snippet=texts["snippet"],
+        score=round(slot.candidate.score, 4),
+        labels=preview.labels,
+        highlights={name: marker.spans(text) for name, text in texts.items()},
+        host=host_of(preview.url),
+        lang=preview.lang,
+        published=preview.published,
+        captured=preview.captured,
+        images=preview.images,
+        question=question,
+        duplicates=slot.duplicates,
+        explanation=explanation,
+        extra=preview.extra,
+    )
+
+
+def reranked_hits(
+    slots: Sequence[Slot],
+    given: Sequence[ForeignHit],
+    labels: Sequence[Labels],
+    query: Interpretation,
+    options: SearchOptions,
+) -> dict[str, Hit]:
+    words, hits = query.longest_words, {}
+    for slot in slots:
+        one = slot.candidate
+        hit = given[at := int(one.id)]
+        url, score = hit.string("url"), hit.score
+        hits[one.id] = RerankedHit(
+            id=hit.string("id") or url or one.id,
+            url=url,
+            title=hit.string("title"),
+            snippet=hit.snippet or quick_snippet(hit.string("text"), words),
+            score=round(one.score, 4) if score is None else score,
+            labels=labels[at],
+            host=one.host,
+            published=one.published,
+            duplicates=slot.duplicates,
+            explanation=explain(slot, query, options),
+            extra=hit.given,
+        )
+    return hits

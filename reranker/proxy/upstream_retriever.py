@@ -1,0 +1,105 @@
+"""Candidates from the upstream cluster, as the pipeline asks for them."""
+
+import asyncio
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import CancelledError, Executor, Future
+from typing import TypeVar
+
+from ...indexer.core.document import Card
+from ...indexer.core.schemes import GENRE
+from ...indexer.core.urls import host_of
+from ...indexer.stores.foreign.filter_dsl import STAMPED, passing
+from ...indexer.stores.protocol import Candidate, Matches
+from ..rank.ordering import Slot
+from ..rank.views import commonest_first
+from ..retrieve.batches import SPARE
+from ..retrieve.retriever import Batch, Retriever, score_at
+from .engine import Engine
+from .found import Found, Key, all_of, none_of
+from .matches import Window
+from .survey import MOST_SITES, SITE
+from .wishes import Wish
+
+_DEEPEST = 10_000  # the servers' default for index.max_result_window
+_LEAST_SCORE = 1e-9
+
+Outcome = TypeVar("Outcome")
+
+
+class UpstreamRetriever(Retriever):
+    """A candidate's id is its hit's place among those fetched."""
+
+    windowed = True
+
+    def __init__(self, engine: Engine, wish: Wish, window: Window, pool_size: int) -> None:
+        self._engine, self._wish = engine, wish
+        self._loop = asyncio.get_running_loop()
+        self._fetching: Future[list[list[Found]]] | None = None
+        self._abandoned = False
+        self.pool_size, self.presorted = pool_size, wish.fixed_order
+        self.group_step = wish.options.page_size + SPARE
+        grouped = wish.options.view == "groups"
+        # After a window that is not plain, the list goes on by offset, so nothing may join it.
+        self._can_fetch = grouped or wish.plain
+        pool = [*window.hits, *window.others] if grouped else window.hits
+        self._scored = all((one.score or 0) > 0 for one in pool)
+        self._hits: list[Found] = []
+        self._candidates: dict[Key, Candidate] = {}
+        facets = commonest_first(window.facets)
+        facets[SITE] = dict(list(facets[SITE].items())[:MOST_SITES])
+        self.matches = Matches(window.total, self._admit(pool), facets)
+
+    async def serve(self, work: Callable[[], Outcome], threads: Executor) -> Outcome:
+        """Run work that calls `fetch`. It waits in a thread, while the event loop asks for it."""
+        try:
+            return await self._loop.run_in_executor(threads, work)
+        finally:
+            self._abandoned = True  # if the caller left, the upstream's work ends too
+            if self._fetching:
+                self._fetching.cancel()
+
+    def fetch(self, batches: Sequence[Batch]) -> list[Sequence[Candidate]]:
+        if not self._can_fetch:
+            return super().fetch(batches)
+        if self._abandoned:
+            raise CancelledError
+        self._fetching = asyncio.run_coroutine_threadsafe(self._ask(batches), self._loop)
+        return [self._admit(found) for found in self._fetching.result()]
+
+    def cards(self, ids: Sequence[str]) -> Mapping[str, Card]:
+        return {id: stamp.card for id in ids if (stamp := self._hits[int(id)].stamp)}
+
+    def hit_in(self, slot: Slot) -> Found:
+        return self._hits[int(slot.candidate.id)]
+
+    async def _ask(self, batches: Sequence[Batch]) -> list[list[Found]]:
+        return await asyncio.gather(*map(self._best, batches))
+
+    async def _best(self, batch: Batch) -> list[Found]:
+        clause = all_of(
+            self._wish.passing or STAMPED,
+            batch.filters and passing(batch.filters),
+            none_of(*map(passing, batch.exclusions)) if batch.exclusions else None,
+        )
+        return await self._engine.top(clause, min(batch.size, _DEEPEST))
+
+    def _admit(self, found: Sequence[Found]) -> list[Candidate]:
+        """A hit that comes again is the same candidate, with its first score."""
+        for one in found:
+            if one.stamp and one.key not in self._candidates:
+                place, genre = len(self._hits), one.stamp.card.labels[GENRE]
+                self._hits.append(one)
+                self._candidates[one.key] = Candidate(
+                    str(place),
+                    max(one.score or 0, _LEAST_SCORE) if self._scored else score_at(place),
+                    genre.value,
+                    one.label(self._wish.options.group_by),
+                    host_of(one.stamp.card.url),
+                    one.stamp.signature,
+                    one.stamp.published,
+                    genre.confidence,
+                )
+        candidates = [self._candidates[one.key] for one in found if one.stamp]
+        if self._wish.options.sort == "date" and not self.presorted:
+            candidates.sort(key=lambda one: one.published or "", reverse=True)
+        return candidates

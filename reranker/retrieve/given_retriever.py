@@ -1,0 +1,86 @@
+"""Candidates from another engine's hits. Labelled hits need no model, and no text is segmented."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from ...indexer.core.errors import InputError
+from ...indexer.core.schemes import GENRE, TOPIC
+from ...indexer.core.selection import Filters
+from ...indexer.core.urls import host_of
+from ...indexer.stores.protocol import Candidate, Matches
+from ...indexer.text.filters import is_on_site, is_under_label
+from ..query.options import SearchOptions
+from ..rank.duplicates import signatures
+from ..rank.views import commonest_first
+from .given_hits import ForeignHit
+from .given_labels import Labels
+from .retriever import Retriever, usable_scores
+
+_DAY = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII).match
+
+
+class GivenRetriever(Retriever):
+    def __init__(
+        self, hits: Sequence[ForeignHit], labels: Sequence[Labels], options: SearchOptions
+    ) -> None:
+        candidates = _candidates(hits, labels, options)
+        facets = _facets([labels[int(one.id)] for one in candidates])
+        self.matches = Matches(len(candidates), candidates, facets)
+
+
+def _candidates(
+    hits: Sequence[ForeignHit], labels: Sequence[Labels], options: SearchOptions
+) -> list[Candidate]:
+    """Those that pass the filters. An id is a place in `hits`, whose own ids may be missing."""
+    candidates = []
+    copies = signatures(
+        (hit.string("title"), hit.string("text"), hit.string("snippet")) for hit in hits
+    )
+    scores = usable_scores([hit.score for hit in hits])
+    for at, (hit, own, score) in enumerate(zip(hits, labels, scores, strict=True)):
+        genre, group, day = own[GENRE], own.get(options.group_by), _DAY(hit.string("published"))
+        candidates.append(
+            Candidate(
+                str(at),
+                score,
+                genre.value,
+                group.value if group else "",
+                host_of(hit.string("url")),
+                copies[at],
+                day[0] if day else None,
+                genre.confidence,
+            )
+        )
+    if options.filters != Filters():
+        candidates = [
+            one
+            for one, hit, own in zip(candidates, hits, labels, strict=True)
+            if passes(options.filters, own, one.host, hit.string("lang"), one.published)
+        ]
+    if options.sort == "date":
+        candidates.sort(key=lambda one: one.published or "", reverse=True)
+    return candidates
+
+
+def passes(filters: Filters, labels: Labels, host: str, lang: str, day: str | None) -> bool:
+    if filters.ranges:
+        raise InputError("Features are kept in an index, so hits cannot be filtered by them.")
+    lang = lang.lower().replace("_", "-").partition("-")[0]
+    return (
+        all(
+            facet in labels and any(is_under_label(labels[facet].value, one) for one in values)
+            for facet, values in filters.labels.items()
+        )
+        and (not filters.sites or any(is_on_site(host, one) for one in filters.sites))
+        and (not filters.langs or lang in filters.langs)
+        and (not filters.since or (day is not None and day >= filters.since))
+        and (not filters.until or (day is not None and day <= filters.until))
+    )
+
+
+def _facets(labels: Sequence[Labels]) -> dict[str, dict[str, int]]:
+    facets = dict.fromkeys((GENRE, TOPIC, *sorted(set().union(*labels))))
+    return commonest_first(
+        {facet: Counter([own[facet].value for own in labels if facet in own]) for facet in facets}
+    )

@@ -1,0 +1,52 @@
+"""What ranking asks of a source of candidates: our store, given hits or an upstream cluster."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from ...indexer.core.document import Card
+from ...indexer.core.selection import Filters
+from ...indexer.stores.protocol import Candidate, Matches
+
+POOL = 200
+RANK_HALF_LIFE = 20  # without scores, the hit so far down counts as half as good as the first
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    """The best `size` of a query's matches that pass `filters` and none of `exclusions`."""
+
+    size: int
+    filters: Filters | None = None
+    exclusions: tuple[Filters, ...] = ()
+
+
+class Retriever:
+    """The matches of one query. A source that gives them all at once needs only `matches`."""
+
+    matches: Matches  # the pool, which is the first candidates, and the counts of all
+    pool_size = POOL
+    group_step = POOL  # how deep a group is first fetched for its later pages
+    windowed = False  # a list is ranked no deeper than the pool
+    presorted = False  # the caller chose the order, and it must stay
+
+    @property
+    def complete(self) -> bool:
+        return len(self.matches.candidates) >= self.matches.total
+
+    def fetch(self, batches: Sequence[Batch]) -> list[Sequence[Candidate]]:
+        """The candidates of each batch, in one round trip."""
+        return [() for _ in batches]
+
+    def cards(self, ids: Sequence[str]) -> Mapping[str, Card]:
+        """By candidate id, what the models said, where the source keeps that."""
+        return {}
+
+
+def usable_scores(given: Sequence[float | None]) -> list[float]:
+    """An engine's scores, unless some are missing or not positive: then only its order tells."""
+    scores = [score for score in given if score is not None and score > 0]
+    return scores if len(scores) == len(given) else list(map(score_at, range(len(given))))
+
+
+def score_at(rank: int) -> float:
+    return RANK_HALF_LIFE / (RANK_HALF_LIFE + rank)

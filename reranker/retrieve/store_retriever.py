@@ -1,0 +1,94 @@
+"""Candidates from an index of ours."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from ...indexer.core.document import Card
+from ...indexer.core.errors import InputError, did_you_mean
+from ...indexer.core.schemes import GENRE, TOPIC
+from ...indexer.core.selection import Filters, Range, Selection
+from ...indexer.stores.protocol import Candidate, Matches, SearchRequest, Store
+from ...indexer.text.queries import relaxations, within
+from ..query.interpretation import Interpretation
+from ..query.options import SearchOptions
+from .retriever import POOL, Batch, Retriever
+
+
+class StoreRetriever(Retriever):
+    """`query` is as it was searched, which is with fewer words if nothing else finds a page."""
+
+    def __init__(self, store: Store, query: Interpretation, options: SearchOptions) -> None:
+        self._store, self._options = store, options
+        self._search(query)
+        if not self.matches.total and (fewer := _relaxed(store, query.selection, options)):
+            self._search(replace(query, selection=fewer, relaxed=True))
+        _check_facets(store, self.matches, options)
+        _check_features(store, self.matches, options)
+
+    def fetch(self, batches: Sequence[Batch]) -> list[Sequence[Candidate]]:
+        return [found.candidates for found in self._store.search(list(map(self._for, batches)))]
+
+    def cards(self, ids: Sequence[str]) -> Mapping[str, Card]:
+        return self._store.cards(ids)
+
+    def _search(self, query: Interpretation) -> None:
+        by_score = query.has_words and self._options.sort == "relevance"
+        self.query = query
+        self._request = SearchRequest(
+            within(query.selection, self._options.filters),
+            size=POOL,
+            sort="score" if by_score else "date",
+            count=True,
+            facet=self._options.group_by,
+        )
+        [self.matches] = self._store.search([self._request])
+
+    def _for(self, batch: Batch) -> SearchRequest:
+        selection = self._request.selection
+        if batch.filters:
+            selection = within(selection, batch.filters)
+        selection = replace(selection, exclusions=(*selection.exclusions, *batch.exclusions))
+        return replace(self._request, selection=selection, size=batch.size, count=False)
+
+
+def _relaxed(store: Store, selection: Selection, options: SearchOptions) -> Selection | None:
+    """The most of the words that any page has, filters aside: they only ever narrow a search."""
+    steps = relaxations(selection)
+    if not steps:
+        return None
+    if options.filters != Filters():
+        steps.insert(0, selection)
+    found = store.search([SearchRequest(step, size=0) for step in steps])
+    best = next((step for step, matches in zip(steps, found, strict=True) if matches.total), None)
+    return None if best is selection else best
+
+
+def _check_facets(store: Store, matches: Matches, options: SearchOptions) -> None:
+    """A misspelt facet would otherwise look like a search that found nothing."""
+    named = {options.group_by, *options.filters.labels} - {GENRE, TOPIC}
+    if not (unseen := [facet for facet in sorted(named) if not matches.facets.get(facet)]):
+        return
+    [everything] = store.search([SearchRequest(Selection(), size=0, count=True)])
+    known = [f for f, counts in everything.facets.items() if counts and f not in ("site", "lang")]
+    for facet in unseen:
+        if everything.total and facet not in known:
+            raise InputError(
+                f"{store.name} has no facet '{facet}'. {did_you_mean(facet, known)}"
+                f"Use one of: {', '.join(known)}. To filter by a feature, write >= or <=."
+            )
+
+
+def _check_features(store: Store, matches: Matches, options: SearchOptions) -> None:
+    if matches.total or not options.filters.ranges:
+        return
+    names = [bounds.feature for bounds in options.filters.ranges]
+    having = [Selection(filters=Filters(ranges=(Range(name),))) for name in names]
+    everything, *found = store.search(
+        [SearchRequest(one, size=0) for one in (Selection(), *having)]
+    )
+    for name, holders in zip(names, found, strict=True):
+        if everything.total and not holders.total:
+            raise InputError(
+                f"No page of {store.name} has the feature '{name}'. "
+                "'genrefacet show PAGE --json' lists the features."
+            )
