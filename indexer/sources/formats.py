@@ -17,8 +17,7 @@ from .archives.zip import ZIP_START, zip_members
 from .folders import ending, is_litter, reason_to_pass_over
 from .html_files import file_url, mirror_url, read_html
 from .payloads import SNIFF_BYTES, narrowed
-from .records.csv_records import page_header, read_csv, why_no_header
-from .records.json_records import read_json
+from .records.record_files import page_header, read_csv, read_json, why_no_header
 from .records.tables import HEAD_BYTES
 from .source import Source
 from .streams.compression import codec_of, codec_within, decompressed

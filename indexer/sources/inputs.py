@@ -13,7 +13,7 @@ from .folders import STANDARD_INPUT, InputFile, input_files, readable_path, reas
 from .formats import read_stream
 from .read_options import ReadOptions
 from .source import Source
-from .streams.bombs import BombGuard
+from .streams.compression import BombGuard
 from .streams.stream import Stream, file_chunks
 
 _DEFAULTS = ReadOptions()

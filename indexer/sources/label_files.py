@@ -13,10 +13,9 @@ from ..core.fields import names_by_role, plain_name
 from ..core.limits import MAX_PAGE_BYTES
 from ..core.schemes import canonical_label, schemes
 from ..text.binary import binary_kind
-from .records.json_scanner import Scanner
+from .records.json_scanner import JsonScanner
 from .records.tables import HEAD_BYTES, Row, Table, find_header
-from .streams.bombs import BombGuard
-from .streams.compression import codec_of, decompressed
+from .streams.compression import BombGuard, codec_of, decompressed
 from .streams.stream import LineStream, Stream, file_chunks
 from .streams.utf8 import as_utf8
 
@@ -101,7 +100,7 @@ def _refuse_repeats(names: list[str], line: int, path: str | Path) -> None:
 
 
 def _json_rows(text: LineStream) -> Iterator[Row]:
-    for item in Scanner(text, MAX_PAGE_BYTES).items():
+    for item in JsonScanner(text, MAX_PAGE_BYTES).items():
         values = (item.fields or {}).items()
         cells = {name: _cell(value) for name, value in values if not isinstance(value, dict)}
         yield Row(item.offset, cells, item.fault)

@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 from ..core.records import Failed, Origin, Skipped
 from .read_options import ReadOptions, past_limit
-from .streams.bombs import BombGuard
+from .streams.compression import BombGuard
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,7 +20,7 @@ from genrefacet.indexer.sources.formats import read_stream
 from genrefacet.indexer.sources.label_files import labels_from
 from genrefacet.indexer.sources.read_options import ReadOptions
 from genrefacet.indexer.sources.source import Source
-from genrefacet.indexer.sources.streams.bombs import BombGuard
+from genrefacet.indexer.sources.streams.compression import BombGuard
 from genrefacet.indexer.sources.streams.stream import Stream
 from genrefacet.indexer.text.analyzer import Analyzer
 from genrefacet.indexer.text.decoding import decode_html, decode_text

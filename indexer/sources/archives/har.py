@@ -9,7 +9,7 @@ from ...core.records import Record
 from ..capture_times import capture_time
 from ..payloads import SNIFF_BYTES, why_not_a_page
 from ..read_options import past_limit
-from ..records.json_scanner import Scanner
+from ..records.json_scanner import JsonScanner
 from ..source import Source
 from ..streams.stream import Stream
 from ..streams.utf8 import as_utf8
@@ -29,7 +29,7 @@ def read_har(stream: Stream, source: Source) -> Iterator[Record]:
         return
     text.skip_to(re.compile(rb"\["))
     text.skip(1)
-    for item in Scanner(text, source.limit, one_array=True).items():
+    for item in JsonScanner(text, source.limit, one_array=True).items():
         if item.fields is None:
             yield source.failed(item.fault, item.offset)
         else:

@@ -1,18 +1,24 @@
-"""MHTML, a page and its resources saved as one MIME message."""
+"""MHTML, a page and its resources saved as one MIME message.
 
-import binascii
+`email` reads each part. The parts are cut apart here, because its parser holds a whole message in
+memory, pictures included, and tells neither where a part starts nor which one was cut short.
+"""
+
 import re
 from collections.abc import Iterator
+from email import message_from_string
+from email.errors import InvalidBase64LengthDefect
+from email.message import Message
 
 from ...core.records import Record
+from ...text.decoding import decode_text
 from ..capture_times import capture_time
 from ..html_files import file_url
 from ..payloads import ends_page
 from ..source import Source
 from ..streams.stream import Stream
-from .responses import BLANK_LINE, HEADER_BYTES, CapturedResponse, Response, parse_headers
+from .responses import HEADER_BYTES, CapturedResponse, Response
 
-_BOUNDARY = re.compile(r'boundary\s*=\s*(?:"([^"]{1,200})"|([^\s;"]{1,200}))', re.IGNORECASE)
 _FIRST_HEADER = re.compile(rb"\s*[A-Za-z][\w-]*:")
 _PADDED_BREAK = re.compile(rb"=[ \t]+(?=\r?\n)")  # RFC 2045, 6.7: the blanks mean nothing
 _MOST_BOUNDARIES = 8
@@ -22,37 +28,36 @@ _LONGEST_DELIMITER = 1024
 def is_mhtml(head: bytes) -> bool:
     if not _FIRST_HEADER.match(head):
         return False
-    headers = parse_headers(BLANK_LINE.split(head.lstrip(), 1)[0])
-    content_type = headers.get("content-type", "").lower()
-    is_one_page = content_type.startswith("text/html") and "content-location" in headers
-    return content_type.startswith("multipart/related") or is_one_page
+    message = _read_headers(Stream([head.lstrip()]))
+    kind = message.get_content_type()
+    return kind == "multipart/related" or (kind == "text/html" and "content-location" in message)
 
 
 def read_mhtml(stream: Stream, source: Source) -> Iterator[Record]:
     stream.skip_blanks()
     message = _read_headers(stream)
-    captured = capture_time(message.get("date"))
+    captured = capture_time(message["date"])
     # Only the page itself may borrow an address. A frame without one is a part of that page.
-    spare_url = message.get("snapshot-content-location") or message.get("content-location")
+    spare_url = message["snapshot-content-location"] or message["content-location"]
     spare_url = spare_url or file_url(source)
-    for offset, headers, body, fault in _parts(stream, message, 3 * source.limit):
-        url = headers.get("content-location", "")
-        if "html" in headers.get("content-type", "").lower():
+    for offset, part, body, fault in _parts(stream, message, 3 * source.limit):
+        url = part.get("content-location", "")
+        if "html" in part.get_content_type():
             url, spare_url = url if ":" in url and not url.startswith("cid:") else spare_url, ""
         capture = CapturedResponse(url, captured, source.at(offset))
-        yield capture.failed(fault) if fault else _part(capture, headers, body, source)
+        yield capture.failed(fault) if fault else _record(capture, part, body, source)
 
 
 def _parts(
-    stream: Stream, headers: dict[str, str], most: int
-) -> Iterator[tuple[int, dict[str, str], bytes, str | None]]:
+    stream: Stream, part: Message, most: int
+) -> Iterator[tuple[int, Message, bytes, str | None]]:
     """The offset, headers, body and fault of each part, nested ones included."""
     boundaries: list[bytes] = []
     offset = 0
     while True:
-        nested = _BOUNDARY.search(headers.get("content-type", ""))
+        nested = part.get_boundary("")[:200].encode(errors="replace")
         if nested and len(boundaries) < _MOST_BOUNDARIES:
-            boundaries.append(re.escape((nested[1] or nested[2]).encode()))
+            boundaries.append(re.escape(nested))
         names = b"|".join(sorted(boundaries, key=len, reverse=True)) or b"(?!)"
         delimiter = re.compile(rb"\n--(?:%s)" % names)
         body = stream.read_until(delimiter, most, _LONGEST_DELIMITER)
@@ -61,11 +66,11 @@ def _parts(
         is_cut = not is_closed and bool(boundaries) and not ends_page(body)
         fault = damage.reason if damage else "cut short: the part never ends" if is_cut else None
         if fault or not nested:
-            yield offset, headers, body, fault
+            yield offset, part, body, fault
         if not is_closed or not _enter_next_part(stream, delimiter):
             return
         offset = stream.position
-        headers = _read_headers(stream)
+        part = _read_headers(stream)
 
 
 def _enter_next_part(stream: Stream, delimiter: re.Pattern[bytes]) -> bool:
@@ -78,35 +83,30 @@ def _enter_next_part(stream: Stream, delimiter: re.Pattern[bytes]) -> bool:
     return False
 
 
-def _read_headers(stream: Stream) -> dict[str, str]:
+def _read_headers(stream: Stream) -> Message:
     """Leaves the last line feed, with which a delimiter may start."""
     lines = []
     left = HEADER_BYTES
     while (line := stream.read_line(left)).strip():
-        lines.append(line)
+        lines.append(line.strip() if line[:1].isspace() else b"\n" + line.strip())
         left -= len(line)
     stream.unread(line[-1:])
-    # A long address is folded anywhere, with no blank meant.
-    return parse_headers(re.sub(rb"\r?\n[ \t]+", b"", b"".join(lines)))
+    # Unfolded without a blank, because a long address is folded anywhere.
+    return message_from_string(decode_text(b"".join(lines).lstrip()))
 
 
-def _part(
-    capture: CapturedResponse, headers: dict[str, str], body: bytes, source: Source
-) -> Record:
+def _record(capture: CapturedResponse, part: Message, body: bytes, source: Source) -> Record:
     if not capture.url:
         return capture.skipped("a part of the saved page with no address of its own")
-    response = Response(200, {"content-type": headers.get("content-type", "")})
+    response = Response(200, {"content-type": part.get("content-type", "")})
     if decided := capture.without_body(response):
         return decided
     if len(body) > 3 * source.limit:
         return capture.oversized(body, response, source.limit)
-    coding = headers.get("content-transfer-encoding", "").lower()
-    body = body.removeprefix(b"\n").removesuffix(b"\r")
-    try:
-        if "base64" in coding:
-            body = binascii.a2b_base64(body + b"==")
-        elif "quoted-printable" in coding:
-            body = binascii.a2b_qp(_PADDED_BREAK.sub(b"=", body))
-    except ValueError:
+    if part.get("content-transfer-encoding", "").lower() == "quoted-printable":
+        body = _PADDED_BREAK.sub(b"=", body)
+    part.set_payload(body.removeprefix(b"\n").removesuffix(b"\r"))
+    decoded = part.get_payload(decode=True)
+    if not isinstance(decoded, bytes) or InvalidBase64LengthDefect in map(type, part.defects):
         return capture.failed("its base64 body is damaged")
-    return capture.with_body(body, response, source.limit)
+    return capture.with_body(decoded, response, source.limit)

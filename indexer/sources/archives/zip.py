@@ -10,8 +10,7 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..streams.bombs import BombGuard
-from ..streams.compression import decompressed
+from ..streams.compression import BombGuard, decompressed
 from ..streams.stream import CHUNK_BYTES, Chunk, Damage, Stream
 from .members import Gap, Member, member_name
 

@@ -18,7 +18,6 @@ from .json_values import parse_object
 
 _BETWEEN = re.compile(rb"(?:[\s,\[\]\0\x1a\x1e]++|\xef\xbb\xbf)*+")
 _BETWEEN_ITEMS = re.compile(rb"[\s,]*+")
-_REST_OF_STRING = re.compile(rb'(?:[^"\\\n]++|\\[^\n])*+')
 _FIRST_KEY = re.compile(rb'\{\s*("\w{1,30}")')
 _LINE_END = re.compile(rb"\n")
 _OPENING = re.compile(rb"\{")
@@ -29,7 +28,7 @@ _MOST_DEPTH = 1000
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
+class JsonItem:
     """An object, or what is wrong at this place."""
 
     offset: int
@@ -38,10 +37,14 @@ class Item:
 
 
 class _BrokenError(ValueError):
+    """The end of the object cannot be found."""
+
+
+class _TooLargeError(_BrokenError):
     pass
 
 
-class Scanner:
+class JsonScanner:
     def __init__(self, stream: LineStream, page_limit: int, *, one_array: bool = False) -> None:
         """With `one_array`, the stream stands inside an array, and reading ends with that."""
         self._stream = stream
@@ -53,7 +56,7 @@ class Scanner:
         self._in_lines = False  # the last object had a line to itself, outside any array
         self._indent: int | None = 0  # of the next object, if it starts its line
 
-    def items(self) -> Iterator[Item]:
+    def items(self) -> Iterator[JsonItem]:
         while True:
             start = self._pass_separators()
             if start == b"]":
@@ -64,12 +67,12 @@ class Scanner:
             elif start:
                 yield self._stray_line() or self._item()
             elif damage := self._stream.resume():
-                yield Item(self._stream.record_offset(), fault=damage.reason)
+                yield JsonItem(self._stream.record_offset(), fault=damage.reason)
                 self._in_array = False
                 self._seek_object(b"")
             else:
                 if self._in_array:
-                    yield Item(
+                    yield JsonItem(
                         self._stream.record_offset(), fault="cut short: the array never ends"
                     )
                 return
@@ -88,7 +91,7 @@ class Scanner:
                 self._indent = len(indent) + (0 if line_feed else self._indent or 0)
         return self._stream.peek(1)
 
-    def _stray_line(self) -> Item | None:
+    def _stray_line(self) -> JsonItem | None:
         """In JSON Lines each line that is no object is a record, and is counted as one."""
         if not self._in_lines or self._indent is None or self._stream.peek(1) == b"{":
             return None
@@ -96,11 +99,11 @@ class Scanner:
         offset = self._stream.record_offset()
         if self._stream.skip_to(_LINE_END):
             self._indent = None
-            return Item(offset, fault="not valid JSON: not an object")
+            return JsonItem(offset, fault="not valid JSON: not an object")
         damage = self._stream.resume()
-        return Item(offset, fault=damage.reason if damage else "not valid JSON: not an object")
+        return JsonItem(offset, fault=damage.reason if damage else "not valid JSON: not an object")
 
-    def _item(self) -> Item:
+    def _item(self) -> JsonItem:
         offset = self._stream.record_offset()
         head = self._stream.peek(64)
         try:
@@ -110,20 +113,17 @@ class Scanner:
             self._in_lines = not self._in_array and (self._in_lines or fields is not None)
             if fields is None and self._in_array:
                 fields = self._up_to_sibling(head)
-            return Item(offset, self._scanned() if fields is None else fields)
-        except OverflowError:
-            damage = self._stream.resume()  # as when a bomb was dropped: one record, one failure
-            return Item(offset, fault=damage.reason if damage else past_limit(self._page_limit))
+            return JsonItem(offset, self._scanned() if fields is None else fields)
         except _BrokenError as error:
+            fault = str(error) if isinstance(error, _TooLargeError) else f"not valid JSON: {error}"
             self._stream.skip(1)
             self._seek_object(head)
-            if self._stream.peek(1):
-                return Item(offset, fault=f"not valid JSON: {error}")
-            self._in_array = False
-            damage = self._stream.resume()
-            return Item(offset, fault=damage.reason if damage else f"not valid JSON: {error}")
+            if not self._stream.peek(1):
+                self._in_array = False
+            damage = self._stream.resume()  # as when a bomb was dropped: one record, one failure
+            return JsonItem(offset, fault=damage.reason if damage else fault)
         except ValueError as error:
-            return Item(offset, fault=f"not valid JSON: {error}")
+            return JsonItem(offset, fault=f"not valid JSON: {error}")
 
     def _whole_line(self) -> dict[str, Any] | None:
         """The quick way, for an object that has a line to itself."""
@@ -152,27 +152,9 @@ class Scanner:
         return None
 
     def _scanned(self) -> dict[str, Any]:
-        pieces: list[bytes] = []
-        size = 0
-        try:
-            for piece in self._pieces():
-                size += len(piece)
-                pieces.append(piece)
-                if size > self._most:
-                    pieces.clear()
-        except _BrokenError:
-            if size > self._most:
-                self._seek_object(b"")
-                if not self._stream.peek(1):
-                    self._in_array = False
-                raise OverflowError from None
-            self._stream.unread(b"".join(pieces))
-            raise
+        """The slow way, which finds the object's end by its braces."""
+        data = self._stream.read(self._object_length())
         self._indent = None
-        if size > self._most:
-            raise OverflowError
-        data = b"".join(pieces)
-        pieces.clear()
         try:
             return parse_object(data)
         except ValueError:
@@ -182,17 +164,27 @@ class Scanner:
                 self._stream.unread(data[sibling.start(1) :])
             raise
 
-    def _pieces(self) -> Iterator[bytes]:
-        """The bytes of one object, found by its braces."""
-        braces = _Braces(None if self._one_array else self._indent)
-        size = 2048
-        while data := self._stream.peek(size):
-            end = braces.scan(data, is_last=len(data) < size)
-            yield self._stream.read(end)
-            if braces.depth == 0:
-                return
-            size = min(size * 2, MEGABYTE)
-        raise _BrokenError("cut short")
+    def _object_length(self) -> int:
+        up_to_brace = _up_to_brace(None if self._one_array else self._indent)
+        size, at, depth = 2048, 0, 0
+        ahead = self._stream.peek(size)
+        while True:
+            if brace := up_to_brace.match(ahead, at):
+                at = brace.end()
+                if not brace[1]:
+                    raise _BrokenError("a string or an object is never closed")
+                depth += 1 if brace[1] == b"{" else -1
+                if depth == 0:
+                    return at
+                if depth > _MOST_DEPTH:
+                    raise _BrokenError("nested too deeply")
+            elif len(ahead) < size:
+                raise _BrokenError("cut short")
+            elif size == self._most:
+                raise _TooLargeError(past_limit(self._page_limit))
+            else:
+                size = min(4 * size, self._most)
+                ahead = self._stream.peek(size)
 
     def _seek_object(self, broken: bytes) -> None:
         """Move to where the next object seems to start: on a new line, or with the same key."""
@@ -207,40 +199,15 @@ class Scanner:
             self._stream.skip_to(_OPENING)
 
 
-class _Braces:
-    """Follows the depth of an object through pieces of it."""
-
-    def __init__(self, indent: int | None) -> None:
-        self.depth = 0
-        self._in_string = False
-        self._up_to_brace = _up_to_brace(indent if indent is None else min(indent, 24))
-
-    def scan(self, data: bytes, *, is_last: bool) -> int:
-        """How much of `data` belongs to the object."""
-        if self._in_string and not any(mark in data for mark in (b'"', b"\n", b"\\")):
-            return len(data)
-        at = 0
-        while True:
-            found = (_REST_OF_STRING if self._in_string else self._up_to_brace).match(data, at)
-            at = found.end() if found else at
-            mark = data[at : at + 1]
-            if not mark or (mark == b"\\" and at + 1 == len(data) and not is_last):
-                return at
-            at += 1
-            if mark == b'"':
-                self._in_string = not self._in_string
-            elif self._in_string or mark == b"\n":
-                raise _BrokenError("a string or an object is never closed")
-            else:
-                self.depth += 1 if mark == b"{" else -1
-                if self.depth > _MOST_DEPTH:
-                    raise _BrokenError("nested too deeply")
-                if self.depth == 0:
-                    return at
-
-
 @lru_cache(maxsize=32)
 def _up_to_brace(indent: int | None) -> re.Pattern[bytes]:
-    """Stops too at a line that opens an object as far in as this one did, and not in a list."""
-    line_feed = rb"\n" if indent is None else rb"(?<=[\[,])\r?\n|\n(?![ \t]{%d}\{)" % indent
-    return re.compile(rb'(?:[^"{}\r\n]++|"(?:[^"\\\n]++|\\[^\n])*+"|%s|\r)*+' % line_feed)
+    """Matches up to a brace, which is its group, or else to a line feed that cannot stand there.
+
+    That is one inside a string, or one before an object that is as far in as this and in no list.
+    """
+    string = rb'"(?:[^"\\\n]++|\\[^\n])*+'
+    line_feed = rb"\n"
+    if indent is not None:
+        line_feed = rb"(?<=[\[,])\r?\n|\n(?![ \t]{%d}\{)" % min(indent, 24)
+    passed = rb'(?:[^"{}\r\n]++|%s"|%s|\r)*+' % (string, line_feed)
+    return re.compile(rb"%s(?:([{}])|(?:%s\\?)?\n)" % (passed, string))

@@ -4,6 +4,8 @@ import csv
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from importlib.util import find_spec, module_from_spec
+from types import ModuleType
 
 from ...core.fields import plain_name
 from ...core.limits import MEGABYTE
@@ -19,8 +21,21 @@ _EMPTY_ROWS = re.compile(rb"[\s,;|\0]*\n")
 _QUOTED = re.compile(rb'(?:[^"]++|"")*+')
 _URL = re.compile(r"\s*[A-Za-z]+://")
 
-# The module's own limit of 128 KB a cell is one for the whole process. Ours is applied to rows.
-csv.field_size_limit(2**31 - 1)
+
+def _own_csv() -> ModuleType:
+    """The parser of `csv` without its limit of 128 KB a cell. Ours is applied to rows.
+
+    The limit belongs to the module, so a second instance leaves the rest of the process alone.
+    """
+    spec = find_spec(csv.reader.__module__)
+    assert spec and spec.loader
+    parser = module_from_spec(spec)
+    spec.loader.exec_module(parser)
+    parser.field_size_limit(2**31 - 1)
+    return parser
+
+
+_csv = _own_csv()
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +68,7 @@ def find_header(head: bytes, is_header: Callable[[list[str]], bool]) -> Header |
         text = decode_text(line).replace("\r", "")
         splits = {
             delimiter: _names(
-                next(csv.reader([text], delimiter=delimiter, skipinitialspace=True), [])
+                next(_csv.reader([text], delimiter=delimiter, skipinitialspace=True), [])
             )
             for delimiter in _DELIMITERS
         }
@@ -105,12 +120,12 @@ class Table:
 
     def _cells(self) -> list[str]:
         self._taken.clear()
-        reader = csv.reader(
+        reader = _csv.reader(
             self._lines(), delimiter=self._delimiter, skipinitialspace=True, strict=True
         )
         try:
             cells = next(reader, [])
-        except csv.Error:
+        except _csv.Error:
             cells = self._first_line_alone()
         if not self._taken.endswith(b"\n"):
             if self._stream.damage:

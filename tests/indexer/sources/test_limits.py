@@ -12,7 +12,7 @@ import brotli
 import pytest
 import zstandard
 
-from genrefacet.indexer.sources.streams import bombs
+from genrefacet.indexer.sources.streams import compression
 from support.crawls import (
     har_entry,
     har_file,
@@ -100,8 +100,8 @@ def test_a_large_download_is_skipped_and_no_failure(read):
     ids=["bytes", "time"],
 )
 def test_a_bomb_is_not_unpacked_to_its_end(read, monkeypatch, pack, impatient):
-    monkeypatch.setattr(bombs, "MAX_PAGE_BYTES", 2 * LIMIT)
-    monkeypatch.setattr(bombs, *impatient)
+    monkeypatch.setattr(compression, "MAX_PAGE_BYTES", 2 * LIMIT)
+    monkeypatch.setattr(compression, *impatient)
     got = read(
         pack(response(BIG, bytes(8 * LIMIT))) + pack(response(GOOD, PAGE)), max_page_bytes=4096
     )
@@ -111,8 +111,8 @@ def test_a_bomb_is_not_unpacked_to_its_end(read, monkeypatch, pack, impatient):
 
 
 def test_a_bomb_in_a_json_record_is_one_failure(read, monkeypatch):
-    monkeypatch.setattr(bombs, "MAX_PAGE_BYTES", 2 * LIMIT)
-    monkeypatch.setattr(bombs, "_PATIENCE_SECONDS", -1)
+    monkeypatch.setattr(compression, "MAX_PAGE_BYTES", 2 * LIMIT)
+    monkeypatch.setattr(compression, "_PATIENCE_SECONDS", -1)
     bomb = gzip.compress(b'{"url": "u", "text": "' + b"a" * 8 * LIMIT)
     [failed] = read(bomb, max_page_bytes=4096).records
     assert "bomb" in failed.reason

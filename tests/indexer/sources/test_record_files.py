@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import json
+import subprocess
 import sys
 
 import orjson
@@ -175,3 +176,14 @@ def test_each_line_that_is_no_object_is_one_failure(read, last):
 def test_a_second_column_of_the_same_name_is_kept(read):
     first, second = read("url,text,tag,tag\nu,a,x,y\nv,a,,y\n").pages
     assert (first.extra, second.extra) == ({"tag": "x", "tag (column 4)": "y"}, {"tag": "y"})
+
+
+def test_a_large_cell_leaves_the_limit_of_the_process_alone():
+    program = (
+        "import csv, sys\n"
+        "from genrefacet.indexer.sources.inputs import read_paths\n"
+        "print([len(page.text) for page in read_paths(['-'])], csv.field_size_limit())"
+    )
+    given = f"url,text\n{URLS[0]},{'a' * 200_000}\n"
+    said = subprocess.check_output([sys.executable, "-c", program], input=given, text=True)
+    assert said == "[200000] 131072\n"

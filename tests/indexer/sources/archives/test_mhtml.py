@@ -1,3 +1,5 @@
+import base64
+
 import pytest
 
 from support.crawls import (
@@ -35,3 +37,20 @@ def test_blanks_after_a_soft_line_break_are_no_text(read):
     assert b"=\n" in saved
     [page] = read(saved.replace(b"=\n", b"= \t\n")).pages
     assert page.html.decode() == PAGE
+
+
+@pytest.mark.parametrize(
+    ("coding", "body"),
+    [("BASE64", base64.encodebytes(PAGE.encode("gbk"))), ("binary", PAGE.encode("gbk"))],
+    ids=["base64", "binary"],
+)
+def test_a_nested_part_with_a_folded_chinese_address_is_read(read, coding, body):
+    head = (
+        "From: <由 Microsoft Internet Explorer 保存>\r\nContent-Type: multipart/related;\r\n"
+        '\tboundary="outer"\r\n\r\n--outer\r\n'
+        "Content-Type: multipart/alternative; boundary=inner\r\n\r\n--inner\r\n"
+        f"Content-Type: text/html\r\nContent-Transfer-Encoding: {coding}\r\n"
+        "Content-Location: http://example.org/\r\n 新闻.html\r\n\r\n"
+    )
+    [page] = read(head.encode() + body + b"\r\n--inner--\r\n--outer--\r\n").records
+    assert (page.url, page.html.decode("gbk")) == ("http://example.org/新闻.html", PAGE)
