@@ -1,16 +1,13 @@
 """evaluate: models, or a method by cross-validation, against labelled pages."""
 
-from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ..core.errors import InputError
-from ..core.labels import Spelling
-from ..core.schemes import GENRE, TOPIC, canonical_facet
+from ..core.schemes import canonical_facet
 from ..sources.read_options import ReadOptions
 from .crawl_options import Spark, with_read_options
 from .labelled_pages import (
@@ -22,13 +19,12 @@ from .labelled_pages import (
     labelled_pages_on_spark,
 )
 from .options import Json, Models, Paths, Workers
-from .output import counted, print_json, progress, tell
+from .output import print_json, progress, tell
 from .output_file import check_writable, replace_file
 
 if TYPE_CHECKING:
-    from ..classify.training.evaluation import Scores
     from ..classify.training.examples import Sample
-    from ..classify.training.label_sheet import LabelSheet
+    from ..runs.evaluate import FacetResult, MethodTest, ModelTest
 
 app = typer.Typer()
 
@@ -78,6 +74,7 @@ def evaluate(
         genrefacet evaluate texts.jsonl texts.jsonl --method knn --param k=20
     """
     from ..classify.training.label_sheet import LabelSheet
+    from ..runs.evaluate import MethodTest, ModelTest
 
     if method or folds or repeats or parameters:
         if models:
@@ -85,118 +82,39 @@ def evaluate(
                 "--model scores a trained model, but --method, --folds, --repeats and --param "
                 "train new ones. Leave out one or the other."
             )
-        test = _CrossValidation(
-            method or "default", parameters or (), folds or _FOLDS, repeats or 1
-        )
+        test = MethodTest(method or "default", parameters or (), folds or _FOLDS, repeats or 1)
     elif spark is not None:
         raise InputError("Spark only cross-validates. Add --method knn, or leave out --spark.")
     else:
-        test = _ModelTest(models or ())
+        test = ModelTest(models or ())
     if report:
         check_writable(report, [labels, *paths, *(models or ())])
     sheet = LabelSheet.read(labels)
     facets = [canonical_facet(facet)] if facet else test.facets_in(sheet)
     sheet = sheet.only(facets)
     with ExitStack() as stack:
-        if spark is not None and isinstance(test, _CrossValidation):
+        if spark is not None and isinstance(test, MethodTest):
             on_spark = labelled_pages_on_spark(spark, test.trainer, sheet, paths, reading)
             test.trainer, examples = stack.enter_context(on_spark)
         else:
             keep_html = test.reads_html(facets)
             examples = labelled_pages(sheet, paths, reading, workers=workers, keep_html=keep_html)
-        results = {name: test.run(name, examples.of(name)) for name in facets}
+        results = {name: _run(test, name, examples.of(name)) for name in facets}
     if report:  # first, since a reader such as `head` may end the printing early
         _write_report(report, labels.name, results)
     _show(results, json=json)
     exit_if_input_failed(examples)
 
 
-@dataclass(frozen=True, slots=True)
-class _Result:
-    scores: "Scores"
-    fields: dict[str, Any]
-    procedure: str
+def _run(test: "ModelTest | MethodTest", facet: str, sample: "Sample") -> "FacetResult":
+    with progress(f"Folds of {facet}") as shown:
+        result = test.run(facet, sample, shown)
+    if result.never_predicted:
+        tell(f"Warning: the {facet} model never predicts {', '.join(result.never_predicted[:8])}.")
+    return result
 
 
-class _ModelTest:
-    def __init__(self, files: Sequence[Path]) -> None:
-        from ..classify.labeller import Labeller
-        from ..classify.model_file import read_model
-
-        models = [read_model(file) for file in files]
-        self._labeller = Labeller(models)
-        self._files = {model.facet: file for model, file in zip(models, files, strict=True)}
-
-    def facets_in(self, sheet: "LabelSheet") -> list[str]:
-        """A model that was named must have its column; a shipped one need not."""
-        facets = [f for f in self._labeller.facets if f in self._files or sheet.has_labels(f)]
-        if not facets:
-            raise InputError(
-                f"There is no model for any column of {sheet.path} ({', '.join(sheet.columns)}). "
-                "Give one with --model, or cross-validate with --facet COLUMN --folds 10."
-            )
-        return facets
-
-    def reads_html(self, facets: Sequence[str]) -> bool:
-        from ..classify.training.trainer import reads_html
-
-        return any(reads_html(self._labeller.model(facet)) for facet in facets)
-
-    def run(self, facet: str, sample: "Sample") -> _Result:
-        from ..classify.training.evaluation import evaluate_classifier
-
-        classifier = self._labeller.model(facet).classifier
-        labels = list(map(Spelling(classifier.classes).of, sample.labels))
-        if unknown := sorted(set(labels) - set(classifier.classes)):
-            tell(f"Warning: the {facet} model never predicts {', '.join(unknown[:8])}.")
-        scores = evaluate_classifier(classifier, sample.pages, labels)
-        model = self._files[facet].name if facet in self._files else "the shipped model"
-        return _Result(scores, scores.to_json(), f"Predicted by {model}.")
-
-
-class _CrossValidation:
-    def __init__(self, method: str, parameters: Sequence[str], folds: int, repeats: int) -> None:
-        from ..classify.training.trainer import Trainer
-
-        self.trainer = Trainer.from_options(method, parameters)
-        self._name = " ".join([method, *parameters])
-        self._folds = folds
-        self._repeats = repeats
-
-    def facets_in(self, sheet: "LabelSheet") -> list[str]:
-        from ..classify.training.label_sheet import SITE_COLUMN
-
-        built_in = [facet for facet in (GENRE, TOPIC) if sheet.has_labels(facet)]
-        others = [column for column in sheet.columns if column != SITE_COLUMN]
-        if not built_in and len(others) != 1:
-            raise InputError(
-                f"Say with --facet which column of {sheet.path} to learn: {', '.join(others)}."
-            )
-        return built_in or others
-
-    def reads_html(self, facets: Sequence[str]) -> bool:
-        return self.trainer.reads_html
-
-    def run(self, facet: str, sample: "Sample") -> _Result:
-        from collections import Counter
-
-        from ..classify.training.cross_validation import cross_validate
-        from ..classify.training.trainer import learnable_labels
-
-        learnable_labels(facet, Counter(sample.labels))
-        with progress(f"Folds of {facet}") as show:
-            done = cross_validate(self.trainer, sample, self._folds, self._repeats, show)
-        split = "site" if done.by_site else "page, as there are not several sites"
-        procedure = f"Method {self._name}, cross-validated in {done.folds} folds, split by {split}."
-        if self._repeats > 1:
-            procedure += (
-                f" Means of {counted(self._repeats, 'repeat')}, whose accuracy runs from "
-                f"{min(done.accuracies):.3f} to {max(done.accuracies):.3f}."
-            )
-        return _Result(done.scores, done.to_json(), procedure)
-
-
-def _show(results: dict[str, _Result], *, json: bool) -> None:
+def _show(results: dict[str, "FacetResult"], *, json: bool) -> None:
     if json:
         print_json({facet: result.fields for facet, result in results.items()})
         return
@@ -206,7 +124,7 @@ def _show(results: dict[str, _Result], *, json: bool) -> None:
         print_scores(facet, result.procedure, result.scores)
 
 
-def _write_report(path: Path, title: str, results: dict[str, _Result]) -> None:
+def _write_report(path: Path, title: str, results: dict[str, "FacetResult"]) -> None:
     from ..classify.training.report import ReportSection, render_report
 
     sections = [ReportSection(facet, one.procedure, one.scores) for facet, one in results.items()]

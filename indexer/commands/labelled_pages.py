@@ -1,13 +1,13 @@
 """What `train` and `evaluate` share: their options, and reading the labelled pages."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..core.records import RawPage
 from ..sources.read_options import ReadOptions
 from .output import counted, progress, tell
 from .run_report import SOME_INPUT_FAILED
@@ -42,13 +42,10 @@ def labelled_pages(
 ) -> "Examples":
     """Read them, and warn of the labels and records that are left out."""
     from ..classify.training.examples import read_examples
-    from ..classify.training.page_lookup import BatchParser, Parsed
     from ..runs.document_builder import crashed
     from ..runs.workers import ordered_map
 
-    def mapper(parser: BatchParser, batches: Iterable[Sequence[RawPage]]) -> Iterator[list[Parsed]]:
-        return ordered_map(parser, batches, workers=workers, crashed=crashed)
-
+    mapper = partial(ordered_map, workers=workers, crashed=crashed)
     with progress("Reading labelled pages") as show:
         examples = read_examples(
             sheet, paths, reading=reading, keep_html=keep_html, mapper=mapper, on_progress=show

@@ -1,8 +1,9 @@
 """Labelled pages that are parsed and segmented on Spark's executors, and stay there."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ...classify.papers.knn import words_of
@@ -11,7 +12,6 @@ from ...classify.training.label_sheet import LabelSheet
 from ...classify.training.page_lookup import (
     BatchParser,
     FoundPages,
-    Parsed,
     WantedPages,
     find_pages,
 )
@@ -77,10 +77,7 @@ def _keyed(wanted: WantedPages, records: Iterable[Record]) -> Iterator[tuple[str
 
 def _parse_part(wanted: WantedPages, records: Iterable[Record]) -> tuple[FoundPages, Words]:
     """What the driver is told, and what stays on the executor."""
-
-    def mapper(parser: BatchParser, batches: Iterable[Sequence[RawPage]]) -> Iterator[list[Parsed]]:
-        return ordered_map(parser, batches, workers=workers_for_attempt(), crashed=crashed)
-
+    mapper = partial(ordered_map, workers=workers_for_attempt(), crashed=crashed)
     found = find_pages(wanted, records, BatchParser(Analyzer()), mapper)
     words = {key: (page.url, words_of(page)) for key, page in found.pages.items()}
     found.pages = {key: HeldPage(page.url, key=key) for key, page in found.pages.items()}
