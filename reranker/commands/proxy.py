@@ -9,8 +9,7 @@ import typer
 
 from ...indexer.commands.options import Models
 from ...indexer.commands.output import tell
-from .listen_options import LOOPBACK, Host, Port
-from .search_options import CuesFile
+from .search_options import LOOPBACK, CuesFile, Host, Port
 
 app = typer.Typer()
 

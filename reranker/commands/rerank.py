@@ -19,7 +19,7 @@ app = typer.Typer()
 
 @app.command()
 @with_filters
-@with_search_options
+@with_search_options(has_index=False)
 def rerank(
     filters: Filters,
     options: SearchOptions,

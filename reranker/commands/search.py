@@ -19,7 +19,7 @@ app = typer.Typer()
 @app.command()
 @with_location
 @with_filters
-@with_search_options
+@with_search_options(has_index=True)
 def search(
     location: Location,
     filters: Filters,
@@ -31,9 +31,6 @@ def search(
             help='Words or a question, with "a phrase", -word, site:, genre:, topic: or lang:.',
         ),
     ] = None,
-    everywhere: Annotated[
-        bool, typer.Option("--everywhere", help="Match menus and footers too.")
-    ] = False,
     json: Json = False,
 ) -> None:
     """Search the index, and show the best pages of each genre.
@@ -48,7 +45,7 @@ def search(
     from ...indexer.stores.shelved import stored_analyzer
     from .. import pipeline
 
-    options = replace(options, filters=filters, everywhere=everywhere)
+    options = replace(options, filters=filters)
     with open_store(location) as store:
         if is_behind(store):
             from ...indexer.relabel.labelled_writer import catch_up

@@ -1,14 +1,23 @@
-"""The options that `search` and `rerank` share."""
+"""The options that the reranker's commands share."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from inspect import Parameter, Signature
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal, get_origin
 
 import typer
 
 from ...indexer.commands.options import option_group
 from ...indexer.core.limits import MAX_QUERY_CHARACTERS
-from ..query.options import DIVERSITY, SearchOptions, build_options
+from ..query.options import OPTION_FIELDS, OPTIONS, SearchOptions, build_options
+
+LOOPBACK = "127.0.0.1"
+
+Host = Annotated[
+    str, typer.Option(metavar="ADDRESS", help="Where to listen; 0.0.0.0 lets others in.")
+]
+Port = Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any that is free.")]
 
 
 def _option(text: str, metavar: str | None = None, *names: str, **settings: Any) -> Any:
@@ -22,30 +31,27 @@ CuesFile = Annotated[
 MaxQueryCharacters = Annotated[int, _option("The longest query.", "N", min=1)]
 
 
-def _search_options(
-    view: Annotated[
-        str, _option("groups, blend (one list of mixed genres) or flat (by relevance).", "NAME")
-    ] = "groups",
-    size: Annotated[int | None, _option("Hits a group, or hits a page.", "N")] = None,
-    page: Annotated[int, _option("Which page of results.", "N")] = 1,
-    sort: Annotated[str, _option("relevance, or date for newest first.", "ORDER")] = "relevance",
-    group_by: Annotated[str, _option("genre, topic or a facet of your own.", "FACET")] = "genre",
-    diversity: Annotated[
-        float, _option("Of the blend: 0 is relevance alone, 1 each genre in turn.", "0..1")
-    ] = DIVERSITY,
-    intent: Annotated[
-        str, _option("The genre to put first; auto reads it from the query; or none.", "GENRE")
-    ] = "auto",
-    collapse: Annotated[bool, _option("Show near-duplicates as one hit.")] = True,
-    explain: Annotated[
-        bool, _option("Say why each hit stands where it does.", None, "--explain")
-    ] = False,
-    cues: CuesFile = None,
-    max_query_characters: MaxQueryCharacters = MAX_QUERY_CHARACTERS,
-) -> SearchOptions:
-    given = {"view": view, "size": size, "page": page, "sort": sort, "group_by": group_by}
-    given |= {"diversity": diversity, "intent": intent, "collapse": collapse, "explain": explain}
-    return replace(build_options(given), cues=cues, max_query_characters=max_query_characters)
+def with_search_options(*, has_index: bool) -> Callable[[Callable], Callable]:
+    """A decorator that gives a command a flag for each option, and passes it `options`."""
+
+    def build(cues: Path | None, max_query_characters: int, **given: Any) -> SearchOptions:
+        return replace(build_options(given), cues=cues, max_query_characters=max_query_characters)
+
+    flags = [_flag(name) for name, one in OPTIONS.items() if has_index or not one.needs_index]
+    flags.append(_parameter("cues", CuesFile, None))
+    flags.append(_parameter("max_query_characters", MaxQueryCharacters, MAX_QUERY_CHARACTERS))
+    build.__signature__ = Signature(flags)  # pyright: ignore[reportFunctionMemberAccess]
+    return option_group("options", build)
 
 
-with_search_options = option_group("options", _search_options)
+def _flag(name: str) -> Parameter:
+    field, option = OPTION_FIELDS[name], OPTIONS[name]
+    # Choices are checked by `build_options`, so that every caller gets the same message.
+    kind: Any = str if get_origin(field.type) is Literal else field.type
+    names = [f"--{name.replace('_', '-')}"] if field.default is False else []  # no --no-…
+    described = Annotated[kind, _option(option.help, option.metavar, *names)]
+    return _parameter(name, described, field.default)
+
+
+def _parameter(name: str, annotation: Any, default: Any) -> Parameter:
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)

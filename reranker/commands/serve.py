@@ -9,8 +9,7 @@ from ...indexer.commands.options import with_location
 from ...indexer.commands.output import counted, tell
 from ...indexer.core.limits import MAX_BODY_BYTES, MAX_QUERY_CHARACTERS, MEGABYTE
 from ...indexer.core.location import Location
-from .listen_options import LOOPBACK, Host, Port
-from .search_options import CuesFile, MaxQueryCharacters
+from .search_options import LOOPBACK, CuesFile, Host, MaxQueryCharacters, Port
 
 app = typer.Typer()
 

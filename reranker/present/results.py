@@ -1,8 +1,12 @@
-"""What a search returns. Every text is plain: marks are offsets, never markup."""
+"""What a search returns. Every text is plain: marks are offsets, never markup.
+
+A field that is `Annotated` with a description is in the JSON, and in the HTTP API's description.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, fields
+from functools import cache
+from typing import Annotated, Any, get_args, get_origin
 
 from ...indexer.core.document import with_extra
 from ...indexer.core.labels import Label, label_fields
@@ -22,22 +26,24 @@ class Question:
 
 @dataclass(frozen=True, slots=True)
 class Hit:
-    id: str
-    url: str
-    title: str
-    snippet: str
-    score: float  # the engine's own, whatever the view
+    id: Annotated[str, "The page's id."]
+    url: Annotated[str, "Its address."]
+    title: Annotated[str, "Its title."]
+    snippet: Annotated[str, "Plain text, never markup."]
+    score: Annotated[float, "The engine's own, whatever the view."]
     labels: Mapping[str, Label]
-    # For title and snippet, and for question and answer where there is one; in order, apart.
-    highlights: Mapping[str, Sequence[Span]] = field(default_factory=dict)
-    host: str = ""
-    lang: str = "und"
-    published: str | None = None
-    captured: str | None = None
-    images: tuple[str, ...] = ()
-    question: Question | None = None
-    duplicates: int = 0  # other matches with nearly the same text, for which this one stands
-    explanation: tuple[str, ...] = ()  # why it stands where it does, if that was asked
+    highlights: Annotated[
+        Mapping[str, Sequence[Span]],
+        "For each text field, the start and end of each mark, in code points.",
+    ] = field(default_factory=dict)
+    host: Annotated[str, "The host of its address."] = ""
+    lang: Annotated[str, "Its language, such as `zh`."] = "und"
+    published: Annotated[str | None, "The day on which it was published."] = None
+    captured: Annotated[str | None, "When it was crawled."] = None
+    images: Annotated[tuple[str, ...], "The addresses of its main pictures."] = ()
+    question: Annotated[Question | None, "The page's question that matches best."] = None
+    duplicates: Annotated[int, "How many other matches this one stands for."] = 0
+    explanation: Annotated[tuple[str, ...], "Why it stands where it does, if that was asked."] = ()
     extra: Mapping[str, Any] = field(default_factory=dict)  # the input record's own fields
 
     @property
@@ -62,7 +68,7 @@ class Hit:
 
     def to_json(self) -> dict[str, Any]:
         asked = self.question
-        fields = {
+        ours = {
             **self._fixed_fields(),
             **label_fields(self.labels),
             "host": self.host,
@@ -75,8 +81,8 @@ class Hit:
             "highlights": {name: list(map(list, at)) for name, at in self.highlights.items()},
         }
         if self.explanation:
-            fields["explanation"] = list(self.explanation)
-        return with_extra(fields, self.extra)
+            ours["explanation"] = list(self.explanation)
+        return with_extra(ours, self.extra)
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,8 +108,8 @@ class RerankedHit(Hit):
 @dataclass(frozen=True, slots=True)
 class Group:
     value: str  # of Results.group_by; empty for the matches that have no such label
-    count: int  # every match, before duplicates collapse
-    hits: Sequence[Hit]
+    count: Annotated[int, "Every match, before duplicates collapse."]
+    hits: Annotated[Sequence[Hit], "Those on the page asked for."]
     more: bool = False  # the next page has more of it
 
     def to_json(self, facet: str = GENRE) -> dict[str, Any]:
@@ -111,34 +117,35 @@ class Group:
         return {facet: self.value or None, "count": self.count, "hits": hits}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Results:
-    query: str
-    total: int
-    intent: str | None
-    facets: Mapping[str, Mapping[str, int]]  # commonest value first
+    query: Annotated[str, "As it was typed."]
+    total: Annotated[int, "Every match, before duplicates collapse."]
+    intent: Annotated[str | None, "The genre that the query asks for."]
+    relaxed: Annotated[bool, "No page had all the words, so these have fewer."] = False
+    page: Annotated[int, "Which page of results this is."] = 1
+    more: Annotated[bool, "There is a next page."] = False
+    facets: Annotated[Mapping[str, Mapping[str, int]], "Field to value to count, commonest first."]
+    groups: Annotated[Sequence[Group], "In the `groups` view."] = ()
+    hits: Annotated[Sequence[Hit], "In the `blend` and `flat` views."] = ()
     view: View = "groups"
-    groups: Sequence[Group] = ()  # in the groups view
-    hits: Sequence[Hit] = ()  # in the other two
     group_by: str = GENRE
-    page: int = 1
     size: int = 10
-    more: bool = False  # there is a next page
-    relaxed: bool = False  # no page had enough of the words, so these have fewer
 
     def to_json(self) -> dict[str, Any]:
-        fields = {
-            "query": self.query,
-            "total": self.total,
-            "intent": self.intent,
-            "relaxed": self.relaxed,
-            "page": self.page,
-            "more": self.more,
-            "facets": {facet: dict(counts) for facet, counts in self.facets.items()},
-        }
-        if self.view == "groups":
-            return fields | {"groups": [group.to_json(self.group_by) for group in self.groups]}
-        return fields | {"hits": [hit.to_json() for hit in self.hits]}
+        ours = {name: getattr(self, name) for name in json_fields(Results)}
+        ours["facets"] = {facet: dict(counts) for facet, counts in self.facets.items()}
+        ours["groups"] = [group.to_json(self.group_by) for group in self.groups]
+        ours["hits"] = [hit.to_json() for hit in self.hits]
+        del ours["hits" if self.view == "groups" else "groups"]
+        return ours
+
+
+@cache
+def json_fields(result_class: Any) -> dict[str, tuple[Any, str]]:
+    """The type and description of each field that is in the JSON."""
+    described = (one for one in fields(result_class) if get_origin(one.type) is Annotated)
+    return {one.name: get_args(one.type) for one in described}
 
 
 def marked_pieces(text: str, spans: Sequence[Span]) -> Iterator[tuple[str, bool]]:

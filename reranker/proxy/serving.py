@@ -1,6 +1,7 @@
 """The HTTP server under the proxy: uvicorn with its parser in C, and no headers of its own."""
 
-import sys
+import asyncio
+from typing import Any
 
 import httptools
 import uvicorn
@@ -10,28 +11,56 @@ from ..server.listener import server_for
 from .app import Proxy
 
 
-class _Protocol(HttpToolsProtocol):
+class _UpgradeDecliner(HttpToolsProtocol):
     """Declines an offer to upgrade, as Elasticsearch does.
 
-    Java's HTTP client offers h2c with every request, and uvicorn would drop the body of each.
+    Java's HTTP client offers h2c with every request. The parser stops at the end of such a head,
+    and uvicorn would drop the body. So the request is parsed again, without the offer.
     """
 
-    def data_received(self, data: bytes) -> None:
-        self._latest = data
-        super().data_received(data)
+    def connection_made(self, transport: asyncio.Transport) -> None:
+        super().connection_made(transport)
+        self._start_parser()
 
-    def _should_upgrade(self) -> bool:
-        return any(name == b"upgrade" for name, _ in self.headers)
+    def on_headers_complete(self) -> None:
+        if not self.offers_upgrade():
+            super().on_headers_complete()
 
-    def handle_websocket_upgrade(self) -> None:
-        stopped = sys.exception()
-        assert isinstance(stopped, httptools.HttpParserUpgrade)
+    def on_message_complete(self) -> None:
+        if not self.offers_upgrade():
+            super().on_message_complete()
+
+    def offers_upgrade(self) -> bool:
+        return self.parser.should_upgrade() and any(name == b"upgrade" for name, _ in self.headers)
+
+    def parse_without_offer(self, rest: bytes) -> None:
         lines = [b"%b %b HTTP/1.1" % (self.parser.get_method(), self.url)]
         lines += [b"%b: %b" % pair for pair in self.headers if pair[0] != b"upgrade"]
-        self.parser = httptools.HttpRequestParser(self)  # pyright: ignore[reportArgumentType]
-        self.data_received(b"\r\n".join([*lines, b"", self._latest[stopped.args[0] :]]))
+        self._start_parser()
+        self.parser.feed_data(b"\r\n".join([*lines, b"", rest]))
+
+    def _start_parser(self) -> None:
+        self.parser = _RequestParser(self)
+        # As uvicorn has it: a request is answered though bytes follow its "Connection: close".
+        self.parser.set_dangerous_leniencies(lenient_data_after_close=True)
+
+
+class _RequestParser(httptools.HttpRequestParser):
+    def __init__(self, protocol: Any) -> None:
+        super().__init__(protocol)
+        self._protocol = protocol
+
+    def feed_data(self, data: Any) -> None:
+        try:
+            super().feed_data(data)
+        except httptools.HttpParserUpgrade as stop:
+            if not self._protocol.offers_upgrade():  # CONNECT stops the parser too
+                raise
+            self._protocol.parse_without_offer(data[stop.args[0] :])
 
 
 def proxy_server(proxy: Proxy) -> uvicorn.Server:
     """Start it with `run([listener])`."""
-    return server_for(proxy, http=_Protocol, ws="none", date_header=False, proxy_headers=False)
+    return server_for(
+        proxy, http=_UpgradeDecliner, ws="none", date_header=False, proxy_headers=False
+    )

@@ -1,7 +1,8 @@
-"""The options of a search, checked in one place for the command, the servers and Python."""
+"""The options of a search. The command, Python, HTTP and the proxy all take them from here."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, get_args
 
@@ -16,66 +17,32 @@ Sort = Literal["relevance", "date"]
 
 GROUP_SIZE = 3
 PAGE_SIZE = 10
-DIVERSITY = 0.7
-FILTER_NAMES = ("genre", "topic", "site", "lang", "filter", "since", "until")
+
+# A filter of the first kind may be given several times.
+LIST_FILTERS = {
+    "genre": "Any of these genres.",
+    "topic": "Any of these topics.",
+    "site": "Any of these hosts, or ends of hosts.",
+    "lang": "Any of these languages, such as `zh`.",
+    "filter": "Such as `kind=course` or `text_link_ratio>=0.5`.",
+}
+DATE_FILTERS = {
+    "since": "Published on or after this day, month or year.",
+    "until": "Published on or before it.",
+}
+FILTER_NAMES = (*LIST_FILTERS, *DATE_FILTERS)
 
 _SWITCHES = {"true": True, "1": True, "yes": True, "on": True}
 _SWITCHES |= {"false": False, "0": False, "no": False, "off": False}
 _LARGEST = 1_000_000_000
 
 
-@dataclass(frozen=True, slots=True)
-class SearchOptions:
-    view: View = "groups"
-    size: int | None = None  # hits a group or a page; by default 3 or 10, and all for `rerank`
-    page: int = 1
-    sort: Sort = "relevance"
-    group_by: str = GENRE
-    diversity: float = DIVERSITY  # of the blend: 0 is relevance alone, 1 each genre in turn
-    intent: str = "auto"  # or none, or a genre
-    collapse: bool = True  # near-duplicates share one hit
-    everywhere: bool = False
-    explain: bool = False
-    filters: Filters = field(default_factory=Filters)
-    # Whoever runs the program sets these two; a request cannot.
-    cues: Path | None = None
-    max_query_characters: int = MAX_QUERY_CHARACTERS
-
-    @property
-    def page_size(self) -> int:
-        return self.size or (GROUP_SIZE if self.view == "groups" else PAGE_SIZE)
-
-    @property
-    def page_bounds(self) -> tuple[int, int]:
-        """The start and end of the page asked for, in the list or in each group."""
-        return (self.page - 1) * self.page_size, self.page * self.page_size
-
-
-def build_options(given: Mapping[str, Any], defaults: SearchOptions | None = None) -> SearchOptions:
-    """Options from plain values or strings, by the names in OPTION_NAMES, or InputError.
-
-    What is absent, None or blank stays as in `defaults`. Any filter replaces all of theirs.
-    """
-    given = {str(name).replace("-", "_"): value for name, value in given.items()}
-    for name in given:
-        if name not in OPTION_NAMES:
-            raise InputError(
-                f"Unknown option '{name}'. {did_you_mean(name, OPTION_NAMES)}"
-                f"Use any of: {', '.join(OPTION_NAMES)}."
-            )
-    given = {name: value for name, value in given.items() if value not in (None, "", [], ())}
-    filters = {name: given.pop(name) for name in FILTER_NAMES if name in given}
-    values = {name: _READERS[name](name, value) for name, value in given.items()}
-    if filters:
-        values["filters"] = build_filters(**filters)
-    return replace(defaults or SearchOptions(), **values)
-
-
 def _refusal(name: str, value: object, wanted: str) -> InputError:
     return InputError(f"{name.replace('_', '-')} cannot be {value!r:.60}. Give {wanted}.")
 
 
-def _choice(name: str, value: object, choices: Sequence[str]) -> str:
+def _choice(literal: Any, name: str, value: object) -> str:
+    choices = get_args(literal)
     if (chosen := str(value).strip().lower()) in choices:
         return chosen
     raise _refusal(name, value, f"one of: {', '.join(choices)}")
@@ -115,16 +82,100 @@ def _intent(name: str, value: object) -> str:
     return text if text in ("auto", "none") else canonical_label(GENRE, text)
 
 
-_READERS = {
-    "view": lambda name, value: _choice(name, value, get_args(View)),
-    "size": _count,
-    "page": _count,
-    "sort": lambda name, value: _choice(name, value, get_args(Sort)),
-    "group_by": _facet,
-    "diversity": _share,
-    "intent": _intent,
-    "collapse": _switch,
-    "everywhere": _switch,
-    "explain": _switch,
-}
-OPTION_NAMES = (*_READERS, *FILTER_NAMES)
+@dataclass(frozen=True, slots=True)
+class Option:
+    """How one field of SearchOptions is read and described."""
+
+    help: str
+    read: Callable[[str, object], Any] = _switch  # from its name and a plain value or a string
+    metavar: str | None = None
+    least: int | None = None  # for the HTTP API's description; `read` is what refuses
+    most: int | None = None
+    needs_index: bool = False  # the `rerank` command does not offer it
+
+
+def _option(default: Any, *description: Any, **more: Any) -> Any:
+    return field(default=default, metadata={Option: Option(*description, **more)})
+
+
+@dataclass(frozen=True, slots=True)
+class SearchOptions:
+    """A field made by `_option` is a flag, a keyword, a URL parameter and a key of the proxy."""
+
+    view: View = _option(
+        "groups",
+        "groups, blend (one list of mixed genres) or flat (by relevance).",
+        partial(_choice, View),
+        "NAME",
+    )
+    # By default 3 or 10, and all for `rerank`.
+    size: int | None = _option(None, "Hits a group, or hits a page.", _count, "N", least=1)
+    page: int = _option(1, "Which page of results.", _count, "N", least=1)
+    sort: Sort = _option(
+        "relevance", "relevance, or date for newest first.", partial(_choice, Sort), "ORDER"
+    )
+    group_by: str = _option(GENRE, "genre, topic or a facet of your own.", _facet, "FACET")
+    diversity: float = _option(
+        0.7,
+        "Of the blend: 0 is relevance alone, 1 each genre in turn.",
+        _share,
+        "0..1",
+        least=0,
+        most=1,
+    )
+    intent: str = _option(
+        "auto", "The genre to put first; auto reads it from the query; or none.", _intent, "GENRE"
+    )
+    collapse: bool = _option(True, "Show near-duplicates as one hit.")
+    everywhere: bool = _option(False, "Match menus and footers too.", needs_index=True)
+    explain: bool = _option(False, "Say why each hit stands where it does.")
+    filters: Filters = field(default_factory=Filters)
+    # Whoever runs the program sets these two; a request cannot.
+    cues: Path | None = None
+    max_query_characters: int = MAX_QUERY_CHARACTERS
+
+    @property
+    def page_size(self) -> int:
+        return self.size or (GROUP_SIZE if self.view == "groups" else PAGE_SIZE)
+
+    @property
+    def page_bounds(self) -> tuple[int, int]:
+        """The start and end of the page asked for, in the list or in each group."""
+        return (self.page - 1) * self.page_size, self.page * self.page_size
+
+
+OPTION_FIELDS = {one.name: one for one in fields(SearchOptions) if Option in one.metadata}
+OPTIONS: dict[str, Option] = {name: one.metadata[Option] for name, one in OPTION_FIELDS.items()}
+OPTION_NAMES = (*OPTIONS, *FILTER_NAMES)
+
+
+def build_options(given: Mapping[str, Any], defaults: SearchOptions | None = None) -> SearchOptions:
+    """Options from plain values or strings, by the names in OPTION_NAMES, or InputError.
+
+    What is absent, None or blank stays as in `defaults`. Any filter replaces all of theirs.
+    """
+    given = {str(name).replace("-", "_"): value for name, value in given.items()}
+    for name in given:
+        if name not in OPTION_NAMES:
+            raise InputError(
+                f"Unknown option '{name}'. {did_you_mean(name, OPTION_NAMES)}"
+                f"Use any of: {', '.join(OPTION_NAMES)}."
+            )
+    given = {name: value for name, value in given.items() if value not in (None, "", [], ())}
+    filters = {name: given.pop(name) for name in FILTER_NAMES if name in given}
+    values = {name: OPTIONS[name].read(name, value) for name, value in given.items()}
+    if filters:
+        values["filters"] = build_filters(**filters)
+    return replace(defaults or SearchOptions(), **values)
+
+
+def by_name(parameters: Iterable[tuple[str, str]]) -> dict[str, str | list[str]]:
+    """A URL's parameters for `build_options`. A filter keeps all its values, any other its last."""
+    single: dict[str, str] = {}
+    repeated: dict[str, list[str]] = {}
+    for name, value in parameters:
+        if name in LIST_FILTERS:
+            repeated.setdefault(name, []).append(value)
+        else:
+            single[name] = value
+    return {**single, **repeated}

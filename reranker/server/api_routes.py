@@ -8,8 +8,8 @@ from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from ...indexer.core.errors import InputError
+from ..query.options import by_name
 from . import schemas
-from .parameters import by_name
 from .served_index import ServedIndex
 
 # A caller may add `query` to Elasticsearch's response and send that as it is.
@@ -24,8 +24,8 @@ def api_routes(index: ServedIndex) -> APIRouter:
 
     @router.get(
         "/api/search",
-        response_model=schemas.Results[schemas.Hit],
-        openapi_extra=schemas.query_parameters(schemas.SearchRequest),
+        response_model=schemas.SearchAnswer,
+        openapi_extra=schemas.query_parameters(schemas.SearchParameters),
     )
     def search(request: Request) -> Response:
         """Search the index."""
@@ -37,7 +37,7 @@ def api_routes(index: ServedIndex) -> APIRouter:
 
     @router.post(
         "/api/rerank",
-        response_model=schemas.Results[schemas.RerankedHit],
+        response_model=schemas.RerankAnswer,
         openapi_extra=schemas.json_body(schemas.RerankRequest),
     )
     async def rerank(request: Request) -> Response:

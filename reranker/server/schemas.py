@@ -1,42 +1,96 @@
-"""The HTTP API's requests and answers, for its OpenAPI description.
+"""The HTTP API's OpenAPI description, made from the search options and the result classes.
 
-`options.build_options` checks a request and `Results.to_json` writes the answer, as they do for
-the command. Tests hold these models to both.
+These models only describe. `build_options` checks a request and `Results.to_json` writes the
+answer, as they do for the command.
 """
 
-from typing import Any, Generic, TypeVar
+from collections.abc import Sequence
+from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from ...indexer.core.labels import Source
-from ..query.options import DIVERSITY, Sort, View
+from ...indexer.core.schemes import GENRE, TOPIC
+from ..present.results import Group, Hit, Results, json_fields
+from ..query.options import DATE_FILTERS, LIST_FILTERS, OPTION_FIELDS, OPTIONS
+
+ModelFields = dict[str, Any]  # name to type and default, as `create_model` takes them
+
+_SOMETIMES_ABSENT = ("explanation", "groups", "hits")
+_OF_ANY_ENGINE = ("id", "url", "title", "snippet", "score", "duplicates", "explanation")
 
 
-class Options(BaseModel):
-    view: View = Field("groups", description="Hits by group, one blended list, or by score.")
-    size: int | None = Field(None, ge=1, description="Hits a group, or hits a page.")
-    page: int = Field(1, ge=1, description="Which page of results.")
-    sort: Sort = Field("relevance", description="`date` puts the newest first.")
-    group_by: str = Field("genre", description="The facet whose labels make the groups.")
-    diversity: float = Field(DIVERSITY, ge=0, le=1, description="0 blends by relevance alone.")
-    intent: str = Field("auto", description="`auto` reads cue words; or `none`, or a genre.")
-    collapse: bool = Field(True, description="Near-duplicates share one hit.")
-    everywhere: bool = Field(False, description="Menus and footers match too.")
-    explain: bool = Field(False, description="Say why each hit stands where it does.")
-    genre: list[str] = Field([], description="Any of these genres.")
-    topic: list[str] = Field([], description="Any of these topics.")
-    site: list[str] = Field([], description="Any of these hosts, or ends of hosts.")
-    lang: list[str] = Field([], description="Any of these languages, such as `zh`.")
-    filter: list[str] = Field([], description="Such as `kind=course` or `text_link_ratio>=0.5`.")
-    since: str | None = Field(None, description="Published on or after this day, month or year.")
-    until: str | None = Field(None, description="Published on or before it.")
+def _option_fields() -> ModelFields:
+    described: ModelFields = {}
+    for name, option in OPTIONS.items():
+        field = OPTION_FIELDS[name]
+        default: Any = field.default
+        details = Field(default, description=option.help, ge=option.least, le=option.most)
+        described[name] = (field.type, details)
+    for name, text in LIST_FILTERS.items():
+        described[name] = (list[str], Field([], description=text))
+    for name, text in DATE_FILTERS.items():
+        described[name] = (str | None, Field(None, description=text))
+    return described
 
 
-class SearchRequest(Options):
+def _result_fields(result_class: type, models: dict[Any, Any]) -> ModelFields:
+    """`models` stand in for the types that hold other result classes."""
+    return {
+        name: (
+            models.get(kind, kind),
+            Field([], description=text) if name in _SOMETIMES_ABSENT else Field(description=text),
+        )
+        for name, (kind, text) in json_fields(result_class).items()
+    }
+
+
+def _open_model(name: str, description: str, described: ModelFields) -> Any:
+    return create_model(
+        name, __doc__=description, __config__=ConfigDict(extra="allow"), **described
+    )
+
+
+def _results_model(hit: Any) -> Any:
+    models: dict[Any, Any] = {Sequence[Hit]: list[hit]}
+    group = _open_model(
+        f"Group_{hit.__name__}_",
+        "With `group_by`, that facet's name stands in place of `genre`.",
+        {GENRE: (str | None, None), **_result_fields(Group, models)},
+    )
+    models[Sequence[Group]] = list[group]
+    return create_model(f"Results_{hit.__name__}_", **_result_fields(Results, models))
+
+
+_hit = _result_fields(Hit, {})
+_labels: ModelFields = dict.fromkeys((GENRE, TOPIC), (str | None, ...))
+_label_details: ModelFields = {
+    f"{facet}_{name}": (kind | None, None)
+    for facet in _labels
+    for name, kind in (("confidence", float), ("source", Source))
+}
+SearchAnswer = _results_model(
+    _open_model(
+        "Hit",
+        "Users' own facets and the input record's other fields stand beside these.",
+        _hit | _labels | _label_details,
+    )
+)
+RerankAnswer = _results_model(
+    _open_model(
+        "RerankedHit",
+        "The hit as it came, with any of these that it lacked.",
+        {name: _hit[name] for name in _OF_ANY_ENGINE} | _labels,
+    )
+)
+OptionParameters: Any = create_model("Options", **_option_fields())
+
+
+class SearchParameters(OptionParameters):
     q: str = Field(description="The query. An empty one matches every page.")
 
 
-class RerankRequest(Options):
+class RerankRequest(OptionParameters):
     query: str = Field(description="The query that found the hits.")
     hits: list[dict[str, Any]] | dict[str, Any] = Field(
         description="Any engine's hits, best first, or a whole Elasticsearch response."
@@ -44,70 +98,6 @@ class RerankRequest(Options):
     fields: dict[str, str] | None = Field(
         None, description='Your names for our fields, such as `{"title": "headline"}`.'
     )
-
-
-class Question(BaseModel):
-    question: str
-    answer: str
-
-
-class RerankedHit(BaseModel):
-    """The hit as it came, with any of these that it lacked."""
-
-    model_config = ConfigDict(extra="allow")
-
-    id: str
-    url: str
-    title: str
-    snippet: str = Field(description="Plain text, never markup.")
-    score: float
-    genre: str | None
-    topic: str | None
-    duplicates: int = Field(description="How many other matches this one stands for.")
-    explanation: list[str] = []
-
-
-class Hit(RerankedHit):
-    """Users' own facets and the input record's other fields stand beside these."""
-
-    genre_confidence: float | None = None
-    genre_source: Source | None = None
-    topic_confidence: float | None = None
-    topic_source: Source | None = None
-    host: str
-    lang: str
-    published: str | None
-    captured: str | None
-    images: list[str]
-    question: Question | None = Field(description="The page's question that matches best.")
-    highlights: dict[str, list[tuple[int, int]]] = Field(
-        description="For each text field, the start and end of each mark, in code points."
-    )
-
-
-AnyHit = TypeVar("AnyHit", bound=RerankedHit)
-
-
-class Group(BaseModel, Generic[AnyHit]):
-    """With `group_by`, that facet's name stands in place of `genre`."""
-
-    model_config = ConfigDict(extra="allow")
-
-    genre: str | None = None
-    count: int = Field(description="Every match, before duplicates collapse.")
-    hits: list[AnyHit]
-
-
-class Results(BaseModel, Generic[AnyHit]):
-    query: str
-    total: int = Field(description="Every match, before duplicates collapse.")
-    intent: str | None = Field(description="The genre that the query asks for.")
-    relaxed: bool = Field(description="No page had all the words, so these have fewer.")
-    page: int
-    more: bool = Field(description="There is a next page.")
-    facets: dict[str, dict[str, int]] = Field(description="Field to value to count.")
-    groups: list[Group[AnyHit]] = Field([], description="In the `groups` view.")
-    hits: list[AnyHit] = Field([], description="In the `blend` and `flat` views.")
 
 
 class Health(BaseModel):

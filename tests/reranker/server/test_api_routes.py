@@ -26,8 +26,8 @@ def test_search_answers_as_the_library_does_and_as_described(client, store, give
     answer = client.get("/api/search", params={"q": "bird flu", **given}).json()
     assert answer["total"] > 0
     assert answer == search(store, ANALYZER, "bird flu", build_options(given)).to_json()
-    described = schemas.Results[schemas.Hit].model_validate(answer)
-    assert set(answer) <= set(schemas.Results.model_fields)
+    described = schemas.SearchAnswer.model_validate(answer)
+    assert set(answer) <= set(schemas.SearchAnswer.model_fields)
     for hit in [*described.hits, *(hit for group in described.groups for hit in group.hits)]:
         assert all(name.startswith("kind") for name in hit.model_extra)
 
@@ -40,7 +40,7 @@ def test_the_description_has_every_option_and_real_schemas(client):
     assert operation["responses"]["200"]["content"]["application/json"]["schema"] == {
         "$ref": "#/components/schemas/Results_Hit_"
     }
-    assert build_options(schemas.Options().model_dump()) == build_options({})
+    assert build_options(schemas.OptionParameters().model_dump()) == build_options({})
     assert client.get("/docs").status_code == 404
 
 
@@ -76,7 +76,7 @@ def test_rerank_follows_the_intent_and_returns_other_fields_untouched(client):
     answer = client.post("/api/rerank", json=body).json()
     assert [group["genre"] for group in answer["groups"]] == ["images", "news"]
     assert answer["groups"][0]["hits"][0].items() >= own.items()
-    schemas.Results[schemas.RerankedHit].model_validate(answer)
+    schemas.RerankAnswer.model_validate(answer)
 
 
 @pytest.mark.parametrize("inside", [True, False])
