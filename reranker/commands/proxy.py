@@ -9,7 +9,7 @@ import typer
 
 from ...indexer.commands.options import Models
 from ...indexer.commands.output import tell
-from .search_options import LOOPBACK, CuesFile, Host, Port
+from .shared_flags import LOOPBACK, CuesFile, Host, Port
 
 app = typer.Typer()
 
@@ -58,9 +58,9 @@ def proxy(
     from ...indexer.classify.labeller import Labeller
     from ...indexer.classify.model_file import read_model
     from ...indexer.core.fields import read_fields
-    from ..proxy.app import Proxy
-    from ..proxy.serving import proxy_server
-    from ..proxy.settings import ProxySettings
+    from ..proxy.http_server import proxy_server
+    from ..proxy.proxy_settings import ProxySettings
+    from ..proxy.relay import Proxy
     from ..proxy.upstream import Upstream
     from ..query.options import build_options
     from ..server.listener import address_of, listen

@@ -12,7 +12,7 @@ from ...indexer.commands.output import print_json
 from ...indexer.core.errors import InputError
 from ...indexer.core.selection import Filters
 from ..query.options import SearchOptions
-from .search_options import with_search_options
+from .shared_flags import with_search_options
 
 app = typer.Typer()
 

@@ -11,7 +11,7 @@ from ...indexer.commands.output import print_json
 from ...indexer.core.location import Location
 from ...indexer.core.selection import Filters
 from ..query.options import SearchOptions
-from .search_options import with_search_options
+from .shared_flags import with_search_options
 
 app = typer.Typer()
 

@@ -9,7 +9,7 @@ from ...indexer.commands.options import with_location
 from ...indexer.commands.output import counted, tell
 from ...indexer.core.limits import MAX_BODY_BYTES, MAX_QUERY_CHARACTERS, MEGABYTE
 from ...indexer.core.location import Location
-from .search_options import LOOPBACK, CuesFile, Host, MaxQueryCharacters, Port
+from .shared_flags import LOOPBACK, CuesFile, Host, MaxQueryCharacters, Port
 
 app = typer.Typer()
 
@@ -59,7 +59,7 @@ def serve(
     from ..query.cues import load_cues
     from ..server.app import create_app
     from ..server.listener import address_of, listen, server_for
-    from ..server.settings import ServerSettings
+    from ..server.server_settings import ServerSettings
 
     settings = ServerSettings(
         thumbnails, link_template, admin_token, cues, max_body_mb * MEGABYTE, max_query_characters

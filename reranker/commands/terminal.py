@@ -11,7 +11,7 @@ from ..present.highlights import Marker
 from ..present.results import Group, Hit, Results, marked_pieces
 from ..query.interpretation import read_query
 from ..query.options import SearchOptions
-from .lines import Line, Style, cells, print_lines, width, wrapped
+from .styled_lines import Line, Style, cells, print_lines, width, wrapped
 
 SHOWN_VALUES = 5
 

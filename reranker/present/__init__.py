@@ -1,1 +1,1 @@
-"""Results, with their snippets, highlights and explanations."""
+"""`Results`, and the hits in them with their snippets, highlights and explanations."""

@@ -8,13 +8,13 @@ from ...indexer.core.limits import MAX_BODY_BYTES
 from ...indexer.stores.foreign import exact_json
 from ...indexer.stores.foreign.stamp import KEY
 from .messages import Request, header
-from .parameters import Parameters, read_parameters
+from .url_parameters import Parameters, read_parameters
 
 _MARK = KEY.encode()
 
 
 @dataclass(frozen=True, slots=True)
-class Search:
+class SearchBody:
     body: dict[str, Any]  # without our key
     given: Any  # what stood under our key; None if there was no such key
     target: bytes = b""  # in an _msearch, its header line
@@ -33,7 +33,7 @@ def opened(request: Request, *, always: bool) -> tuple[bytes, Parameters] | None
     return (content, parameters) if is_json or not (content or "source" in parameters) else None
 
 
-def read_search(content: bytes, target: bytes = b"") -> Search | None:
+def read_search(content: bytes, target: bytes = b"") -> SearchBody | None:
     try:
         body = exact_json.loads(content)
     except (ValueError, RecursionError):
@@ -42,14 +42,14 @@ def read_search(content: bytes, target: bytes = b"") -> Search | None:
         return None
     ext = body.get("ext")
     if not isinstance(ext, dict) or KEY not in ext:
-        return Search(body, None, target)
+        return SearchBody(body, None, target)
     given = ext.pop(KEY)
     if not ext:
         del body["ext"]
-    return Search(body, False if given is None else given, target)
+    return SearchBody(body, False if given is None else given, target)
 
 
-def read_searches(content: bytes) -> list[Search] | None:
+def read_searches(content: bytes) -> list[SearchBody] | None:
     """Those of an _msearch."""
     *lines, last = content.split(b"\n")
     if len(lines) % 2 and not lines[-1].strip():

@@ -13,19 +13,20 @@ from ...indexer.stores.foreign import exact_json
 from ...indexer.text.analyzer import Analyzer
 from ..query.interpretation import read_query
 from ..query.options import SearchOptions
-from .answering import reranked
-from .bodies import Search, opened, read_search, read_searches
-from .connection import UpstreamError
-from .engine import Ask
+from ..retrieve.upstream.client_search import CannotRerankError, ClientSearch
+from ..retrieve.upstream.raw_hits import Members, encode
+from ..retrieve.upstream.searcher import Ask
+from .bodies import SearchBody, opened, read_search, read_searches
 from .exchange import Exchange, RefusedError
 from .filter_path import filtered
-from .found import Members, encode
-from .labelling import SpotLabeller
 from .messages import Reply, Request, error_reply, header
-from .parameters import Parameters, is_on, moved_into
-from .settings import ProxySettings
+from .proxy_settings import ProxySettings
+from .reranked_answer import reranked
+from .search_reader import read_client_search
+from .spot_labeller import SpotLabeller
 from .upstream import Upstream
-from .wishes import CannotRerankError, Wish, read_wish
+from .upstream_connection import UpstreamError
+from .url_parameters import Parameters, is_on, moved_into
 
 _OTHER_FORMATS = (b"yaml", b"cbor", b"smile")
 _SEARCHES_AT_ONCE = 4  # of one _msearch
@@ -58,9 +59,9 @@ class Endpoints:
         exchange = Exchange(self._upstream, request, left)
 
         async def rerank() -> Reply | None:
-            if not (wish := self._wish(moved, search.given, request, left)):
+            if not (client_search := self._read(moved, search.given, request, left)):
                 return None
-            answer = await self._reranked(wish, exchange.search, request)
+            answer = await self._reranked(client_search, exchange.search, request)
             return _reply(exchange, answer, parameters)
 
         async def plain() -> Reply:
@@ -77,10 +78,10 @@ class Endpoints:
         exchange = Exchange(self._upstream, request, parameters, several=True)
 
         async def rerank() -> Reply | None:
-            wishes = [self._wish(one.body, one.given, request, parameters) for one in searches]
-            if not any(wishes):
+            asked = [self._read(one.body, one.given, request, parameters) for one in searches]
+            if not any(asked):
                 return None
-            return await self._each(searches, wishes, exchange, request, parameters)
+            return await self._each(searches, asked, exchange, request, parameters)
 
         async def plain() -> Reply:
             lines = exchange.lines([(one.target, one.body) for one in searches])
@@ -91,7 +92,7 @@ class Endpoints:
     async def _falling_back(
         self,
         request: Request,
-        searches: Sequence[Search],
+        searches: Sequence[SearchBody],
         rerank: Callable[[], Awaitable[Reply | None]],
         plain: Callable[[], Awaitable[Reply]],
     ) -> Reply | None:
@@ -110,8 +111,8 @@ class Endpoints:
 
     async def _each(
         self,
-        searches: Sequence[Search],
-        wishes: Sequence[Wish | None],
+        searches: Sequence[SearchBody],
+        asked: Sequence[ClientSearch | None],
         exchange: Exchange,
         request: Request,
         parameters: Parameters,
@@ -120,18 +121,20 @@ class Endpoints:
         turns, reasons = asyncio.Semaphore(_SEARCHES_AT_ONCE), {}
         started = asyncio.get_running_loop().time()
 
-        async def attempt(at: int, wish: Wish | None) -> Members | None:
+        async def attempt(at: int, client_search: ClientSearch | None) -> Members | None:
             try:
                 async with turns:
                     ask = partial(exchange.one_of_several, searches[at].target)
-                    return wish and await self._reranked(wish, ask, request)
+                    return client_search and await self._reranked(client_search, ask, request)
             except (InputError, UpstreamError):
                 raise
             except Exception as error:
                 reasons[at] = _reason(error)
                 return None
 
-        answers = await asyncio.gather(*(attempt(at, wish) for at, wish in enumerate(wishes)))
+        answers = await asyncio.gather(
+            *(attempt(at, client_search) for at, client_search in enumerate(asked))
+        )
         if left := [at for at, answer in enumerate(answers) if answer is None]:
             plain = await exchange.several(
                 [(searches[at].target, searches[at].body) for at in left]
@@ -144,19 +147,21 @@ class Endpoints:
         reply = _reply(exchange, {"took": took, "responses": answers}, parameters)
         return _warned(reply, "; ".join(f"search {at + 1}: {why}" for at, why in reasons.items()))
 
-    def _wish(
+    def _read(
         self, body: Mapping[str, Any], given: Any, request: Request, parameters: Parameters
-    ) -> Wish | None:
+    ) -> ClientSearch | None:
         scroll = "scroll" in parameters
-        wish = read_wish(body, given, self._settings, self._analyzer, scroll=scroll)
+        client_search = read_client_search(
+            body, given, self._settings, self._analyzer, scroll=scroll
+        )
         wanted = parameters.get("format", "").encode() or header(request.headers, b"accept")
-        if wish and any(name in wanted for name in _OTHER_FORMATS):
+        if client_search and any(name in wanted for name in _OTHER_FORMATS):
             raise CannotRerankError("only JSON answers are reranked")
-        return wish
+        return client_search
 
-    async def _reranked(self, wish: Wish, ask: Ask, request: Request) -> Members:
+    async def _reranked(self, client_search: ClientSearch, ask: Ask, request: Request) -> Members:
         label = partial(self._spot.label, headers=request.headers)
-        return await reranked(wish, ask, label, self._settings, self._threads)
+        return await reranked(client_search, ask, label, self._settings, self._threads)
 
     async def _refusal(self, request: Request, error: InputError) -> Reply:
         """A browser may read it if the upstream would let it read an answer of its own."""

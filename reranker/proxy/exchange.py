@@ -5,11 +5,11 @@ from typing import Any
 
 from ...indexer.stores.foreign import exact_json
 from ...indexer.stores.foreign.stamp import KEY
-from .found import EMPTY, Members, decode, each_members, members
+from ..retrieve.upstream.client_search import CannotRerankError
+from ..retrieve.upstream.raw_hits import EMPTY, Members, decode, each_members, members
 from .messages import Headers, Reply, Request, header
-from .parameters import Parameters, write_parameters
 from .upstream import Upstream
-from .wishes import CannotRerankError
+from .url_parameters import Parameters, write_parameters
 
 _APPLIED_BY_US = ("filter_path", "pretty")
 # The caller's own search would lose such a shard too.

@@ -10,8 +10,8 @@ from urllib.parse import quote
 
 from ...indexer.core.errors import InputError
 from ...indexer.elastic.transport import trust_in
-from .connection import UpstreamConnection, UpstreamError
 from .messages import Reply, Request, end_to_end
+from .upstream_connection import UpstreamConnection, UpstreamError
 
 _URL = re.compile(
     r"(?P<scheme>https?)://(?P<authority>(?P<host>\[[0-9a-f:.]+\]|[\w.-]+)(?::(?P<port>\d{1,5}))?)"

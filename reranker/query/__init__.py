@@ -1,1 +1,1 @@
-"""What a search asks for: its options, and the genre that its words name."""
+"""What a search asks for: `SearchOptions`, and `read_query` for its words and their intent."""

@@ -102,7 +102,7 @@ def _option(default: Any, *description: Any, **more: Any) -> Any:
 class SearchOptions:
     """A field made by `_option` is a flag, a keyword, a URL parameter and a key of the proxy."""
 
-    view: View = _option(
+    view: View = _option(  # noqa: RUF009
         "groups",
         "groups, blend (one list of mixed genres) or flat (by relevance).",
         partial(_choice, View),
@@ -111,7 +111,7 @@ class SearchOptions:
     # By default 3 or 10, and all for `rerank`.
     size: int | None = _option(None, "Hits a group, or hits a page.", _count, "N", least=1)
     page: int = _option(1, "Which page of results.", _count, "N", least=1)
-    sort: Sort = _option(
+    sort: Sort = _option(  # noqa: RUF009
         "relevance", "relevance, or date for newest first.", partial(_choice, Sort), "ORDER"
     )
     group_by: str = _option(GENRE, "genre, topic or a facet of your own.", _facet, "FACET")

@@ -1,1 +1,1 @@
-"""Pure functions that order candidates: duplicates, the blend, groups."""
+"""Pure functions that order candidates under a `Policy`: duplicates, the blend and groups."""

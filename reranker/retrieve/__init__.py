@@ -1,1 +1,4 @@
-"""Candidates from our store, or from another engine's hits."""
+"""A `Retriever` gives a query's candidates: from our store, given hits or an upstream cluster.
+
+`batches` asks any of them for as many more as a page needs.
+"""

@@ -1,1 +1,1 @@
-"""The HTTP API and the web page."""
+"""The HTTP API and the web page. `create_app` makes both for one index."""

@@ -18,7 +18,7 @@ from ...indexer.relabel.known_labels import KnownLabels
 from ...indexer.relabel.review import ReviewItem, review_queue
 from ...indexer.stores.protocol import Store
 from .links import link_to
-from .settings import ServerSettings
+from .server_settings import ServerSettings
 
 _WHO = "web"
 _WAIT_SECONDS = 0.5  # for the writer; an index run that holds it applies the change itself
@@ -28,14 +28,14 @@ _bearer = HTTPBearer(auto_error=False, description="The server's admin token.")
 Text = Annotated[str, Field(min_length=1)]
 
 
-class Correction(BaseModel):
+class CorrectionRequest(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     pages: list[Text] = Field(min_length=1, description="URLs or ids.")
     labels: dict[Text, Text] = Field(description='Facet to label, such as `{"genre": "news"}`.')
 
 
-class Undoing(BaseModel):
+class UndoRequest(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     change: int = Field(ge=1, description="The number that the correction was answered with.")
@@ -96,7 +96,7 @@ def admin_routes(store: Store, settings: ServerSettings) -> APIRouter:
         return Queue(pages=pages)
 
     @router.post("/labels")
-    def correct(correction: Correction) -> Outcome:
+    def correct(correction: CorrectionRequest) -> Outcome:
         """Correct pages' labels. Giving the label that a page has confirms it."""
         done = transactions.correct(
             store, correction.pages, correction.labels, who=_WHO, wait=_WAIT_SECONDS
@@ -104,7 +104,7 @@ def admin_routes(store: Store, settings: ServerSettings) -> APIRouter:
         return Outcome.model_validate(done.to_json())
 
     @router.post("/undo")
-    def undo(undoing: Undoing) -> Outcome:
+    def undo(undoing: UndoRequest) -> Outcome:
         """Take a change back."""
         done = transactions.undo(store, undoing.change, who=_WHO, wait=_WAIT_SECONDS)
         return Outcome.model_validate(done.to_json())

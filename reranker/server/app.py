@@ -21,7 +21,7 @@ from .guards import BodyLimit, SecurityHeaders
 from .page_routes import page_routes
 from .schemas import Refusal
 from .served_index import ServedIndex
-from .settings import ServerSettings
+from .server_settings import ServerSettings
 
 _log = logging.getLogger(__name__)
 _REFUSALS: dict[int | str, dict[str, Any]] = {

@@ -16,11 +16,11 @@ from ...indexer.core.schemes import GENRE, schemes
 from ...indexer.core.templates import templates_beside
 from ..present.results import marked_pieces
 from ..query.options import PAGE_SIZE, SearchOptions, by_name
-from .layout import genre_tabs, paired, side_facets
 from .links import link_to, readable_url
+from .page_layout import genre_tabs, paired, side_facets
 from .page_state import PageState
 from .served_index import ServedIndex
-from .settings import ServerSettings
+from .server_settings import ServerSettings
 from .wording import LANGUAGES, Wording, preferred_language
 
 _HERE = Path(__file__).parent

@@ -7,7 +7,7 @@ from genrefacet import api
 from genrefacet.indexer.core.location import Location
 from genrefacet.indexer.stores.factory import open_store
 from genrefacet.reranker.server.app import create_app
-from genrefacet.reranker.server.settings import ServerSettings
+from genrefacet.reranker.server.server_settings import ServerSettings
 from released import STARTUP
 from scripts.command_reference import commands, options
 from support.relabelling import Admin

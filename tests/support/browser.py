@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from genrefacet.reranker.server.app import create_app
 from genrefacet.reranker.server.listener import server_for
-from genrefacet.reranker.server.settings import ServerSettings
+from genrefacet.reranker.server.server_settings import ServerSettings
 
 from .parts import in_a_thread, missing
 from .paths import ROOT

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from genrefacet.indexer.classify.labeller import Labeller
-from genrefacet.reranker.proxy.app import Proxy
-from genrefacet.reranker.proxy.serving import proxy_server
-from genrefacet.reranker.proxy.settings import ProxySettings
+from genrefacet.reranker.proxy.http_server import proxy_server
+from genrefacet.reranker.proxy.proxy_settings import ProxySettings
+from genrefacet.reranker.proxy.relay import Proxy
 from genrefacet.reranker.proxy.upstream import Upstream
 from support.parts import in_a_thread
 from support.relabelling import word_model

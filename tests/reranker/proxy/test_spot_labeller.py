@@ -4,7 +4,7 @@ import pytest
 
 from genrefacet.indexer.classify.labeller import Labeller
 from genrefacet.indexer.core.records import RawPage
-from genrefacet.reranker.proxy.labelling import SpotLabeller
+from genrefacet.reranker.proxy.spot_labeller import SpotLabeller
 from support.proxying import models
 
 PAGES = [RawPage("https://a.example/1", text="engine engine"), RawPage("https://a.example/2")]

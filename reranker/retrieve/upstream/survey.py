@@ -4,14 +4,14 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-from ...indexer.core.schemes import GENRE, TOPIC
-from ...indexer.stores.foreign.filter_dsl import STAMPED, Clause
-from ...indexer.stores.foreign.stamp import KEY
-from .engine import Engine
-from .found import (
+from ....indexer.core.schemes import GENRE, TOPIC
+from ....indexer.stores.foreign.filter_dsl import STAMPED, Clause
+from ....indexer.stores.foreign.stamp import KEY
+from .client_search import ClientSearch
+from .raw_hits import (
     BEST,
-    Found,
     Members,
+    RawHit,
     any_of,
     best_in,
     decode,
@@ -21,7 +21,7 @@ from .found import (
     none_of,
     untyped,
 )
-from .wishes import Wish
+from .searcher import UpstreamSearcher
 
 SITE = "site"
 MOST_SITES = 20
@@ -37,7 +37,7 @@ class Survey:
     answer: Members  # without our aggregations
     total: int  # the matches that pass the filters, and all that have no labels
     facets: dict[str, Counter[str]]
-    window: list[Found]
+    window: list[RawHit]
     sampled: bool  # the window holds the best of each group, rather than the best of all
 
     @property
@@ -45,42 +45,44 @@ class Survey:
         return self.facets[GENRE].total()
 
 
-def in_play(wish: Wish) -> Clause | None:
+def in_play(search: ClientSearch) -> Clause | None:
     """A document without labels may yet pass the filters."""
-    return wish.passing and any_of([wish.passing, UNSTAMPED])
+    return search.passing and any_of([search.passing, UNSTAMPED])
 
 
-async def survey(engine: Engine, wish: Wish, window: int) -> Survey:
+async def survey(searcher: UpstreamSearcher, search: ClientSearch, window: int) -> Survey:
     """A plain search gets its hits from an aggregation, and asks for none of its own.
 
     Loading stored documents is most of the cost, and so only those that are shown are loaded for
     the groups. The server also keeps such an answer in its request cache.
     """
-    options = wish.options
+    options = search.options
     facets = dict.fromkeys((GENRE, TOPIC, "lang", SITE, options.group_by, *options.filters.labels))
     inner: dict[str, Any] = {facet: _terms(facet) for facet in facets}
-    sampled = wish.plain and options.view == "groups"
-    aggregated = sampled or (wish.plain and window <= _MOST_TOP_HITS)
-    request = engine.request(in_play(wish), 0 if aggregated else window, whole=sampled)
+    sampled = search.plain and options.view == "groups"
+    aggregated = sampled or (search.plain and window <= _MOST_TOP_HITS)
+    request = searcher.request(in_play(search), 0 if aggregated else window, whole=sampled)
     if sampled:
-        inner[BEST] = _best_of_each_group(wish, engine.fetching(whole=True))
+        inner[BEST] = _best_of_each_group(search, searcher.fetching(whole=True))
     elif aggregated:
-        inner[BEST] = {"top_hits": {"size": window, **engine.fetching(whole=False)}}
+        inner[BEST] = {"top_hits": {"size": window, **searcher.fetching(whole=False)}}
     ours = {"filter": request.get("post_filter", {"match_all": {}}), "aggs": inner}
-    name = "aggregations" if "aggregations" in wish.body else "aggs"
-    own = {k: wish.body[k] for k in ("suggest", "profile", "track_total_hits") if k in wish.body}
-    answer = await engine.ask(request | own | {name: {**wish.body.get(name, {}), _OURS: ours}})
+    name = "aggregations" if "aggregations" in search.body else "aggs"
+    own = {
+        k: search.body[k] for k in ("suggest", "profile", "track_total_hits") if k in search.body
+    }
+    answer = await searcher.ask(request | own | {name: {**search.body.get(name, {}), _OURS: ours}})
     counted, listed = _take_ours(answer), {"hits": answer["hits"]}
     answer["hits"] = members(answer["hits"])
     if not counted:  # no index matched
         return Survey(answer, 0, {facet: Counter() for facet in facets}, [], sampled)
     hits = best_in(counted[BEST]) if aggregated else hits_in(listed)
-    found = engine.read(hits, request, whole=sampled)
+    found = searcher.read(hits, request, whole=sampled)
     if aggregated:
-        best = max((one.score or 0.0 for one in found), default=None) if wish.size else None
+        best = max((one.score or 0.0 for one in found), default=None) if search.size else None
         answer["hits"] = {**answer["hits"], "max_score": best}
     counts = {facet: _counts(counted[facet]) for facet in facets}
-    found = _first_pages(found, wish) if sampled else found
+    found = _first_pages(found, search) if sampled else found
     return Survey(answer, decode(counted["doc_count"]), counts, found, sampled)
 
 
@@ -89,24 +91,24 @@ def _terms(facet: str) -> dict[str, Any]:
     return {"terms": {"field": f"{KEY}.{facet}", "size": size}}
 
 
-def _best_of_each_group(wish: Wish, fetching: dict[str, Any]) -> dict[str, Any]:
+def _best_of_each_group(search: ClientSearch, fetching: dict[str, Any]) -> dict[str, Any]:
     """One fetch for all groups: top_hits under a terms aggregation would set up one for each."""
     sampler = {
-        "field": f"{KEY}.{wish.options.group_by}",
-        "max_docs_per_value": min(wish.options.page_size, _MOST_TOP_HITS),
+        "field": f"{KEY}.{search.options.group_by}",
+        "max_docs_per_value": min(search.options.page_size, _MOST_TOP_HITS),
         "shard_size": _MOST_TOP_HITS,
     }
     best = {"top_hits": {"size": _MOST_TOP_HITS, **fetching}}
     return {"diversified_sampler": sampler, "aggs": {BEST: best}}
 
 
-def _first_pages(found: list[Found], wish: Wish) -> list[Found]:
+def _first_pages(found: list[RawHit], search: ClientSearch) -> list[RawHit]:
     """Each shard gives its own best of a group, and only the first of those are the best of all."""
     seen: Counter[str] = Counter()
     kept = []
     for one in found:
-        seen[group := one.label(wish.options.group_by)] += 1
-        if seen[group] <= wish.options.page_size:
+        seen[group := one.label(search.options.group_by)] += 1
+        if seen[group] <= search.options.page_size:
             kept.append(one)
     return kept
 

@@ -1,32 +1,39 @@
 """A search's matches once they all have labels, or the window of them does."""
 
 from collections import Counter
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import dataclass
 
-from ...indexer.core.document import Capture, Card
-from ...indexer.core.errors import InputError
-from ...indexer.core.records import RawPage
-from ...indexer.core.schemes import GENRE, TOPIC
-from ...indexer.core.urls import host_of, page_id, site_of
-from ...indexer.stores.foreign.filter_dsl import Clause
-from ...indexer.stores.foreign.stamp import Stamp
-from ..retrieve.given_labels import UNKNOWN_LABELS
-from ..retrieve.given_retriever import passes
-from .engine import Engine
-from .found import Found, Members, among, any_of, fields_of
-from .settings import ProxySettings
+from ....indexer.core.document import Capture, Card
+from ....indexer.core.errors import InputError
+from ....indexer.core.fields import Fields
+from ....indexer.core.records import RawPage
+from ....indexer.core.schemes import GENRE, TOPIC
+from ....indexer.core.urls import host_of, page_id, site_of
+from ....indexer.stores.foreign.filter_dsl import Clause
+from ....indexer.stores.foreign.stamp import Stamp
+from ..given_labels import UNKNOWN_LABELS
+from ..given_retriever import passes
+from .client_search import CannotRerankError, ClientSearch
+from .raw_hits import Members, RawHit, among, any_of, fields_of
+from .searcher import UpstreamSearcher
 from .survey import SITE, UNSTAMPED, Survey, in_play, survey
-from .wishes import CannotRerankError, Wish
 
-Label = Callable[[Sequence[RawPage]], Awaitable[list[Stamp | None]]]
+LabelPages = Callable[[Sequence[RawPage]], Awaitable[list[Stamp | None]]]
+
+
+@dataclass(frozen=True, slots=True)
+class WindowSettings:
+    size: int
+    fields: Fields | None  # where the page is in documents without labels
+    facets: Collection[str]  # those that can be labelled on the spot
 
 
 @dataclass(frozen=True, slots=True)
 class Window:
     answer: Members  # the upstream's, for all that is not ours to change
-    hits: Sequence[Found]  # those that lead the list, in the upstream's order
-    others: Sequence[Found]  # labelled on the spot, and outside the window
+    hits: Sequence[RawHit]  # those that lead the list, in the upstream's order
+    others: Sequence[RawHit]  # labelled on the spot, and outside the window
     facets: dict[str, Counter[str]]
     all_counted: bool  # otherwise the counts are the window's
     passing: Clause | None  # the options' filters, with the hits that passed them on the spot
@@ -38,83 +45,94 @@ class Window:
         return self.facets[GENRE].total()
 
 
-class Gatherer:
-    def __init__(self, engine: Engine, wish: Wish, settings: ProxySettings, label: Label) -> None:
-        self._engine, self._wish, self._settings, self._label = engine, wish, settings, label
+class WindowReader:
+    def __init__(
+        self,
+        searcher: UpstreamSearcher,
+        search: ClientSearch,
+        label: LabelPages,
+        settings: WindowSettings,
+    ) -> None:
+        self._searcher, self._search, self._label, self._settings = (
+            searcher,
+            search,
+            label,
+            settings,
+        )
         self.fields = settings.fields
         self._read_any = False
 
-    async def gather(self) -> Window:
-        seen = await survey(self._engine, self._wish, self._settings.window)
+    async def read(self) -> Window:
+        seen = await survey(self._searcher, self._search, self._settings.size)
         await self._check_facets(seen)
         unlabelled = seen.total - seen.labelled
         # A live index always has some new documents. While they are few, all of them are labelled.
         all_counted = not unlabelled or (
             seen.labelled > 0
-            and unlabelled <= self._settings.window
-            and not self._wish.body.keys() & {"collapse", "search_after"}
+            and unlabelled <= self._settings.size
+            and not self._search.body.keys() & {"collapse", "search_after"}
         )
         window, others = await self._hits(seen, unlabelled, all_counted)
         new = [one for one in (*window, *others) if not one.stamp]
         if new and seen.labelled and not self.fields:
-            self.fields = fields_of(await self._engine.any_labelled(), None)
+            self.fields = fields_of(await self._searcher.any_labelled(), None)
         await self._give_labels(new)
         if new and not (seen.labelled or self._read_any):
             raise CannotRerankError("found no title or text in the hits; name them with --fields")
         passed = self._passing(new)
         failed = set(new) - set(passed)
         window, others = ([one for one in some if one not in failed] for some in (window, others))
-        listed = seen.labelled + len(passed) if self._wish.passing else seen.total
+        listed = seen.labelled + len(passed) if self._search.passing else seen.total
         facets = seen.facets if all_counted else {facet: Counter() for facet in seen.facets}
         if unlabelled:
             _count(passed if all_counted else window, facets)
-        passing = self._wish.passing and any_of([self._wish.passing, among(passed)])
+        passing = self._search.passing and any_of([self._search.passing, among(passed)])
         judged = len(new) >= unlabelled
         return Window(seen.answer, window, others, facets, all_counted, passing, listed, judged)
 
     async def _hits(
         self, seen: Survey, unlabelled: int, all_counted: bool
-    ) -> tuple[list[Found], list[Found]]:
-        size = self._settings.window
+    ) -> tuple[list[RawHit], list[RawHit]]:
+        size = self._settings.size
         if not all_counted and seen.sampled:
-            return await self._engine.top(in_play(self._wish), size), []
+            return await self._searcher.top(in_play(self._search), size), []
         if not (all_counted and unlabelled):
             return seen.window, []
         known = {one.key for one in seen.window}
-        found = await self._engine.top(UNSTAMPED, size)
+        found = await self._searcher.top(UNSTAMPED, size)
         return seen.window, [one for one in found if one.key not in known]
 
-    async def label_shown(self, found: Sequence[Found]) -> None:
+    async def label_shown(self, found: Sequence[RawHit]) -> None:
         """One more window's worth at most, or a `size` in the thousands would take minutes."""
         new = [one for one in found if not one.stamp]
-        await self._give_labels(new[: self._settings.window])
-        for one in new[self._settings.window :]:
+        await self._give_labels(new[: self._settings.size])
+        for one in new[self._settings.size :]:
             one.stamp = _unknown("")
 
-    async def _give_labels(self, found: Sequence[Found]) -> None:
+    async def _give_labels(self, found: Sequence[RawHit]) -> None:
         if not found:
             return
         source = list(self.fields.paths.values()) if self.fields else True
-        fetched = await self._engine.documents(among(found), 2 * len(found), source)
+        fetched = await self._searcher.documents(among(found), 2 * len(found), source)
         documents = {one.key: one for one in fetched}
         pages = [documents.get(one.key, one).document().raw_page(self.fields) for one in found]
         for one, page, stamp in zip(found, pages, await self._label(pages), strict=True):
             self._read_any |= stamp is not None
             one.stamp = stamp or _unknown(page.url)
 
-    def _passing(self, found: Sequence[Found]) -> list[Found]:
+    def _passing(self, found: Sequence[RawHit]) -> list[RawHit]:
         def fits(stamp: Stamp) -> bool:
             labels, host = stamp.card.labels, host_of(stamp.card.url)
-            return passes(self._wish.options.filters, labels, host, stamp.lang, stamp.published)
+            return passes(self._search.options.filters, labels, host, stamp.lang, stamp.published)
 
         return [one for one in found if one.stamp and fits(one.stamp)]
 
     async def _check_facets(self, seen: Survey) -> None:
         """A misspelt facet would otherwise look like a search that found nothing."""
-        options = self._wish.options
+        options = self._search.options
         for facet in sorted({options.group_by, *options.filters.labels} - {GENRE, TOPIC}):
-            known = seen.facets[facet] or facet in self._settings.labeller.facets
-            if not (known or await self._engine.any_labelled(facet)):
+            known = seen.facets[facet] or facet in self._settings.facets
+            if not (known or await self._searcher.any_labelled(facet)):
                 raise InputError(
                     f"No document has the facet '{facet}'. Use genre, topic, or the facet of a "
                     "model that was given to enrich."
@@ -125,7 +143,7 @@ def _unknown(url: str) -> Stamp:
     return Stamp(Card(page_id(url), url, {}, UNKNOWN_LABELS, Capture()), "und", None, 0, "", "")
 
 
-def _count(found: Sequence[Found], facets: dict[str, Counter[str]]) -> None:
+def _count(found: Sequence[RawHit], facets: dict[str, Counter[str]]) -> None:
     for one in found:
         assert one.stamp
         beside = {"lang": one.stamp.lang, SITE: site_of(host_of(one.stamp.card.url))}

@@ -5,20 +5,20 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import CancelledError, Executor, Future
 from typing import TypeVar
 
-from ...indexer.core.document import Card
-from ...indexer.core.schemes import GENRE
-from ...indexer.core.urls import host_of
-from ...indexer.stores.foreign.filter_dsl import STAMPED, passing
-from ...indexer.stores.protocol import Candidate, Matches
-from ..rank.ordering import Slot
-from ..rank.views import commonest_first
-from ..retrieve.batches import SPARE
-from ..retrieve.retriever import Batch, Retriever, score_at
-from .engine import Engine
-from .found import Found, Key, all_of, none_of
-from .matches import Window
+from ....indexer.core.document import Card
+from ....indexer.core.schemes import GENRE
+from ....indexer.core.urls import host_of
+from ....indexer.stores.foreign.filter_dsl import STAMPED, passing
+from ....indexer.stores.protocol import Candidate, Matches
+from ...rank.ordering import Slot
+from ...rank.views import commonest_first
+from ..batches import SPARE
+from ..retriever import Batch, Retriever, score_at
+from .client_search import ClientSearch
+from .raw_hits import Key, RawHit, all_of, none_of
+from .searcher import UpstreamSearcher
 from .survey import MOST_SITES, SITE
-from .wishes import Wish
+from .window import Window
 
 _DEEPEST = 10_000  # the servers' default for index.max_result_window
 _LEAST_SCORE = 1e-9
@@ -31,19 +31,21 @@ class UpstreamRetriever(Retriever):
 
     windowed = True
 
-    def __init__(self, engine: Engine, wish: Wish, window: Window, pool_size: int) -> None:
-        self._engine, self._wish = engine, wish
+    def __init__(
+        self, searcher: UpstreamSearcher, search: ClientSearch, window: Window, pool_size: int
+    ) -> None:
+        self._searcher, self._search = searcher, search
         self._loop = asyncio.get_running_loop()
-        self._fetching: Future[list[list[Found]]] | None = None
+        self._fetching: Future[list[list[RawHit]]] | None = None
         self._abandoned = False
-        self.pool_size, self.presorted = pool_size, wish.fixed_order
-        self.group_step = wish.options.page_size + SPARE
-        grouped = wish.options.view == "groups"
+        self.pool_size, self.presorted = pool_size, search.fixed_order
+        self.group_step = search.options.page_size + SPARE
+        grouped = search.options.view == "groups"
         # After a window that is not plain, the list goes on by offset, so nothing may join it.
-        self._can_fetch = grouped or wish.plain
+        self._can_fetch = grouped or search.plain
         pool = [*window.hits, *window.others] if grouped else window.hits
         self._scored = all((one.score or 0) > 0 for one in pool)
-        self._hits: list[Found] = []
+        self._hits: list[RawHit] = []
         self._candidates: dict[Key, Candidate] = {}
         facets = commonest_first(window.facets)
         facets[SITE] = dict(list(facets[SITE].items())[:MOST_SITES])
@@ -69,21 +71,21 @@ class UpstreamRetriever(Retriever):
     def cards(self, ids: Sequence[str]) -> Mapping[str, Card]:
         return {id: stamp.card for id in ids if (stamp := self._hits[int(id)].stamp)}
 
-    def hit_in(self, slot: Slot) -> Found:
+    def hit_in(self, slot: Slot) -> RawHit:
         return self._hits[int(slot.candidate.id)]
 
-    async def _ask(self, batches: Sequence[Batch]) -> list[list[Found]]:
+    async def _ask(self, batches: Sequence[Batch]) -> list[list[RawHit]]:
         return await asyncio.gather(*map(self._best, batches))
 
-    async def _best(self, batch: Batch) -> list[Found]:
+    async def _best(self, batch: Batch) -> list[RawHit]:
         clause = all_of(
-            self._wish.passing or STAMPED,
+            self._search.passing or STAMPED,
             batch.filters and passing(batch.filters),
             none_of(*map(passing, batch.exclusions)) if batch.exclusions else None,
         )
-        return await self._engine.top(clause, min(batch.size, _DEEPEST))
+        return await self._searcher.top(clause, min(batch.size, _DEEPEST))
 
-    def _admit(self, found: Sequence[Found]) -> list[Candidate]:
+    def _admit(self, found: Sequence[RawHit]) -> list[Candidate]:
         """A hit that comes again is the same candidate, with its first score."""
         for one in found:
             if one.stamp and one.key not in self._candidates:
@@ -93,13 +95,13 @@ class UpstreamRetriever(Retriever):
                     str(place),
                     max(one.score or 0, _LEAST_SCORE) if self._scored else score_at(place),
                     genre.value,
-                    one.label(self._wish.options.group_by),
+                    one.label(self._search.options.group_by),
                     host_of(one.stamp.card.url),
                     one.stamp.signature,
                     one.stamp.published,
                     genre.confidence,
                 )
         candidates = [self._candidates[one.key] for one in found if one.stamp]
-        if self._wish.options.sort == "date" and not self.presorted:
+        if self._search.options.sort == "date" and not self.presorted:
             candidates.sort(key=lambda one: one.published or "", reverse=True)
         return candidates

@@ -1,14 +1,13 @@
-"""Variations of one caller's search, sent with that caller's credentials."""
+"""Variations of one client's search, sent with that caller's credentials."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any
 
-from ...indexer.stores.foreign.filter_dsl import STAMPED, Clause
-from ...indexer.stores.foreign.stamp import KEY
-from .found import Found, Members, all_of, among, decode, hits_in
-from .parameters import as_list
-from .wishes import FETCH_KEYS, Wish
+from ....indexer.stores.foreign.filter_dsl import STAMPED, Clause
+from ....indexer.stores.foreign.stamp import KEY
+from .client_search import FETCH_KEYS, ClientSearch, as_list
+from .raw_hits import Members, RawHit, all_of, among, decode, hits_in
 
 Ask = Callable[[Mapping[str, Any]], Awaitable[Members]]
 
@@ -16,15 +15,15 @@ _FIRST_REQUEST_ONLY = ("aggs", "aggregations", "suggest", "profile", "track_tota
 _AT_ONCE = 8  # requests of one search
 
 
-class Engine:
-    def __init__(self, ask: Ask, wish: Wish) -> None:
+class UpstreamSearcher:
+    def __init__(self, ask: Ask, search: ClientSearch) -> None:
         self.timed_out = False  # any of the requests did, so hits may be missing
-        self._ask, self._wish = ask, wish
+        self._ask, self._search = ask, search
         self._turns = asyncio.Semaphore(_AT_ONCE)
-        self._search = {k: v for k, v in wish.body.items() if k not in _FIRST_REQUEST_ONLY}
-        self._source = _with_stamp(wish.body)
+        self._body = {k: v for k, v in search.body.items() if k not in _FIRST_REQUEST_ONLY}
+        self._source = _with_stamp(search.body)
         # For hits that are not whole yet, the request that found them.
-        self._origins: dict[Found, dict[str, Any]] = {}
+        self._origins: dict[RawHit, dict[str, Any]] = {}
 
     async def ask(self, body: Mapping[str, Any]) -> Members:
         async with self._turns:
@@ -33,13 +32,13 @@ class Engine:
         return answer
 
     def narrowed(self, clause: Clause | None) -> Clause | None:
-        return all_of(self._wish.body.get("post_filter"), clause)
+        return all_of(self._search.body.get("post_filter"), clause)
 
     def fetching(self, *, whole: bool) -> dict[str, Any]:
         """The keys that fetch a hit's labels, and if `whole` what the caller wants of it too."""
         if not self._can_be(whole):
             return {"_source": [KEY]}
-        own = {key: value for key, value in self._wish.body.items() if key in FETCH_KEYS}
+        own = {key: value for key, value in self._search.body.items() if key in FETCH_KEYS}
         return own if self._source is True else own | {"_source": self._source[0]}
 
     def request(self, clause: Clause | None, size: int, *, whole: bool) -> dict[str, Any]:
@@ -47,9 +46,9 @@ class Engine:
         body = {k: v for k, v in self._page(clause, 0, size).items() if k not in FETCH_KEYS}
         return body | self.fetching(whole=whole)
 
-    def read(self, hits: Sequence[Members], origin: dict[str, Any], *, whole: bool) -> list[Found]:
+    def read(self, hits: Sequence[Members], origin: dict[str, Any], *, whole: bool) -> list[RawHit]:
         whole = self._can_be(whole)
-        found = [Found.of(hit, whole=whole) for hit in hits]
+        found = [RawHit.of(hit, whole=whole) for hit in hits]
         if not whole:
             self._origins.update(dict.fromkeys(found, origin))
         elif self._source is not True:
@@ -59,50 +58,52 @@ class Engine:
 
     async def top(
         self, clause: Clause | None, size: int, *, start: int = 0, whole: bool = False
-    ) -> list[Found]:
+    ) -> list[RawHit]:
         body = self.request(clause, size, whole=whole) | ({"from": start} if start else {})
         return self.read(hits_in(await self.ask(body)), body, whole=whole)
 
-    async def complete(self, found: Sequence[Found]) -> None:
+    async def complete(self, found: Sequence[RawHit]) -> None:
         """Make hits whole, but for any that was deleted meanwhile."""
         lacking = [one for one in dict.fromkeys(found) if not one.whole]
         if not lacking:
             return
-        requests = [(self._by_ids(lacking), lacking)] if self._wish.plain else self._again(lacking)
+        requests = (
+            [(self._by_ids(lacking), lacking)] if self._search.plain else self._again(lacking)
+        )
         answers = await asyncio.gather(*(self.ask(body) for body, _ in requests))
         for (_, wanted), answer in zip(requests, answers, strict=True):
-            fetched = {one.key: one for one in (Found.of(h, whole=True) for h in hits_in(answer))}
+            fetched = {one.key: one for one in (RawHit.of(h, whole=True) for h in hits_in(answer))}
             for one in wanted:
                 if one.key in fetched:
                     one.complete(fetched[one.key])
 
-    async def documents(self, clause: Clause, size: int, source: Any) -> list[Found]:
+    async def documents(self, clause: Clause, size: int, source: Any) -> list[RawHit]:
         """Documents of the same indexes, whatever the caller's query."""
         body = {"query": clause, "size": size, "_source": source, "track_total_hits": False}
-        if "pit" in self._search:
-            body["pit"] = self._search["pit"]
-        return [Found.of(hit, whole=False) for hit in hits_in(await self.ask(body))]
+        if "pit" in self._body:
+            body["pit"] = self._body["pit"]
+        return [RawHit.of(hit, whole=False) for hit in hits_in(await self.ask(body))]
 
-    async def any_labelled(self, facet: str | None = None) -> Found | None:
+    async def any_labelled(self, facet: str | None = None) -> RawHit | None:
         clause = {"exists": {"field": f"{KEY}.{facet}_source"}} if facet else STAMPED
         return next(iter(await self.documents(clause, 1, [KEY])), None)
 
     def _page(self, clause: Clause | None, start: int, size: int) -> dict[str, Any]:
-        body = self._search | {"size": size} | ({"from": start} if start else {})
+        body = self._body | {"size": size} | ({"from": start} if start else {})
         if (narrowed := self.narrowed(clause)) is not None:
             body["post_filter"] = narrowed
         return body
 
-    def _by_ids(self, found: Sequence[Found]) -> dict[str, Any]:
+    def _by_ids(self, found: Sequence[RawHit]) -> dict[str, Any]:
         """The query stays, for highlights and named clauses, but runs on these documents alone."""
-        query = {"must": self._search.get("query", {"match_all": {}}), "filter": among(found)}
+        query = {"must": self._body.get("query", {"match_all": {}}), "filter": among(found)}
         # One id can stand for several documents, under different routings.
         return self._page(None, 0, 2 * len(found)) | {"query": {"bool": query}}
 
-    def _again(self, found: Sequence[Found]) -> list[tuple[dict[str, Any], list[Found]]]:
+    def _again(self, found: Sequence[RawHit]) -> list[tuple[dict[str, Any], list[RawHit]]]:
         """Choosing by id would change what rescore, knn, collapse and their like give."""
-        own = {key: value for key, value in self._search.items() if key in FETCH_KEYS}
-        requests: dict[int, tuple[dict[str, Any], list[Found]]] = {}
+        own = {key: value for key, value in self._body.items() if key in FETCH_KEYS}
+        requests: dict[int, tuple[dict[str, Any], list[RawHit]]] = {}
         for one in found:
             origin = self._origins[one]
             body = {key: value for key, value in origin.items() if key != "_source"} | own
@@ -110,9 +111,9 @@ class Engine:
         return list(requests.values())
 
     def _can_be(self, whole: bool) -> bool:
-        return self._source is not None and (whole or not self._wish.plain)
+        return self._source is not None and (whole or not self._search.plain)
 
-    def _give_back(self, one: Found, *, wanted: bool) -> None:
+    def _give_back(self, one: RawHit, *, wanted: bool) -> None:
         one.source.pop(KEY, None)
         if wanted:
             one.hit["_source"] = one.source

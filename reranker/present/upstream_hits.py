@@ -9,13 +9,13 @@ from html import unescape
 
 from ...indexer.core.fields import Fields
 from ...indexer.stores.foreign.stamp import KEY
-from ..present.explanations import explain
-from ..present.results import RerankedHit
-from ..present.snippets import quick_snippet
 from ..rank.ordering import Slot
 from ..retrieve.given_hits import ForeignHit
-from .found import Found, Members, decode, fields_of, members
-from .wishes import Wish
+from ..retrieve.upstream.client_search import ClientSearch
+from ..retrieve.upstream.raw_hits import Members, RawHit, decode, fields_of, members
+from .explanations import explain
+from .results import RerankedHit
+from .snippets import quick_snippet
 
 _LONG_ROLES = ("text", "html")
 _MARKUP = re.compile(r"<(head|script|style)\b.*?(?:</\1>|\Z)|<[^<>]*>?", re.DOTALL | re.IGNORECASE)
@@ -24,12 +24,12 @@ _MOST_HTML = 50_000
 _MARKUP_WITHIN = 20  # characters; a text that starts so may be HTML
 
 
-class Presenter:
-    def __init__(self, wish: Wish, fields: Fields | None) -> None:
-        self._wish, self._fields = wish, fields
-        self._words = wish.reading.longest_words
+class UpstreamHitBuilder:
+    def __init__(self, search: ClientSearch, fields: Fields | None) -> None:
+        self._search, self._fields = search, fields
+        self._words = search.query.longest_words
 
-    def __call__(self, found: Found, slot: Slot | None) -> RerankedHit:
+    def __call__(self, found: RawHit, slot: Slot | None) -> RerankedHit:
         stamp, fields = found.stamp, fields_of(found, self._fields)
         assert stamp
         url, title, text = _texts(found, fields)
@@ -50,12 +50,12 @@ class Presenter:
         )
 
     def _explanation(self, slot: Slot | None) -> tuple[str, ...]:
-        if slot and not self._wish.fixed_order:
-            return explain(slot, self._wish.reading, self._wish.options)
-        return ("in the server's order",) if self._wish.options.explain else ()
+        if slot and not self._search.fixed_order:
+            return explain(slot, self._search.query, self._search.options)
+        return ("in the server's order",) if self._search.options.explain else ()
 
 
-def _texts(found: Found, fields: Fields | None) -> tuple[str, str, str]:
+def _texts(found: RawHit, fields: Fields | None) -> tuple[str, str, str]:
     """The URL, the title and the start of the text. Most indexes hold them as three strings."""
     paths = fields.paths if fields else {}
     url, title = found.member(paths.get("url", "")), found.member(paths.get("title", ""))
@@ -77,7 +77,7 @@ def _text_of(html: str | bytes | None) -> str:
     return unescape(" ".join(_MARKUP.sub(" ", html[:_MOST_HTML]).split()))
 
 
-def _slimmed(found: Found, fields: Fields | None) -> Members:
+def _slimmed(found: RawHit, fields: Fields | None) -> Members:
     """Without the labels and the page's body, for which the snippet stands."""
     if "_source" not in found.hit:
         return found.hit

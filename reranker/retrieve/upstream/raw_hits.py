@@ -12,10 +12,10 @@ from typing import Any
 import msgspec
 from msgspec import Raw
 
-from ...indexer.core.fields import Fields, read_fields
-from ...indexer.stores.foreign.documents import ForeignDocument
-from ...indexer.stores.foreign.filter_dsl import Clause
-from ...indexer.stores.foreign.stamp import KEY, Stamp, read_stamp
+from ....indexer.core.fields import Fields, read_fields
+from ....indexer.stores.foreign.documents import ForeignDocument
+from ....indexer.stores.foreign.filter_dsl import Clause
+from ....indexer.stores.foreign.stamp import KEY, Stamp, read_stamp
 
 Members = dict[str, Any]  # of a JSON object; each is Raw until we replace it
 Key = tuple[str, str, str | None]  # index, id and routing
@@ -50,7 +50,7 @@ _read_best = msgspec.json.Decoder(_Best).decode
 
 
 @dataclass(slots=True, eq=False)
-class Found:
+class RawHit:
     key: Key
     score: float | None
     hit: Members
@@ -59,7 +59,7 @@ class Found:
     whole: bool  # `hit` is just what the caller asked for
 
     @classmethod
-    def of(cls, hit: Members, *, whole: bool) -> "Found":
+    def of(cls, hit: Members, *, whole: bool) -> "RawHit":
         key = (decode(hit["_index"]), decode(hit["_id"]), decode(hit.get("_routing", _NULL)))
         source = members(hit.get("_source", EMPTY))
         stamp = read_stamp(ForeignDocument(*key, 0, 0, {KEY: decode(source.get(KEY, _NULL))}))
@@ -81,7 +81,7 @@ class Found:
         label = self.stamp and self.stamp.card.labels.get(facet)
         return label.value if label else ""
 
-    def complete(self, fetched: "Found") -> None:
+    def complete(self, fetched: "RawHit") -> None:
         """Take what the caller asked for from a later request, whose scores may differ."""
         self.hit = fetched.hit | {"_score": self.score}
         self.source, self.whole = fetched.source, True
@@ -110,7 +110,7 @@ def untyped(holder: Members) -> Members:
     return {name.rpartition("#")[2]: value for name, value in holder.items()}
 
 
-def among(found: Iterable[Found]) -> Clause:
+def among(found: Iterable[RawHit]) -> Clause:
     """These very documents: two indexes may use one id."""
     by_index = groupby(sorted(one.key[:2] for one in found), key=lambda key: key[0])
     return any_of(
@@ -136,7 +136,7 @@ def none_of(*clauses: Clause) -> Clause:
     return {"bool": {"must_not": clauses}}
 
 
-def fields_of(found: Found | None, given: Fields | None) -> Fields | None:
+def fields_of(found: RawHit | None, given: Fields | None) -> Fields | None:
     """The fields that a hit's labels were made from, if it says, or else those given."""
     if found and found.stamp and found.stamp.fields:
         return read_fields(found.stamp.fields)

@@ -8,11 +8,11 @@ from dataclasses import replace
 from starlette.types import Receive, Scope, Send
 
 from ...indexer.core.limits import MAX_BODY_BYTES
-from .connection import UpstreamError
 from .endpoints import Endpoints
 from .messages import Reply, Request, end_to_end, error_reply, without
-from .settings import ProxySettings
+from .proxy_settings import ProxySettings
 from .upstream import Upstream
+from .upstream_connection import UpstreamError
 
 # Not /_scripts/_search or /site/_doc/_search, where _search is somebody's id.
 _SEARCH = re.compile(rb"(?:/(?:_all|[^_/][^/]*))?/_(m?)search/?")

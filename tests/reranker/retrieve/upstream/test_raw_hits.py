@@ -3,13 +3,13 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from genrefacet.reranker.proxy.found import Found, members
+from genrefacet.reranker.retrieve.upstream.raw_hits import RawHit, members
 
 
 def opening(value, most_bytes, escaped=False):
     hit = {"_index": "site", "_id": "1", "_source": {"body": value}}
     content = json.dumps(hit, ensure_ascii=escaped).encode()
-    return Found.of(members(content), whole=True).member("body", most_bytes)
+    return RawHit.of(members(content), whole=True).member("body", most_bytes)
 
 
 def test_a_long_text_is_cut_with_or_without_spaces():

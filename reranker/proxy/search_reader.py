@@ -1,25 +1,20 @@
-"""What a caller's search asks of the upstream, and what it asks of us."""
+"""Reading a client's search: our options, its paging, and the words that were typed."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from ...indexer.core.errors import InputError
 from ...indexer.core.selection import Filters
-from ...indexer.stores.foreign.filter_dsl import Clause, passing
+from ...indexer.stores.foreign.filter_dsl import passing
 from ...indexer.stores.foreign.stamp import KEY
 from ...indexer.text.analyzer import Analyzer
 from ..query.interpretation import Interpretation, read_query
 from ..query.options import PAGE_SIZE, SearchOptions, build_options
-from .parameters import as_list, whole_number
-from .query_text import typed_text
-from .settings import ProxySettings
+from ..retrieve.upstream.client_search import FETCH_KEYS, CannotRerankError, ClientSearch, as_list
+from .proxy_settings import ProxySettings
+from .url_parameters import whole_number
 
-# What a top_hits aggregation can fetch just as a search does.
-FETCH_KEYS = frozenset(
-    {"_source", "highlight", "fields", "docvalue_fields", "script_fields"}
-    | {"version", "seq_no_primary_term"}
-)
 _PLAIN_KEYS = FETCH_KEYS | {
     *("query", "post_filter", "aggs", "aggregations", "suggest", "track_total_hits"),
     *("timeout", "pit", "runtime_mappings", "stats", "track_scores"),
@@ -33,31 +28,14 @@ _NEWEST_FIRST = [
 ]
 
 
-class CannotRerankError(Exception):
-    """The caller gets the upstream's own answer, with this as a warning."""
-
-
-@dataclass(frozen=True, slots=True)
-class Wish:
-    body: Mapping[str, Any]  # without our key, `from` and `size`
-    start: int
-    size: int
-    options: SearchOptions
-    shown: tuple[int, int]  # which of the list's hits, or of each group's, go under our key
-    reading: Interpretation
-    passing: Clause | None  # the options' filters
-    fixed_order: bool  # the caller sorts
-    plain: bool  # a hit's score and content do not depend on which other hits are asked for
-
-
-def read_wish(
+def read_client_search(
     body: Mapping[str, Any],
     given: Any,
     settings: ProxySettings,
     analyzer: Analyzer,
     *,
     scroll: bool,
-) -> Wish | None:
+) -> ClientSearch | None:
     """None if the search is to go through as it is. Raises InputError for a bad option."""
     fixed_order = bool(body.get("sort") or body.get("search_after"))
     only_suggests = "suggest" in body and not body.keys() & _FINDING_KEYS
@@ -82,7 +60,7 @@ def read_wish(
     if "_none_" in as_list(body.get("stored_fields")):
         raise CannotRerankError("with stored_fields _none_ the hits have no ids")
     start, size, shown = _pages(body, options, paged=bool({"size", "page"} & given.keys()))
-    reading = _reading(typed, body, options, analyzer)
+    query = _interpretation(typed, body, options, analyzer)
     written = repr(body.get("query"))
     if "knn" in body or "'knn'" in written:
         body = _with_k(body, whole_number(body, "size", PAGE_SIZE))
@@ -91,7 +69,7 @@ def read_wish(
         body |= {"sort": _NEWEST_FIRST, "track_scores": True}
     clause = passing(options.filters) if filtered else None
     plain = body.keys() <= _PLAIN_KEYS and not any(name in written for name in _NOT_PLAIN)
-    return Wish(body, start, size, options, shown, reading, clause, fixed_order, plain)
+    return ClientSearch(body, start, size, options, shown, query, clause, fixed_order, plain)
 
 
 def _with_k(value: Any, k: int, name: str = "") -> Any:
@@ -120,7 +98,7 @@ def _pages(
     return start, size, (first, end)
 
 
-def _reading(
+def _interpretation(
     typed: Any, body: Mapping[str, Any], options: SearchOptions, analyzer: Analyzer
 ) -> Interpretation:
     if typed is not None and not isinstance(typed, str):
@@ -131,3 +109,27 @@ def _reading(
         return read_query(text, analyzer, options)
     except InputError:  # it is in their query language, and need not be valid in ours
         return replace(read_query("", analyzer, options), text=text)
+
+
+_BY_FIELD = ("match", "match_phrase", "match_phrase_prefix", "match_bool_prefix")
+_OVER_FIELDS = ("multi_match", "query_string", "simple_query_string", "combined_fields")
+_NOT_TYPED = ("filter", "must_not", "negative", "functions", "script")
+
+
+def typed_text(query: Any) -> str:
+    """The longest text among the clauses that score: applications repeat it field by field."""
+    return max((text for text in _texts(query) if isinstance(text, str)), key=len, default="")
+
+
+def _texts(clause: Any) -> Iterator[Any]:
+    if isinstance(clause, list):
+        for each in clause:
+            yield from _texts(each)
+    elif isinstance(clause, dict):
+        for kind, inner in clause.items():
+            if kind in _OVER_FIELDS and isinstance(inner, dict):
+                yield inner.get("query")
+            elif kind in _BY_FIELD and isinstance(inner, dict):
+                yield from (v.get("query") if isinstance(v, dict) else v for v in inner.values())
+            elif kind not in _NOT_TYPED:
+                yield from _texts(inner)

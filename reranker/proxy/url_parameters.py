@@ -5,6 +5,7 @@ from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 from ...indexer.core.errors import InputError
+from ..retrieve.upstream.client_search import as_list
 
 Parameters = dict[str, str]
 
@@ -52,10 +53,6 @@ def moved_into(body: Mapping[str, Any], given: Parameters) -> tuple[dict[str, An
     if (source := _source(left)) is not None:
         body["_source"] = source
     return body, left
-
-
-def as_list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [] if value is None else [value]
 
 
 def whole_number(body: Mapping[str, Any], name: str, default: int) -> int:

@@ -8,7 +8,7 @@ import uvicorn
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from ..server.listener import server_for
-from .app import Proxy
+from .relay import Proxy
 
 
 class _UpgradeDecliner(HttpToolsProtocol):

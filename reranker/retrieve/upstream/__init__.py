@@ -1,0 +1,5 @@
+"""Candidates from a cluster that is not ours, found by a client's own search.
+
+`WindowReader` sends that search with our counts and labels what lacks labels, and
+`UpstreamRetriever` hands the window to the pipeline. `UpstreamSearcher` writes every request.
+"""
