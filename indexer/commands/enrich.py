@@ -53,34 +53,28 @@ def enrich(
         genrefacet enrich --index http://127.0.0.1:9200/site --fields url=link,title=name,text=body
         genrefacet enrich --index http://127.0.0.1:9200/site --only-missing
     """
-    if not location.is_server:
-        raise InputError("enrich labels an index on a server. Give --index http://host:port/name.")
     if remove and (only_missing or model):
         raise InputError("--remove takes all labels out. Leave out --only-missing and --model.")
     from ..classify.model_file import read_model
     from ..core.fields import read_fields
-    from ..runs.enrich import EnrichOptions, EnrichRun
-    from ..stores.foreign.foreign_factory import open_foreign
+    from ..runs.enrich import EnrichOptions, enrich_index
 
     options = EnrichOptions(
         fields=None if fields is None else read_fields(fields),
         models=[read_model(path) for path in model or ()],
         only_missing=only_missing,
+        remove=remove,
         dry_run=dry_run,
         workers=workers,
         wait=wait,
     )
     with run_report(report) as summary:
-        with open_foreign(location) as index, progress("Reading documents") as shown:
-            run = EnrichRun(index, options, summary.tally, shown)
-            if remove:
-                run.remove()
-            else:
-                run.label()
+        with progress("Reading documents") as shown:
+            genres = enrich_index(location, options, summary.tally, shown)
         if json:
             print_json(summary.tally.to_json())
-        if run.genres:
-            tell(_genre_mix(run.genres))
+        if genres:
+            tell(_genre_mix(genres))
         summary.finish(_headline(summary.tally, remove=remove, dry_run=dry_run))
 
 

@@ -14,7 +14,7 @@ from elastic_transport import TransportError
 
 from ..core.location import Location
 from .address import parse_address
-from .refusals import ServerError, not_a_server, refusal, unreachable
+from .refusals import ServerError, error_type, not_a_server, refusal, unreachable
 from .transport import open_transport
 
 T = TypeVar("T")
@@ -122,9 +122,7 @@ class Connection:
         def attempt() -> dict[str, dict[str, Any]]:
             answer = self.request_once("POST", [index, "_mget"], {"ids": list(ids)}, params=params)
             for document in answer.json["docs"]:
-                if error := document.get("error"):
-                    status = 403 if error.get("type") == "security_exception" else 503
-                    raise refusal(self.name, status, error)
+                self.check_fetched(document)
             return {each["_id"]: each for each in answer.json["docs"] if each["found"]}
 
         return self.retry(attempt) if ids else {}
@@ -157,6 +155,12 @@ class Connection:
         if shards.get("failed") or response.get("timed_out"):
             failure = (shards.get("failures") or [{}])[0]
             raise refusal(self.name, 503, failure.get("reason", "a shard did not answer"))
+
+    def check_fetched(self, document: Mapping[str, Any]) -> None:
+        """A document that could not be read must not pass for one that does not exist."""
+        if error := document.get("error"):
+            status = 403 if error_type(error) == "security_exception" else 503
+            raise refusal(self.name, status, error)
 
     def close(self) -> None:
         self._transport.close()

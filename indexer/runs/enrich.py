@@ -9,18 +9,21 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import islice
 
 from ..classify.labeller import Labeller
 from ..classify.model_file import Model
-from ..core.fields import Fields
+from ..core.errors import InputError, did_you_mean
+from ..core.fields import DOCUMENT_ID, Fields, strings_at, usual_fields
+from ..core.location import Location
 from ..core.records import Failed, Skipped
 from ..core.schemes import GENRE
 from ..core.tally import Tally
+from ..elastic.connection import Connection
 from ..relabel.labelled_writer import labelled_writer
 from ..relabel.ledger import read_ledger
 from ..relabel.overrides import Overrides
 from ..stores import shelved
-from ..stores.foreign.argument_checks import check_name, checked_fields
 from ..stores.foreign.documents import ForeignDocument, scroll
 from ..stores.foreign.enriched_index import EnrichedIndex
 from ..stores.foreign.filter_dsl import STAMPED, Clause
@@ -32,6 +35,8 @@ from .enrich_labels import Labelling, Stamps
 
 _EVERY_DOCUMENT = {"match_all": {}}
 _COMMIT_SECONDS = 10.0
+_DOCUMENTS_SAMPLED = 1000
+_FIELDS_NAMED = 15
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,20 +44,39 @@ class EnrichOptions:
     fields: Fields | None = None  # by default, those of the last run
     models: Sequence[Model] = ()
     only_missing: bool = False
+    remove: bool = False  # take the labels out again
     dry_run: bool = False
     workers: int | None = None
     wait: float = 0
 
 
+def enrich_index(
+    location: Location,
+    options: EnrichOptions,
+    tally: Tally,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Counter[str]:
+    """Label the index where it is, and count the genres of the documents that were read."""
+    if not location.is_server:
+        raise InputError("enrich labels an index on a server. Give --index http://host:port/name.")
+    with closing(EnrichedIndex(Connection(location))) as index:
+        run = _Run(index, options, tally, progress)
+        if options.remove:
+            run.remove()
+        else:
+            run.label()
+    return run.genres
+
+
 @dataclass(slots=True)
-class EnrichRun:
+class _Run:
     """Making one refuses an index that an update would damage. Nothing is written until asked."""
 
     index: EnrichedIndex
     options: EnrichOptions
     tally: Tally
-    progress: Callable[[int, int], None] = lambda done, total: None
-    genres: Counter[str] = field(default_factory=Counter)  # of the documents that were read
+    progress: Callable[[int, int], None]
+    genres: Counter[str] = field(default_factory=Counter)
     _total: int = 0
     _targets: Targets = field(init=False)
 
@@ -62,12 +86,12 @@ class EnrichRun:
     def label(self) -> None:
         index, options = self.index, self.options
         self._targets.check_key_is_free()
-        check_name(index)
-        fields = checked_fields(index, self._targets, options.fields)
+        index.check_name()
+        fields = _checked_fields(index, self._targets, options.fields)
         stored = shelved.stored_labeller(index)
         labeller = Labeller([*map(stored.model, shelved.current_models(index)), *options.models])
-        enricher = DocumentBuilder(shelved.stored_analyzer(index), labeller)
-        labelling = Labelling(enricher, str(fields), index.connection.index)
+        builder = DocumentBuilder(shelved.stored_analyzer(index), labeller)
+        labelling = Labelling(builder, str(fields), index.connection.index)
         if options.dry_run:
             overrides = read_ledger(index).overrides
             self._foresee(self._revisions(fields, labelling, lambda: overrides))
@@ -133,6 +157,32 @@ class EnrichRun:
             if isinstance(labelled, Stamp):
                 self.genres[overrides().apply(labelled.card).labels[GENRE].value] += 1
             yield hit, partial(stamps.revise, labelled)
+
+
+def _checked_fields(index: EnrichedIndex, targets: Targets, given: Fields | None) -> Fields:
+    """The fields to read: those given, or those of the last run, or those with usual names."""
+    mapped = list(dict.fromkeys(path for target in targets for path in target.paths()))
+    listed = ", ".join(mapped[:_FIELDS_NAMED]) + (", …" if mapped[_FIELDS_NAMED:] else "")
+    has = f"It has: {listed}." if mapped else "It has no mapped field."
+    fields = given or index.stored_fields() or usual_fields(mapped)
+    if fields is None:
+        raise InputError(
+            f"Say which fields of {index.name} hold the page, as in --fields "
+            f"url=link,title=headline,text=body (or html=...). {has}"
+        )
+    for path in fields.paths.values():
+        if path != DOCUMENT_ID and path not in mapped and not _stands_in_source(index, path):
+            raise InputError(
+                f"{index.name} has no field '{path}' in its _source. "
+                f"{did_you_mean(path, mapped)}{has}"
+            )
+    return fields
+
+
+def _stands_in_source(index: EnrichedIndex, path: str) -> bool:
+    """A field need not be mapped: raw HTML often is not. An empty index may come to have any."""
+    hits = list(islice(scroll(index.connection, _EVERY_DOCUMENT, only=path), _DOCUMENTS_SAMPLED))
+    return not hits or any(any(strings_at(hit.source, path)) for hit in hits)
 
 
 def _no_stamp(_: ForeignDocument) -> None:

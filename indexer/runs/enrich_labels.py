@@ -40,12 +40,12 @@ class Task:
 class Labelling:
     """The work of a worker. It sends back stamps, which are far smaller than pages."""
 
-    enricher: DocumentBuilder
+    builder: DocumentBuilder
     fields: str
     name: str
 
     def __call__(self, tasks: Sequence[Task]) -> list[Labelled]:
-        outcomes = self.enricher([task.raw for task in tasks])
+        outcomes = self.builder([task.raw for task in tasks])
         return [
             self._stamp(outcome, task.capture) if isinstance(outcome, Document) else outcome
             for task, outcome in zip(tasks, outcomes, strict=True)
@@ -74,7 +74,7 @@ class Stamps:
         self._labelling = labelling
         self._targets = targets
         self._overrides = overrides
-        self._recipe = recipe_of(labelling.enricher.analyzer, labelling.enricher.labeller)
+        self._recipe = recipe_of(labelling.builder.analyzer, labelling.builder.labeller)
 
     def for_all(
         self, hits: Iterable[ForeignDocument], workers: int | None

@@ -6,28 +6,28 @@ from dataclasses import replace
 from functools import partial
 
 from ...core.document import Card, Document
-from ...core.errors import StoreError, UnusablePageError
+from ...core.errors import InputError, StoreError, UnusablePageError
 from ...core.fields import Fields, read_fields
 from ...core.iterators import batches
 from ...core.labels import winning_labels
 from ...core.records import Failed
 from ...core.selection import Filters, Selection
 from ...elastic.connection import Connection
+from ...elastic.lease import Lease
 from ...relabel.labelled_index import CardWriter
 from ...text.query_syntax import split_query
 from ..server.companion import Companion, ServerLog, ServerShelf
-from ..server.lease import Lease, hold_lease
 from ..shelved import stored_analyzer
 from .documents import ForeignDocument, scroll
 from .filter_dsl import STAMPED, Clause, matching, passing
-from .stamp import KEY, Stamp, read_stamp
+from .stamp import KEY, Stamp, check_version, read_stamp
 from .stamp_writer import Result, Stamper
 from .targets import Targets
 
 _FIELDS = "enriched-fields"
 
 
-def companion_of(connection: Connection, name: str) -> Companion:
+def _companion_of(connection: Connection, name: str) -> Companion:
     """Hidden, or their application's searches of `name*` would find it."""
     return Companion(connection, f"{name}-genrefacet-state", hidden=True)
 
@@ -38,7 +38,7 @@ class EnrichedIndex:
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
         self.name = connection.name
-        self._companion = companion_of(connection, connection.index)
+        self._companion = _companion_of(connection, connection.index)
         self.log = ServerLog(self._companion)
         self.shelf = ServerShelf(self._companion)
 
@@ -50,7 +50,33 @@ class EnrichedIndex:
     def save_fields(self, fields: Fields) -> None:
         self.shelf.save(_FIELDS, str(fields).encode())
 
-    def other_name(self) -> str | None:
+    def is_enriched(self) -> bool:
+        """Raises if it was enriched under another name, or by a later release."""
+        path, field = [self.connection.index, "_field_caps"], f"{KEY}.id"
+        fields = self.connection.request("GET", path, params={"fields": field}, accept=[404]).json
+        meta = fields.get("fields", {}).get(field, {}).get("keyword", {}).get("meta", {})
+        for version in meta.get("version", ()):
+            check_version(self.name, version)
+        if "version" in meta and not self.stored_fields():
+            other = self._other_name()
+            raise StoreError(
+                f"{self.name} was enriched under the name '{other}', which has its corrections. "
+                "Give --index that name."
+                if other
+                else f"{self.name} was not enriched under this name. Run 'genrefacet enrich' on it."
+            )
+        return "version" in meta
+
+    def check_name(self) -> None:
+        """Corrections are kept by name, so an index and its alias must not both be used."""
+        other = self._other_name()
+        if other and any(ServerLog(_companion_of(self.connection, other)).after(0)):
+            raise InputError(
+                f"{self.name} was enriched under the name '{other}', which has its corrections. "
+                "Give --index that name; or export them, run enrich --remove, and start anew."
+            )
+
+    def _other_name(self) -> str | None:
         """The name under which its documents were enriched, if that is not this one."""
         body = {"query": STAMPED, "size": 1, "_source": [f"{KEY}._about.name"]}
         for hit in self.connection.search([body])[0]["hits"]["hits"]:
@@ -80,7 +106,7 @@ class EnrichedIndex:
         targets = Targets(self.connection)
         targets.check_may_update()
         with (
-            hold_lease(self._companion, wait=wait) as lease,
+            self._companion.lease(wait) as lease,
             closing(_StampWriter(self.connection, targets, lease)) as writer,
         ):
             self.connection.refresh()  # scans must see what a killed holder had written

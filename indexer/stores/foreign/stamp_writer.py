@@ -6,9 +6,9 @@ from typing import Any
 
 from ...core.iterators import batches
 from ...core.records import Failed, Skipped
+from ...elastic import exact_json
 from ...elastic.bulk import BulkOutcome, BulkSender
 from ...elastic.connection import Connection
-from . import exact_json
 from .documents import ForeignDocument, fetch_again
 from .stamp import KEY, Stamp, holds_ours, read_stamp
 from .targets import NO_PIPELINE, Targets

@@ -6,12 +6,14 @@ Everything in it is read by id, which needs no refresh and so is never stale.
 import base64
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from typing import Any
 
 import orjson
 
 from ...core.errors import StoreError
 from ...elastic.connection import Answer, Connection
+from ...elastic.lease import Lease, hold_lease
 from .indexes import create_index, index_exists
 
 _CHUNK_BYTES = 512 * 1024  # in base64 still under the 1 MB that gateways allow by default
@@ -48,11 +50,12 @@ class Companion:
         path = [self.index, "_doc", id]
         return self.connection.request("PUT", path, source, params=conditions, accept=[409])
 
-    def delete(self, id: str, *, patience: float | None = None, **conditions: object) -> None:
-        path = [self.index, "_doc", id]
-        self.connection.request(
-            "DELETE", path, params=conditions, accept=[404, 409], patience=patience
-        )
+    def delete(self, id: str) -> None:
+        self.connection.request("DELETE", [self.index, "_doc", id], accept=[404, 409])
+
+    def lease(self, wait: float) -> AbstractContextManager[Lease]:
+        self.create()
+        return hold_lease(self.connection, self.index, wait=wait)
 
     def stage(self, content: bytes) -> dict[str, Any]:
         """Store all but the first chunk, and return the head whose writing makes them count."""

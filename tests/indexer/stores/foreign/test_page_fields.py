@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from genrefacet.indexer.core.fields import read_fields, strings_at
-from genrefacet.indexer.stores.foreign import exact_json
+from genrefacet.indexer.elastic import exact_json
 from genrefacet.indexer.stores.foreign.documents import ForeignDocument
 from genrefacet.indexer.stores.foreign.targets import Target
 

@@ -11,10 +11,9 @@ from genrefacet.indexer.core.labels import Label
 from genrefacet.indexer.core.location import Location
 from genrefacet.indexer.core.records import Origin
 from genrefacet.indexer.core.selection import Selection
-from genrefacet.indexer.elastic import bulk, connection
+from genrefacet.indexer.elastic import bulk, connection, lease
 from genrefacet.indexer.stores.factory import open_store
 from genrefacet.indexer.stores.protocol import SearchRequest
-from genrefacet.indexer.stores.server import lease
 from support import faults
 from support.documents import make_document, put_all
 from support.servers import ask, fresh_name
