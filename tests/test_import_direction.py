@@ -17,7 +17,6 @@ LAYERS = [
     "indexer.elastic",
     "indexer.stores",
     "indexer.relabel",
-    "indexer.stores.foreign",
     "indexer.site",
     "indexer.runs",
     "indexer.runs.spark",

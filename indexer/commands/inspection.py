@@ -15,7 +15,7 @@ from .output import console, counted, print_json, printable, progress, tell
 
 if TYPE_CHECKING:
     from ..core.document import Document
-    from ..relabel.labelled_index import LabelledIndex
+    from ..stores.labelled_index import LabelledIndex
 
 app = typer.Typer()
 
@@ -38,7 +38,7 @@ def show(
     """
     from ..relabel.labelled_writer import catch_up
     from ..relabel.page_choice import named_pages
-    from ..stores.foreign.foreign_factory import open_labelled
+    from ..stores.factory import open_labelled
 
     with open_labelled(location) as store:
         catch_up(store)
@@ -61,7 +61,7 @@ def export(location: Location, filters: Filters, json: Json = True) -> None:
         genrefacet export --genre faq --lang zh > faq.jsonl
     """
     from ..relabel.labelled_writer import catch_up
-    from ..stores.foreign.foreign_factory import open_labelled
+    from ..stores.factory import open_labelled
 
     count = 0
     with open_labelled(location) as store, progress("Exporting", beside_output=True) as shown:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from ..core.document import Card
 from ..core.iterators import batches
 from ..core.selection import Filters, Selection
+from ..stores.labelled_index import LabelledIndex
 from .changes import Change
-from .labelled_index import LabelledIndex
 from .patterns import Pattern, parse_pattern, plain_url
 
 MOST_HOSTS = 500  # a server limits the clauses of a query

@@ -6,8 +6,8 @@ from itertools import islice
 from typing import Any
 
 from ..core.urls import id_for
+from ..stores.labelled_index import LabelledIndex
 from .changes import Change, Edit
-from .labelled_index import LabelledIndex
 from .ledger import Ledger
 from .page_choice import named_pages
 from .patterns import parse_pattern, plain_url

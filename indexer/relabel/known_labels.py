@@ -7,8 +7,8 @@ from functools import cached_property
 from ..core.errors import InputError, did_you_mean
 from ..core.labels import Spelling, lineage
 from ..core.schemes import canonical_facet, schemes, storable_label
+from ..stores.labelled_index import LabelledIndex
 from ..stores.shelved import current_models, stored_labeller
-from .labelled_index import LabelledIndex
 from .ledger import Ledger, read_ledger
 
 _LOOKS_LIKE_A_SLIP = 0.8  # difflib's ratio

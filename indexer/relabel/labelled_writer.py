@@ -15,10 +15,10 @@ from ..core.document import Card, Document
 from ..core.errors import IndexBusyError, StoreError
 from ..core.iterators import Counted, Progress, batches
 from ..core.records import Failed
+from ..stores.labelled_index import CardWriter, LabelledIndex
 from ..stores.protocol import Writer
 from ..stores.shelved import stored_labeller
 from .affected_pages import cards_touched, pages_named
-from .labelled_index import CardWriter, LabelledIndex
 from .ledger import read_ledger
 from .overrides import Overrides
 from .pending import APPLIED, applied_number, has_changes_after

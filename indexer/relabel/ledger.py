@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from ..stores.labelled_index import LabelledIndex
 from .changes import Change, Labels, read_change
-from .labelled_index import LabelledIndex
 from .overrides import Correction, Overrides, Rule
 from .patterns import parse_pattern
 

@@ -9,9 +9,9 @@ from ..classify.labeller import Labeller
 from ..classify.model_file import Model, load_model
 from ..core.iterators import Counted, Progress
 from ..core.schemes import schemes
+from ..stores.labelled_index import LabelledIndex
 from ..stores.shelved import current_models, save_models, stored_labeller
 from .changes import Change
-from .labelled_index import LabelledIndex
 from .labelled_writer import labelled_writer, raise_if_refused
 from .ledger import read_ledger
 from .reprediction import Reprediction

@@ -10,10 +10,10 @@ from ..core.document import Card
 from ..core.errors import InputError, did_you_mean
 from ..core.selection import Filters, Selection
 from ..core.urls import host_of, id_for, site_of
+from ..stores.labelled_index import LabelledIndex, OwnAnalysis
 from ..stores.shelved import stored_analyzer
 from .affected_pages import cards_of
 from .known_labels import KnownLabels
-from .labelled_index import LabelledIndex, OwnAnalysis
 from .ledger import Ledger
 from .overrides import Correction
 from .patterns import parse_pattern, plain_url

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from ..core.errors import StoreError
-from .labelled_index import LabelledIndex
+from ..stores.labelled_index import LabelledIndex
 
 APPLIED = "applied-change"  # its name on the shelf
 

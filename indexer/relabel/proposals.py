@@ -6,9 +6,9 @@ from typing import NamedTuple
 from ..core.document import Card
 from ..core.errors import InputError, did_you_mean
 from ..core.iterators import batches
+from ..stores.labelled_index import LabelledIndex
 from .changes import Change, Edit, Labels
 from .known_labels import KnownLabels
-from .labelled_index import LabelledIndex
 from .ledger import Ledger
 from .overrides import Overrides, Rule
 from .page_choice import named_pages

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from ..core.document import Card
 from ..core.iterators import batches
 from ..core.selection import Selection
+from ..stores.labelled_index import LabelledIndex
 from ..stores.shelved import with_labeller
-from .labelled_index import LabelledIndex
 from .overrides import Overrides
 
 if TYPE_CHECKING:

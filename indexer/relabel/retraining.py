@@ -19,10 +19,10 @@ from ..core.iterators import batches
 from ..core.page import Page
 from ..core.selection import Filters, Selection
 from ..core.urls import host_of, site_of
+from ..stores.labelled_index import LabelledIndex
 from ..stores.shelved import stored_labeller
 from .affected_pages import MOST_HOSTS
 from .changes import Change
-from .labelled_index import LabelledIndex
 from .labelled_writer import labelled_writer
 from .ledger import read_ledger
 from .model_updates import base_model, save_adapted

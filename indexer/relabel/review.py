@@ -11,8 +11,8 @@ from ..core.iterators import Counted, Progress, batches
 from ..core.page import MAIN, TITLE
 from ..core.schemes import GENRE
 from ..core.urls import host_of
+from ..stores.labelled_index import LabelledIndex
 from .known_labels import KnownLabels
-from .labelled_index import LabelledIndex
 from .ledger import read_ledger
 from .page_choice import Choice, chosen_cards
 

@@ -12,10 +12,10 @@ from ..core.errors import InputError, did_you_mean
 from ..core.schemes import canonical_facet, schemes
 from ..core.urls import id_for
 from ..sources.label_files import LabelRow, read_labels
+from ..stores.labelled_index import LabelledIndex
 from .affected_pages import cards_of
 from .changes import Change
 from .known_labels import KnownLabels
-from .labelled_index import LabelledIndex
 from .ledger import Ledger
 from .overrides import Overrides
 from .page_choice import named_pages

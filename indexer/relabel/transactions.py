@@ -8,10 +8,10 @@ from ..core.errors import InputError
 from ..core.iterators import Counted, Progress
 from ..core.labels import Label
 from ..core.schemes import canonical_facet, canonical_label
+from ..stores.labelled_index import LabelledIndex
 from .affected_pages import cards_touched
 from .changes import Change, login_name
 from .known_labels import KnownLabels
-from .labelled_index import LabelledIndex
 from .labelled_writer import apply_through
 from .ledger import Ledger, read_ledger
 from .page_choice import named_pages

@@ -14,7 +14,7 @@ from ..core.records import Failed, RawPage, Skipped
 from ..page.parser import parse_page
 from ..relabel.page_choice import named_pages
 from ..sources.inputs import read_paths
-from ..stores.foreign.foreign_factory import open_labelled
+from ..stores.factory import open_labelled
 from ..stores.shelved import stored_labeller
 from ..text.analyzer import Analyzer
 

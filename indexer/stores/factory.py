@@ -1,9 +1,11 @@
 """Opening the store that a location names."""
 
-from contextlib import AbstractContextManager, closing
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
 
 from ..core.limits import spare_address_space
 from ..core.location import Location
+from .labelled_index import LabelledIndex
 from .protocol import Store
 
 
@@ -25,3 +27,18 @@ def open_store(
     from .embedded.store import open_embedded_store
 
     return closing(open_embedded_store(location.index, create=create))
+
+
+@contextmanager
+def open_labelled(location: Location) -> Iterator[LabelledIndex]:
+    """An index that `enrich` has labelled, or else a store of our own."""
+    if location.is_server:
+        from ..elastic.connection import Connection
+        from .foreign.enriched_index import EnrichedIndex
+
+        with closing(EnrichedIndex(Connection(location))) as index:
+            if index.is_enriched():
+                yield index
+                return
+    with open_store(location) as store:
+        yield store

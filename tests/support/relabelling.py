@@ -15,7 +15,7 @@ from genrefacet.indexer.core.errors import GenrefacetError
 from genrefacet.indexer.core.records import RawPage
 from genrefacet.indexer.core.selection import Selection
 from genrefacet.indexer.page.parser import parse_page
-from genrefacet.indexer.stores.foreign.foreign_factory import open_labelled
+from genrefacet.indexer.stores.factory import open_labelled
 from support.documents import ANALYZER
 
 # Building the commands takes longer than most of them run.

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from ...core.labels import Label
 from ...core.location import Location
 from ...relabel.changes import Change
-from ...relabel.labelled_index import LabelledIndex
 from ...relabel.ledger import Ledger, read_ledger
+from ...stores.labelled_index import LabelledIndex
 from ..output import confirm, counted, print_json, progress, tell
 from .change_options import ChangeOptions
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 def opened(location: Location, *, finish: bool = True) -> Iterator[tuple[LabelledIndex, Ledger]]:
     """An index of ours or an enriched one, with any change that was cut short finished."""
     from ...relabel.labelled_writer import catch_up
-    from ...stores.foreign.foreign_factory import open_labelled
+    from ...stores.factory import open_labelled
 
     with open_labelled(location) as index:
         if finish:

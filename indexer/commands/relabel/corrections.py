@@ -10,9 +10,9 @@ from ...core.iterators import Counted
 from ...core.location import Location
 from ...relabel.changes import Change, Edit, Labels
 from ...relabel.known_labels import KnownLabels
-from ...relabel.labelled_index import LabelledIndex
 from ...relabel.ledger import Ledger
 from ...relabel.page_choice import Choice, check_choice, chosen_cards
+from ...stores.labelled_index import LabelledIndex
 from ..options import Json, Pages, with_location
 from ..output import console, print_json, printable, progress, tell
 from .change_options import ChangeOptions, New, with_change_options, with_choice, with_labels

@@ -10,9 +10,9 @@ import typer
 from ...core.errors import InputError
 from ...core.location import Location
 from ...core.schemes import GENRE, schemes
-from ...relabel.labelled_index import LabelledIndex
 from ...relabel.ledger import Ledger
 from ...relabel.page_choice import Choice, check_choice
+from ...stores.labelled_index import LabelledIndex
 from ..options import Json, with_location
 from ..output import console, counted, print_json, printable, progress, tell
 from ..output_file import check_writable, replace_file

@@ -14,8 +14,8 @@ from ...core.records import Failed
 from ...core.selection import Filters, Selection
 from ...elastic.connection import Connection
 from ...elastic.lease import Lease
-from ...relabel.labelled_index import CardWriter
 from ...text.query_syntax import split_query
+from ..labelled_index import CardWriter
 from ..server.companion import Companion, ServerLog, ServerShelf
 from ..shelved import stored_analyzer
 from .documents import ForeignDocument, scroll

@@ -7,7 +7,7 @@ from typing import Protocol, runtime_checkable
 from ..core.document import Card, Document
 from ..core.records import Failed
 from ..core.selection import Filters, Selection
-from ..stores.protocol import Log, Shelf
+from .protocol import Log, Shelf
 
 
 class CardWriter(Protocol):
