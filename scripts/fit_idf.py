@@ -29,7 +29,7 @@ def main() -> None:
         if any(site in seen for seen in sites.values()):
             continue
         page = parsed(raw, analyzer)
-        if page.lang in word_lists("languages") and len(page.main_text) > 1000:
+        if page.lang in word_lists("function_words") and len(page.main_text) > 1000:
             sites[page.lang].add(site)
             counts[page.lang].update(set(f"{page.words[MAIN]} {page.words[SIDE]}".split()))
     table: dict[str, float] = {}
@@ -39,7 +39,7 @@ def main() -> None:
             if count >= FEWEST_SITES and word.isalpha() and not has_unspaced(word):
                 idf = 0 if share > STOP_WORD_SHARE else -log(share)
                 table[word] = min(idf, table.get(word, idf)) if count < 30 else idf
-    for words in word_lists("languages").values():
+    for words in word_lists("function_words").values():
         table |= dict.fromkeys(analyzer.words(" ".join(words)), 0)
     rows = (f"{word} {idf:.1f}\n" for word, idf in sorted(table.items()))
     (DATA / "idf.txt").write_text("".join(rows), encoding="utf-8")

@@ -19,8 +19,8 @@ from benchmarks.data import DATA, data_file
 from benchmarks.main_text import true_main_texts, words_of
 from genrefacet.indexer.core.records import RawPage
 from genrefacet.indexer.core.urls import host_of
+from genrefacet.indexer.page.extractors.html_metadata import read_metadata
 from genrefacet.indexer.page.extractors.html_tree import parse_html
-from genrefacet.indexer.page.extractors.metadata import read_metadata
 from genrefacet.indexer.page.regions.layout import lay_out
 from genrefacet.indexer.page.regions.line_features import hint_features, text_features
 from genrefacet.indexer.page.regions.line_model import MODEL_PATH, LineModel

@@ -26,6 +26,7 @@ class RawPage:
     extra: Mapping[str, Any] = field(default_factory=dict)  # valid JSON, returned untouched
     origin: Origin = Origin()
     saved: str | None = None  # when its file was written, if that cannot be before the fetch
+    media_type: str = "text/html"  # what `html` really holds; `content_type` is what was declared
 
     @property
     def last_seen(self) -> str | None:

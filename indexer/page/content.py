@@ -4,10 +4,10 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import compress
 
-from .extractors.metadata import Metadata
+from .extractors.extraction import Extraction, Metadata
 from .regions.layout import Element, Layout
-from .regions.lines import Lines
-from .regions.main_text import Regions
+from .regions.lines import Lines, measure_lines
+from .regions.main_text import Regions, all_main, find_regions
 
 _FIELD_TAGS = ("input", "select", "textarea")
 
@@ -29,9 +29,10 @@ class Content:
     own_links: list[str]
 
 
-def gather(
-    url: str, html_size: int, layout: Layout, lines: Lines, regions: Regions, metadata: Metadata
-) -> Content:
+def gather(url: str, extraction: Extraction) -> Content:
+    layout, metadata = extraction.layout, extraction.metadata
+    lines = measure_lines(layout)
+    regions = find_regions(layout, lines, metadata.title) if extraction.html else all_main(lines)
     main_text, side_text, menu_text = (
         "\n".join(compress(layout.lines, mask.tolist()))
         for mask in (regions.main, regions.side, regions.menus)
@@ -39,7 +40,7 @@ def gather(
     is_own = regions.around_content()
     return Content(
         url,
-        html_size,
+        extraction.html_size,
         layout,
         lines,
         regions,

@@ -35,6 +35,7 @@ _PIECE = (
     rf"([{UNSPACED}]+)|(?<![a-zA-Z])[a-zA-Z](?:\+\+|#)(?![a-zA-Z\d])"
     rf"|{_LETTERS}(?:[{INVISIBLE}]+{_LETTERS})*(?:['’][a-zA-Z]{{1,2}}(?![a-zA-Z\d]))?|\d+"
 )
+_DICTIONARY_LINE = r"(?P<word>.+?)(?:\s+(?P<frequency>\d{1,9}))?(?:\s+[a-z]+)?"
 # Lowers ASCII and blanks its punctuation in one pass, several times faster than a regex.
 _ASCII_FOLD = re.sub(rb"[^a-z0-9'+#\x80-\xff]", b" ", bytes(range(256)).lower())
 
@@ -120,15 +121,22 @@ class Analyzer:
 
         if not self.dictionary:
             return rjieba.cut
-        from .dictionary import parse_dictionary
 
         segmenter = rjieba.Jieba()
-        for entry in parse_dictionary(self.dictionary):
-            for run in compiled(UNSPACED_RUN).findall(simplify(entry.word)):
+        for word, frequency in _dictionary_entries(self.dictionary):
+            for run in compiled(UNSPACED_RUN).findall(simplify(word)):
                 # A low count would lose to the built-in words that the entry is meant to join.
                 enough = segmenter.suggest_freq(run)
-                segmenter.add_word(run, max(entry.frequency or 0, enough), None)
+                segmenter.add_word(run, max(frequency, enough), None)
         return segmenter.cut
+
+
+def _dictionary_entries(dictionary: str) -> Iterator[tuple[str, int]]:
+    """jieba's format has a word a line, then an optional count and tag."""
+    for line in dictionary.splitlines():
+        entry = compiled(_DICTIONARY_LINE).fullmatch(line.strip())
+        if entry and not entry["word"].startswith("#"):
+            yield entry["word"], int(entry["frequency"] or 0)
 
 
 def units(words: str) -> str:

@@ -15,7 +15,7 @@ _FAMILIES = (
     (r"big5|(?:cp|ms|windows)950", "cp950"),
     (r"^(?:x|cs)?gb|euccn|(?:cp|ms|windows)936|^chinese$", "gb18030"),
     (r"s(?:hift)?jis|mskanji|windows31j|(?:cp|ms|windows)932", "cp932"),
-    (r"eucjp|ujis", "euc_jp"),
+    (r"eucjp|eucjis|ujis", "euc_jp"),
     (r"euckr|ksc5601|uhc|(?:cp|ms|windows)949", "cp949"),
     (r"8\d591$|latin1$|ascii|^ansi", WESTERN),
     (r"88599$|latin5$", "cp1254"),

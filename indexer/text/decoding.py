@@ -1,4 +1,4 @@
-"""Bytes to text: by a byte order mark, then as UTF-8, then by declarations and a guess."""
+"""Bytes to text: by a byte order mark, then as UTF-8, then by declarations and a detector."""
 
 import codecs
 import re
@@ -7,7 +7,7 @@ from pathlib import Path
 from ..core.errors import InputError
 from .binary import binary_kind, wide_encoding
 from .charsets import codec_for, decode_as
-from .guessing import guess_encoding, reads_as_chinese
+from .detection import detect_encoding
 
 _HEADER_CHARSET = re.compile(r"charset\s*=\s*[\"']?\s*([\w.:-]{1,40})", re.IGNORECASE)
 _PAGE_CHARSET = re.compile(
@@ -18,23 +18,26 @@ _DECLARATION_BYTES = 64 * 1024
 _JAPANESE_ESCAPE = re.compile(rb"\x1b\$[B@][!-~]{2}")
 _SEVEN_BIT = ("iso2022_jp_ext", "iso2022_kr", "hz")
 _FEW_CHARACTERS = 16
-_ASCII = bytes(range(128))
+_CHANCE_LETTER = re.compile("[\u0250-\u07ff]")  # what a character of GBK may be, read as UTF-8
 
 
 def decode_html(body: bytes, content_type: str = "") -> str:
     """The page's true text, whatever its `Content-Type` and its own markup declare."""
-    return _decode(body, content_type, is_markup=True)
+    if wide := wide_encoding(body):
+        return _without_marks(body.decode(wide, "replace"))
+    return _without_marks(_decode_narrow(body.replace(b"\0", b""), content_type))
 
 
-def decode_text(body: bytes, content_type: str = "") -> str:
-    return _decode(body, content_type, is_markup=False)
+def decode_text(body: bytes) -> str:
+    """Text that declares no encoding, such as CSV and JSON."""
+    return _without_marks(decode_as(body, text_encoding(body)))
 
 
 def text_encoding(sample: bytes) -> str:
     """The codec for a file of plain text, from a part that may end within a character."""
     if wide := wide_encoding(sample):
         return wide
-    return "utf-8" if _is_mostly_utf8(sample) else guess_encoding(sample)
+    return "utf-8" if _is_mostly_utf8(sample) else detect_encoding(sample)
 
 
 def read_text_file(path: str | Path) -> str:
@@ -50,15 +53,11 @@ def read_text_file(path: str | Path) -> str:
     return re.sub("\r\r?\n|\r", "\n", decode_text(body))
 
 
-def _decode(body: bytes, content_type: str, *, is_markup: bool) -> str:
-    if wide := wide_encoding(body):
-        return body.decode(wide, "replace").replace("\0", "").lstrip("\ufeff")
-    if b"\0" in body:
-        body = body.replace(b"\0", b"")
-    return _decode_narrow(body, content_type, is_markup).lstrip("\ufeff")
+def _without_marks(text: str) -> str:
+    return text.replace("\0", "").lstrip("\ufeff")
 
 
-def _decode_narrow(body: bytes, content_type: str, is_markup: bool) -> str:
+def _decode_narrow(body: bytes, content_type: str) -> str:
     has_mark = body.startswith(codecs.BOM_UTF8)
     try:
         text = body.decode()
@@ -67,30 +66,25 @@ def _decode_narrow(body: bytes, content_type: str, is_markup: bool) -> str:
         unmarked = body.removeprefix(codecs.BOM_UTF8)
         if _is_mostly_utf8(unmarked, benefit=3 if has_mark else 0):
             return unmarked.decode(errors="replace")
-        declared = _declared(unmarked, content_type, is_markup)
+        declared = _declared(unmarked, content_type)
         legacy = [codec for codec in declared if codec not in ("utf-8", *_SEVEN_BIT)]
-        return decode_as(unmarked, guess_encoding(unmarked, legacy))
+        return decode_as(unmarked, detect_encoding(unmarked, legacy))
     if has_mark or len(body) - len(text) > _FEW_CHARACTERS:
         return text
-    codec = _valid_by_chance(body, text, content_type, is_markup)
-    return decode_as(body, codec).replace("\0", "") if codec else text
+    codec = _valid_by_chance(body, text, content_type)
+    return decode_as(body, codec) if codec else text
 
 
-def _valid_by_chance(body: bytes, text: str, content_type: str, is_markup: bool) -> str | None:
+def _valid_by_chance(body: bytes, text: str, content_type: str) -> str | None:
     """The true codec of seven-bit encodings, and of a word or two of GBK such as 学习."""
     if text.isascii():
         if "\x1b" not in text and "~{" not in text:
             return None
         if _JAPANESE_ESCAPE.search(body):
             return _SEVEN_BIT[0]
-        return next((c for c in _declared(body, content_type, is_markup) if c in _SEVEN_BIT), None)
-    text = body.translate(None, _ASCII).decode()  # the few characters that are left to search
-    if re.search("[\u0250-\u07ff]", text) and not re.search("[\u0800-\U0010ffff]", text):
-        declared = _declared(body, content_type, is_markup)
-        is_odd = re.search("[\u0250-\u036f\u0460-\u058f\u0700-\u07ff]", text)
-        if "gb18030" in declared or (is_odd and not declared and reads_as_chinese(body)):
-            return "gb18030"
-    return None
+        return next((c for c in _declared(body, content_type) if c in _SEVEN_BIT), None)
+    may_be_gbk = _CHANCE_LETTER.search(text) and max(text) < "\u0800"
+    return "gb18030" if may_be_gbk and "gb18030" in _declared(body, content_type) else None
 
 
 def _is_mostly_utf8(body: bytes, benefit: int = 0) -> bool:
@@ -99,15 +93,14 @@ def _is_mostly_utf8(body: bytes, benefit: int = 0) -> bool:
     valid_bytes = len(valid.encode())
     broken_bytes = whole - valid_bytes
     continuation_bytes = valid_bytes - len(valid)
-    if not benefit and broken_bytes + continuation_bytes < 24 and reads_as_chinese(body):
-        return whole == len(body) and not broken_bytes
     if not broken_bytes:
         return continuation_bytes + benefit > 0 or len(body) - whole != 1
+    if continuation_bytes < _FEW_CHARACTERS and not benefit and _CHANCE_LETTER.search(valid):
+        return False
     return continuation_bytes + benefit > broken_bytes
 
 
-def _declared(body: bytes, content_type: str, is_markup: bool) -> list[str]:
+def _declared(body: bytes, content_type: str) -> list[str]:
     names = _HEADER_CHARSET.findall(content_type)
-    if is_markup:
-        names += [name.decode() for name in _PAGE_CHARSET.findall(body, 0, _DECLARATION_BYTES)]
+    names += [name.decode() for name in _PAGE_CHARSET.findall(body, 0, _DECLARATION_BYTES)]
     return [codec for name in names[:4] if (codec := codec_for(name))]

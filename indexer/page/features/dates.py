@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..extractors.metadata import Metadata
+from ..extractors.extraction import Metadata
 from ..regions.layout import Layout
 from ..regions.main_text import Regions
 from ..wordlists import word_lists

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ...text.decoding import decode_text
+from ...text.decoding import decode_html
 from ..streams.stream import Damage, Stream
 
 
@@ -20,5 +20,5 @@ class Gap:
 
 def member_name(stored: bytes) -> str:
     """Archives name no encoding, and a name is too short to guess from, so GBK has the benefit."""
-    name = "/".join(decode_text(part, "charset=gbk") for part in stored.split(b"/"))
+    name = "/".join(decode_html(part, "charset=gbk") for part in stored.split(b"/"))
     return "/".join(part for part in name.replace("\\", "/").split("/") if part not in ("", "."))

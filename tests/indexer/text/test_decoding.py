@@ -1,5 +1,3 @@
-import sys
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -71,6 +69,8 @@ def test_text_after_much_ascii_is_found(text, encoding):
         ("Łódź", "iso8859-2", "latin2"),
         ("café", "utf-8", "gb2312"),
         ("Fee: £5 © 2001", "cp1252", ""),
+        ("All the Rest © 2000 - 2003", "cp1252", ""),
+        ("<b>»</b> For students", "cp1252", ""),
         ("Zażółć gęślą jaźń, proszę państwa", "cp1250", ""),
         ("新闻", "gbk", ""),
         ("新闻中心", "gbk", "iso-8859-1"),
@@ -98,12 +98,6 @@ def test_broken_bytes_cost_little(text, encoding, is_declared, broken):
     assert decoded.count(text) == 2
     assert text[:-1] in decoded[-len(text) - 2 :]
     assert "\0" not in decoded
-
-
-@pytest.mark.parametrize(("text", "encoding"), [SAMPLES[0], SAMPLES[2], SAMPLES[3], SAMPLES[7]])
-def test_the_second_detector_serves_where_the_first_has_no_wheel(monkeypatch, text, encoding):
-    monkeypatch.setitem(sys.modules, "chardetng_py", None)
-    assert decode_html(page(text * 2).encode(encoding)) == page(text * 2)
 
 
 @given(

@@ -13,6 +13,10 @@ TEXTS = {
     "fr": "Le port est fermé depuis lundi et les bateaux ne sont pas dans la rade.",
     "es": "El puerto está cerrado desde el lunes y los barcos no salen por la tormenta.",
     "it": "Il porto è chiuso e le navi non sono partite per la forza del vento.",
+    "sr": "Лука је затворена од понедељка због олује, а трајекти неће пловити до краја недеље.",
+    "bg": "Пристанището е затворено от понеделник и фериботите няма да пътуват до края на месеца.",
+    "sw": "Bandari imefungwa tangu Jumatatu kwa sababu ya dhoruba, na meli hazitasafiri wiki hii.",
+    "he": "הנמל סגור מאז יום שני בגלל הסערה, והמעבורות לא יפליגו עד סוף השבוע.",
 }
 
 
@@ -24,6 +28,15 @@ def test_the_text_beats_the_declaration(language, declared):
 
 def test_code_does_not_make_a_chinese_page_english():
     assert detect_language(CHINESE + " import numpy as np" * 15) == "zh"
+
+
+@pytest.mark.parametrize("title", ["新闻", "通知公告", "微博“益”起来", "Python 教程", "關於我們"])
+def test_a_short_chinese_title_is_chinese(title):
+    assert detect_language(title, "en") == "zh"
+
+
+def test_control_characters_are_passed_over():
+    assert detect_language(TEXTS["de"] + "\x01\x85\ufffe\ud800") == "de"
 
 
 def test_the_declaration_settles_what_the_text_cannot():

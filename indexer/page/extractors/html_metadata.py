@@ -1,38 +1,15 @@
 """What a page declares about itself: title, meta tags, JSON-LD and microdata."""
 
-import html
 import re
-from dataclasses import dataclass, field
 
 from ..regions.layout import Layout
+from .extraction import Metadata
 
 # Found by pattern, since much JSON-LD is not valid JSON.
 _LINKED_TYPE = re.compile(r'"@type"\s*:\s*\[?\s*"([^"]{1,80})"')
 _LINKED_DATE = re.compile(r'"(?:datePublished|uploadDate|datePosted)"\s*:\s*"([^"]{1,60})"')
 _DATE_PROPERTIES = ("datePublished", "dateCreated", "datePosted", "uploadDate")
 _LONGEST_TITLE = 1000
-_LONGEST_META = 1000
-
-
-@dataclass(slots=True)
-class Metadata:
-    title: str = ""
-    base: str = ""
-    lang: str = ""
-    meta: dict[str, str] = field(default_factory=dict)  # by lower-case name; the first one wins
-    types: list[str] = field(default_factory=list)  # of schema.org
-    properties: list[str] = field(default_factory=list)
-    dates: list[str] = field(default_factory=list)  # said to be of publication
-    times: list[tuple[int, str]] = field(default_factory=list)  # line and value of each <time>
-
-    @property
-    def description(self) -> str:
-        return self.first("description", "og:description", "twitter:description")
-
-    def first(self, *names: str) -> str:
-        """The content of the first of these meta tags that has any."""
-        content = next(filter(None, map(self.meta.get, names)), "")
-        return " ".join(html.unescape(content[:_LONGEST_META]).split())
 
 
 def read_metadata(layout: Layout, lang: str) -> Metadata:

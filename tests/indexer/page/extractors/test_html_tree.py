@@ -1,6 +1,6 @@
 import pytest
 
-from genrefacet.indexer.page.extractors.nesting import tame
+from genrefacet.indexer.page.extractors.html_tree import tame
 from support.pages import parse
 
 

@@ -1,0 +1,39 @@
+"""What every extractor gives, whatever the format."""
+
+import html
+from dataclasses import dataclass, field
+
+from ..regions.layout import Layout
+
+_LONGEST_META = 1000
+
+
+@dataclass(slots=True)
+class Metadata:
+    title: str = ""
+    base: str = ""
+    lang: str = ""
+    meta: dict[str, str] = field(default_factory=dict)  # by lower-case name; the first one wins
+    types: list[str] = field(default_factory=list)  # of schema.org
+    properties: list[str] = field(default_factory=list)
+    dates: list[str] = field(default_factory=list)  # said to be of publication
+    times: list[tuple[int, str]] = field(default_factory=list)  # line and value of each <time>
+
+    @property
+    def description(self) -> str:
+        return self.first("description", "og:description", "twitter:description")
+
+    def first(self, *names: str) -> str:
+        """The content of the first of these meta tags that has any."""
+        content = next(filter(None, map(self.meta.get, names)), "")
+        return " ".join(html.unescape(content[:_LONGEST_META]).split())
+
+
+@dataclass(frozen=True, slots=True)
+class Extraction:
+    """A format without markup needs only its lines, from `lay_out_text`. All are main text."""
+
+    layout: Layout
+    metadata: Metadata = field(default_factory=Metadata)
+    html: str | None = None
+    html_size: int = 0  # in UTF-8 bytes

@@ -1,0 +1,57 @@
+"""The extractor for HTML: decoded, parsed once, and laid out in lines."""
+
+import re
+from contextlib import suppress
+
+from ...core.errors import UnusablePageError
+from ...core.records import RawPage
+from ...text.binary import binary_kind
+from ...text.decoding import decode_html
+from ..regions.layout import lay_out
+from .extraction import Extraction
+from .html_metadata import read_metadata
+from .html_tree import parse_html
+
+_CLEARLY_UTF8 = 16  # continuation bytes; fewer may be another encoding that is valid by chance
+_SELF_CLOSED = re.compile(rb"<(script|title|style|textarea|iframe)(?=[\s/])[^<>]*+(?<=/)>", re.I)
+# Tag managers' snippets hold one, anywhere in a page. A fixed start keeps the search quick.
+_SELF_CLOSED_FRAME = re.compile(rb"<iframe\s[^<>]*+(?<=/)>")
+_TITLE_TEXT = re.compile(rb"<title(?:\s[^<>]*+)?>[^<]*+", re.I)
+_TITLE_END = re.compile(rb"</title[\s>]", re.I)
+
+
+def extract_html(raw: RawPage) -> Extraction:
+    html, encoded = _decoded(raw)
+    root = parse_html(encoded)
+    layout = lay_out(root)
+    is_suspect = (
+        not layout.lines or "xhtml" in raw.content_type or _SELF_CLOSED_FRAME.search(encoded)
+    )
+    if is_suspect and (closed := _close_raw_text(encoded)) != encoded:
+        root = parse_html(closed)
+        layout = lay_out(root)
+    metadata = read_metadata(layout, root.attributes.get("lang") or "")
+    layout.unseen.clear()  # frees the tree, whose memory the next page then takes
+    return Extraction(layout, metadata, html, len(encoded)) if encoded else Extraction(layout)
+
+
+def _decoded(raw: RawPage) -> tuple[str | None, bytes]:
+    """The HTML as text, and in UTF-8 for the parser."""
+    body = raw.html
+    if not isinstance(body, bytes):
+        return body, (body or "").removeprefix("\ufeff").encode(errors="replace")
+    if kind := binary_kind(body):
+        raise UnusablePageError(f"{kind}, not a page")
+    with suppress(UnicodeDecodeError):
+        html = body.decode()
+        # Most pages are plainly UTF-8 already, and encoding them again is a sixth of a parse.
+        if len(body) - len(html) > _CLEARLY_UTF8 and b"\0" not in body and html[0] != "\ufeff":
+            return html, body
+    html = decode_html(body, raw.content_type)
+    return html, html.encode(errors="replace")
+
+
+def _close_raw_text(html: bytes) -> bytes:
+    """With end tags for XHTML's <script/> and an open <title>, which swallow all that follows."""
+    html = _SELF_CLOSED.sub(rb"\g<0></\1>", html)
+    return html if _TITLE_END.search(html) else _TITLE_TEXT.sub(rb"\g<0></title>", html)
