@@ -8,7 +8,7 @@ from support.documents import filled_store, make_document
 from support.paths import EXAMPLES
 
 
-def test_enrich_labels_html_and_plain_text():
+def test_enricher_html_and_plain_text():
     html = (EXAMPLES / "crawl/www.county.example/health/bird-flu-faq.html").read_bytes()
     document = api.enrich("http://www.county.example/health/bird-flu-faq.html", html)
     assert (document["genre"], document["lang"], document["site"]) == (

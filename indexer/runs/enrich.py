@@ -1,6 +1,6 @@
 """Labelling every document of someone else's index, and taking the labels out again.
 
-Resuming needs no checkpoint: a document whose stamp is still good is neither parsed nor written.
+Resuming needs no checkpoint: a document with a current enrichment is not parsed or written.
 """
 
 import time
@@ -26,12 +26,12 @@ from ..relabel.overrides import Overrides
 from ..stores import shelved
 from ..stores.foreign.documents import ForeignDocument, scroll
 from ..stores.foreign.enriched_index import EnrichedIndex
-from ..stores.foreign.filter_dsl import STAMPED, Clause
-from ..stores.foreign.stamp import Stamp
-from ..stores.foreign.stamp_writer import Result, Revise, Stamper, result_of
+from ..stores.foreign.enrichment import Enrichment
+from ..stores.foreign.enrichment_writer import EnrichmentWriter, Result, Revise, result_of
+from ..stores.foreign.filter_dsl import ENRICHED, Clause
 from ..stores.foreign.targets import Targets
 from .document_builder import DocumentBuilder
-from .enrich_labels import Labelling, Stamps
+from .enricher import Enricher, Labelling
 
 _EVERY_DOCUMENT = {"match_all": {}}
 _COMMIT_SECONDS = 10.0
@@ -106,7 +106,7 @@ class _Run:
 
     def remove(self) -> None:
         """The corrections stay beside the index, for a later run to bring back."""
-        revisions = ((hit, _no_stamp) for hit in self._hits(_EVERY_DOCUMENT))
+        revisions = ((hit, _no_enrichment) for hit in self._hits(_EVERY_DOCUMENT))
         if self.options.dry_run:
             self._foresee(revisions)
             return
@@ -116,15 +116,15 @@ class _Run:
     def _write(
         self, revisions: Iterable[tuple[ForeignDocument, Revise]], commit: Callable[[], object]
     ) -> None:
-        with closing(Stamper(self.index.connection, self._targets, self._count)) as stamper:
+        with closing(EnrichmentWriter(self.index.connection, self._targets, self._count)) as writer:
             due = time.monotonic() + _COMMIT_SECONDS
             for hit, revise in revisions:
-                stamper.write(hit, revise)
+                writer.write(hit, revise)
                 if time.monotonic() >= due:
-                    stamper.flush()
+                    writer.flush()
                     commit()
                     due = time.monotonic() + _COMMIT_SECONDS
-            stamper.flush()
+            writer.flush()
             commit()
 
     def _foresee(self, revisions: Iterable[tuple[ForeignDocument, Revise]]) -> None:
@@ -150,13 +150,13 @@ class _Run:
     def _revisions(
         self, fields: Fields, labelling: Labelling, overrides: Callable[[], Overrides]
     ) -> Iterator[tuple[ForeignDocument, Revise]]:
-        stamps = Stamps(fields, labelling, self._targets, overrides)
-        missing = {"bool": {"must_not": [STAMPED]}}
+        enricher = Enricher(fields, labelling, self._targets, overrides)
+        missing = {"bool": {"must_not": [ENRICHED]}}
         hits = self._hits(missing if self.options.only_missing else _EVERY_DOCUMENT)
-        for hit, labelled in stamps.for_all(hits, self.options.workers):
-            if isinstance(labelled, Stamp):
+        for hit, labelled in enricher.for_all(hits, self.options.workers):
+            if isinstance(labelled, Enrichment):
                 self.genres[overrides().apply(labelled.card).labels[GENRE].value] += 1
-            yield hit, partial(stamps.revise, labelled)
+            yield hit, partial(enricher.revise, labelled)
 
 
 def _checked_fields(index: EnrichedIndex, targets: Targets, given: Fields | None) -> Fields:
@@ -185,5 +185,5 @@ def _stands_in_source(index: EnrichedIndex, path: str) -> bool:
     return not hits or any(any(strings_at(hit.source, path)) for hit in hits)
 
 
-def _no_stamp(_: ForeignDocument) -> None:
+def _no_enrichment(_: ForeignDocument) -> None:
     return None

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from html import unescape
 
 from ...indexer.core.fields import Fields
-from ...indexer.stores.foreign.stamp import KEY
+from ...indexer.stores.foreign.enrichment import KEY
 from ..rank.ordering import Slot
 from ..retrieve.given_hits import ForeignHit
 from ..retrieve.upstream.client_search import ClientSearch
@@ -30,8 +30,8 @@ class UpstreamHitBuilder:
         self._words = search.query.longest_words
 
     def __call__(self, found: RawHit, slot: Slot | None) -> RerankedHit:
-        stamp, fields = found.stamp, fields_of(found, self._fields)
-        assert stamp
+        enrichment, fields = found.enrichment, fields_of(found, self._fields)
+        assert enrichment
         url, title, text = _texts(found, fields)
         marked = ""
         if "highlight" in found.hit:
@@ -43,7 +43,7 @@ class UpstreamHitBuilder:
             title=title,
             snippet=marked or quick_snippet(text, self._words),
             score=found.score or 0.0,
-            labels=stamp.card.labels,
+            labels=enrichment.card.labels,
             duplicates=slot.duplicates if slot else 0,
             explanation=self._explanation(slot),
             extra=_slimmed(found, fields),

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...indexer.core.limits import MAX_BODY_BYTES
-from ...indexer.stores.foreign import exact_json
-from ...indexer.stores.foreign.stamp import KEY
+from ...indexer.elastic import exact_json
+from ...indexer.stores.foreign.enrichment import KEY
 from .messages import Request, header
 from .url_parameters import Parameters, read_parameters
 

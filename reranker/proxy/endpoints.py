@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from ...indexer.core.errors import GenrefacetError, InputError
-from ...indexer.stores.foreign import exact_json
+from ...indexer.elastic import exact_json
 from ...indexer.text.analyzer import Analyzer
 from ..query.interpretation import read_query
 from ..query.options import SearchOptions

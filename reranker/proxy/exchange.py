@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ...indexer.stores.foreign import exact_json
-from ...indexer.stores.foreign.stamp import KEY
+from ...indexer.elastic import exact_json
+from ...indexer.stores.foreign.enrichment import KEY
 from ..retrieve.upstream.client_search import CannotRerankError
 from ..retrieve.upstream.raw_hits import EMPTY, Members, decode, each_members, members
 from .messages import Headers, Reply, Request, header

@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from ...indexer.stores.foreign.stamp import KEY
+from ...indexer.stores.foreign.enrichment import KEY
 from ..pipeline import present, rank
 from ..present.upstream_hits import UpstreamHitBuilder
 from ..rank.ordering import Slot
@@ -104,9 +104,9 @@ async def _listed(
     if search.plain and head:
         clause, skipped = all_of(clause, none_of(among(one for one, _ in head))), len(head)
     rest = await searcher.top(clause, last - first, start=first - skipped, whole=True)
-    known = {one.key: one.stamp for one in (*window.hits, *window.others)}
+    known = {one.key: one.enrichment for one in (*window.hits, *window.others)}
     for one in rest:
-        one.stamp = one.stamp or known.get(one.key)
+        one.enrichment = one.enrichment or known.get(one.key)
     return [*head[start:end], *((one, None) for one in rest)]
 
 

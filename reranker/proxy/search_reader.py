@@ -6,8 +6,8 @@ from typing import Any
 
 from ...indexer.core.errors import InputError
 from ...indexer.core.selection import Filters
+from ...indexer.stores.foreign.enrichment import KEY
 from ...indexer.stores.foreign.filter_dsl import passing
-from ...indexer.stores.foreign.stamp import KEY
 from ...indexer.text.analyzer import Analyzer
 from ..query.interpretation import Interpretation, read_query
 from ..query.options import PAGE_SIZE, SearchOptions, build_options

@@ -11,9 +11,9 @@ from ...indexer.classify.labeller import Labeller
 from ...indexer.core.document import Capture
 from ...indexer.core.records import RawPage
 from ...indexer.runs.document_builder import DocumentBuilder
-from ...indexer.runs.enrich_labels import Labelled, Labelling, Task
+from ...indexer.runs.enricher import Labelled, Labelling, Task
 from ...indexer.runs.workers import WorkerPool, all_cores
-from ...indexer.stores.foreign.stamp import Stamp
+from ...indexer.stores.foreign.enrichment import Enrichment
 from .messages import Headers
 
 _CREDENTIALS = (b"authorization", b"cookie", b"es-security-runas-user", b"x-api-key")
@@ -34,27 +34,27 @@ class SpotLabeller:
         self._labeller = labeller
         self._pool: WorkerPool | None = None
         self._secret = secrets.token_bytes(16)
-        self._remembered: OrderedDict[bytes, Stamp | None] = OrderedDict()
+        self._remembered: OrderedDict[bytes, Enrichment | None] = OrderedDict()
 
-    async def label(self, pages: Sequence[RawPage], headers: Headers) -> list[Stamp | None]:
+    async def label(self, pages: Sequence[RawPage], headers: Headers) -> list[Enrichment | None]:
         """None for a page that has nothing to read."""
         caller = repr([pair for pair in headers if pair[0] in _CREDENTIALS])
         keys = [self._key(caller, page) for page in pages]
-        stamps = {key: self._remembered[key] for key in keys if key in self._remembered}
-        new = {key: page for key, page in zip(keys, pages, strict=True) if key not in stamps}
-        stamps.update(zip(new, await self._stamps(list(new.values())), strict=True))
-        for key, stamp in stamps.items():
-            self._remembered[key] = stamp
+        enrichments = {key: self._remembered[key] for key in keys if key in self._remembered}
+        new = {key: page for key, page in zip(keys, pages, strict=True) if key not in enrichments}
+        enrichments.update(zip(new, await self._enrichments(list(new.values())), strict=True))
+        for key, enrichment in enrichments.items():
+            self._remembered[key] = enrichment
             self._remembered.move_to_end(key)
         while len(self._remembered) > _REMEMBERED:
             self._remembered.popitem(last=False)
-        return [stamps[key] for key in keys]
+        return [enrichments[key] for key in keys]
 
     def close(self) -> None:
         if self._pool:
             self._pool.close()
 
-    async def _stamps(self, pages: Sequence[RawPage]) -> list[Stamp | None]:
+    async def _enrichments(self, pages: Sequence[RawPage]) -> list[Enrichment | None]:
         if not self._pool:
             work = Labelling(DocumentBuilder(labeller=self._labeller), fields="", name="")
             workers = min(all_cores(), _MOST_WORKERS)
@@ -62,7 +62,7 @@ class SpotLabeller:
         tasks = [Task(page, Capture()) for page in pages]
         batches = (tasks[at : at + _BATCH] for at in range(0, len(tasks), _BATCH))
         done = await asyncio.gather(*map(asyncio.wrap_future, map(self._pool.submit, batches)))
-        return [_stamp(labelled) for batch in done for labelled in batch]
+        return [_enrichment(labelled) for batch in done for labelled in batch]
 
     def _key(self, caller: str, page: RawPage) -> bytes:
         digest = hashlib.blake2b(key=self._secret, digest_size=16)
@@ -71,7 +71,7 @@ class SpotLabeller:
         return digest.digest()
 
 
-def _stamp(labelled: Labelled | None) -> Stamp | None:
-    if not isinstance(labelled, Stamp):
+def _enrichment(labelled: Labelled | None) -> Enrichment | None:
+    if not isinstance(labelled, Enrichment):
         return None
     return replace(labelled, card=replace(labelled.card, predictions={}))  # only labels are used

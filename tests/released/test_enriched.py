@@ -5,7 +5,7 @@ import json
 import pytest
 
 from genrefacet.indexer.core.location import Location
-from genrefacet.indexer.stores.foreign.stamp import STAMP_VERSION
+from genrefacet.indexer.stores.foreign.enrichment import ENRICHMENT_VERSION
 from released import FOLDER
 from support.foreign import FIELDS, Application
 from support.proxying import proxying, send
@@ -25,7 +25,7 @@ def application(request, server_location):
 
 
 def test_the_current_format_has_a_fixture():
-    assert (FOLDER / f"enriched-{STAMP_VERSION}.json").is_file()
+    assert (FOLDER / f"enriched-{ENRICHMENT_VERSION}.json").is_file()
 
 
 def test_the_proxy_reads_the_labels_and_gives_every_promised_field(application, server_url):

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from genrefacet.indexer.core.location import Location
-from genrefacet.indexer.stores.foreign.stamp import KEY, Stamp, mapping_for
+from genrefacet.indexer.stores.foreign.enrichment import KEY, Enrichment, mapping_for
 from genrefacet.indexer.stores.protocol import SearchRequest
 from genrefacet.reranker.pipeline import rerank, search
 from genrefacet.reranker.proxy.upstream import Upstream
@@ -53,7 +53,9 @@ def hits(store):
             "title": one.id,
             "published": one.published,
             "score": one.score,
-            KEY: Stamp(cards[one.id], "en", one.published, 0, "url=url,title=title", "").to_json(),
+            KEY: Enrichment(
+                cards[one.id], "en", one.published, 0, "url=url,title=title", ""
+            ).to_json(),
         }
         for one in matches.candidates
     ]

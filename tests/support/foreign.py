@@ -54,8 +54,8 @@ class Application:
         }
 
     def labels(self, facet="genre"):
-        stamps = {id: hit["_source"].get("genrefacet", {}) for id, hit in self.hits().items()}
-        return {id: stamp.get(facet) for id, stamp in stamps.items()}
+        enrichments = {id: hit["_source"].get("genrefacet", {}) for id, hit in self.hits().items()}
+        return {id: enrichment.get(facet) for id, enrichment in enrichments.items()}
 
 
 def article(number, word="river"):

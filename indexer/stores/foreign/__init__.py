@@ -3,7 +3,5 @@
 - `enriched_index.EnrichedIndex` offers it to relabelling, as a store offers its own pages.
 - `targets` refuses an index that an update would damage, and maps our fields.
 - `documents` reads its documents, and `filter_dsl` selects them.
-- `stamp` is what we add to a document, and `stamp_writer` writes that without a lost update.
+- `enrichment` is what we add to a document, and `enrichment_writer` writes it with no lost update.
 """
-
-from ...elastic import exact_json as exact_json

@@ -1,4 +1,4 @@
-"""Someone else's index as relabelling sees it: a page for each document that has our stamp."""
+"""Someone else's index as relabelling sees it: a page for each document that has our enrichment."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
@@ -19,9 +19,9 @@ from ..labelled_index import CardWriter
 from ..server.companion import Companion, ServerLog, ServerShelf
 from ..shelved import stored_analyzer
 from .documents import ForeignDocument, scroll
-from .filter_dsl import STAMPED, Clause, matching, passing
-from .stamp import KEY, Stamp, check_version, read_stamp
-from .stamp_writer import Result, Stamper
+from .enrichment import KEY, Enrichment, check_version, read_enrichment
+from .enrichment_writer import EnrichmentWriter, Result
+from .filter_dsl import ENRICHED, Clause, matching, passing
 from .targets import Targets
 
 _FIELDS = "enriched-fields"
@@ -78,7 +78,7 @@ class EnrichedIndex:
 
     def _other_name(self) -> str | None:
         """The name under which its documents were enriched, if that is not this one."""
-        body = {"query": STAMPED, "size": 1, "_source": [f"{KEY}._about.name"]}
+        body = {"query": ENRICHED, "size": 1, "_source": [f"{KEY}._about.name"]}
         for hit in self.connection.search([body])[0]["hits"]["hits"]:
             name = hit["_source"].get(KEY, {}).get("_about", {}).get("name")
             return name if name != self.connection.index else None
@@ -107,7 +107,7 @@ class EnrichedIndex:
         targets.check_may_update()
         with (
             self._companion.lease(wait) as lease,
-            closing(_StampWriter(self.connection, targets, lease)) as writer,
+            closing(_EnrichedCardWriter(self.connection, targets, lease)) as writer,
         ):
             self.connection.refresh()  # scans must see what a killed holder had written
             yield writer
@@ -116,8 +116,8 @@ class EnrichedIndex:
         self.connection.close()
 
     def _cards(self, query: Clause) -> Iterator[Card]:
-        stamps = map(read_stamp, scroll(self.connection, query, only=KEY))
-        return (stamp.card for stamp in stamps if stamp)
+        enrichments = map(read_enrichment, scroll(self.connection, query, only=KEY))
+        return (enrichment.card for enrichment in enrichments if enrichment)
 
     def _documents(self, query: Clause) -> Iterator[Document]:
         """We keep no copy of their pages, so they are parsed again."""
@@ -125,18 +125,18 @@ class EnrichedIndex:
 
         analyzer = stored_analyzer(self)
         for hit in scroll(self.connection, query):
-            if stamp := read_stamp(hit):
+            if enrichment := read_enrichment(hit):
                 with suppress(UnusablePageError):  # their application has emptied it since
-                    page = parse_page(hit.raw_page(read_fields(stamp.fields)), analyzer)
-                    yield Document(stamp.card, page)
+                    page = parse_page(hit.raw_page(read_fields(enrichment.fields)), analyzer)
+                    yield Document(enrichment.card, page)
 
 
-class _StampWriter:
+class _EnrichedCardWriter:
     def __init__(self, connection: Connection, targets: Targets, lease: Lease) -> None:
         self._connection = connection
         self._lease = lease
         self._failed: list[Failed] = []
-        self._stamper = Stamper(connection, targets, self._note, before_sending=lease.check)
+        self._writer = EnrichmentWriter(connection, targets, self._note, before_sending=lease.check)
 
     def update(self, cards: Iterable[Card]) -> None:
         for batch in batches(cards):
@@ -144,37 +144,37 @@ class _StampWriter:
             for card in batch:
                 by_id.setdefault(card.id, []).append(card)
             for hit in scroll(self._connection, _with_ids(list(by_id))):
-                self._stamper.write(hit, partial(_revised, by_id))
+                self._writer.write(hit, partial(_revised, by_id))
 
     def commit(self) -> list[Failed]:
-        self._stamper.flush()
+        self._writer.flush()
         self._lease.check()
         self._connection.refresh()
         failed, self._failed = self._failed, []
         return failed
 
     def close(self) -> None:
-        self._stamper.close()
+        self._writer.close()
 
     def _note(self, result: Result) -> None:
         if isinstance(result, Failed):
             self._failed.append(result)
 
 
-def _revised(by_id: dict[str, list[Card]], hit: ForeignDocument) -> Stamp | None:
-    """A document that has lost its stamp meanwhile gets its corrections from the next `enrich`."""
-    stamp = read_stamp(hit)
-    if stamp is None or stamp.card.id not in by_id:
-        return stamp
-    cards = by_id[stamp.card.id]
+def _revised(by_id: dict[str, list[Card]], hit: ForeignDocument) -> Enrichment | None:
+    """A document that lost its enrichment meanwhile gets its corrections at the next `enrich`."""
+    enrichment = read_enrichment(hit)
+    if enrichment is None or enrichment.card.id not in by_id:
+        return enrichment
+    cards = by_id[enrichment.card.id]
     for card in cards:
-        if card.capture.digest == stamp.card.capture.digest:
-            return replace(stamp, card=card)
+        if card.capture.digest == enrichment.card.capture.digest:
+            return replace(enrichment, card=card)
     # Another document at the same URL takes the overrides, and keeps its own predictions.
     predicted = winning_labels(cards[-1].predictions)
     imposed = {facet: one for facet, one in cards[-1].labels.items() if predicted.get(facet) != one}
-    labels = winning_labels(stamp.card.predictions) | imposed
-    return replace(stamp, card=replace(stamp.card, labels=labels))
+    labels = winning_labels(enrichment.card.predictions) | imposed
+    return replace(enrichment, card=replace(enrichment.card, labels=labels))
 
 
 def _with_ids(ids: Sequence[str]) -> Clause:

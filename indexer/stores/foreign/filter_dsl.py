@@ -1,4 +1,4 @@
-"""Filters and queries in terms of our stamps and of their fields."""
+"""Filters and queries in terms of our enrichments and of their fields."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -8,11 +8,11 @@ from ...core.fields import Fields
 from ...core.selection import Filters
 from ...elastic.connection import Connection
 from ...text.query_syntax import Query
-from .stamp import HOST_SUFFIXES, KEY
+from .enrichment import HOST_SUFFIXES, KEY
 
 Clause = dict[str, Any]
 
-STAMPED: Clause = {"exists": {"field": f"{KEY}.id"}}
+ENRICHED: Clause = {"exists": {"field": f"{KEY}.id"}}
 
 
 def passing(filters: Filters) -> Clause:
@@ -22,7 +22,7 @@ def passing(filters: Filters) -> Clause:
             "An enriched index keeps no features and no crawl dates. "
             "Filter it by label, site, language or date of publication."
         )
-    clauses = [STAMPED]
+    clauses = [ENRICHED]
     for facet, values in filters.labels.items():
         children = [{"prefix": {f"{KEY}.{facet}": f"{value}/"}} for value in values]
         clauses.append(_any([{"terms": {f"{KEY}.{facet}": values}}, *children]))

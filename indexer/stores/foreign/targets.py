@@ -9,7 +9,7 @@ import orjson
 from ...core.errors import StoreError
 from ...elastic.connection import Connection
 from ...elastic.refusals import ServerError, error_reason, error_type, refusal
-from .stamp import KEY, check_version, mapping_for
+from .enrichment import KEY, check_version, mapping_for
 
 NO_PIPELINE = "_none"
 _SYNTHETIC_MODES = ("time_series", "logsdb")

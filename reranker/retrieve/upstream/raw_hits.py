@@ -14,8 +14,8 @@ from msgspec import Raw
 
 from ....indexer.core.fields import Fields, read_fields
 from ....indexer.stores.foreign.documents import ForeignDocument
+from ....indexer.stores.foreign.enrichment import KEY, Enrichment, read_enrichment
 from ....indexer.stores.foreign.filter_dsl import Clause
-from ....indexer.stores.foreign.stamp import KEY, Stamp, read_stamp
 
 Members = dict[str, Any]  # of a JSON object; each is Raw until we replace it
 Key = tuple[str, str, str | None]  # index, id and routing
@@ -55,15 +55,17 @@ class RawHit:
     score: float | None
     hit: Members
     source: Members
-    stamp: Stamp | None
+    enrichment: Enrichment | None
     whole: bool  # `hit` is just what the caller asked for
 
     @classmethod
     def of(cls, hit: Members, *, whole: bool) -> "RawHit":
         key = (decode(hit["_index"]), decode(hit["_id"]), decode(hit.get("_routing", _NULL)))
         source = members(hit.get("_source", EMPTY))
-        stamp = read_stamp(ForeignDocument(*key, 0, 0, {KEY: decode(source.get(KEY, _NULL))}))
-        return cls(key, decode(hit.get("_score", _NULL)), hit, source, stamp, whole)
+        enrichment = read_enrichment(
+            ForeignDocument(*key, 0, 0, {KEY: decode(source.get(KEY, _NULL))})
+        )
+        return cls(key, decode(hit.get("_score", _NULL)), hit, source, enrichment, whole)
 
     def document(self, most_bytes: int | None = None) -> ForeignDocument:
         """With `most_bytes`, a longer text may be cut short."""
@@ -78,7 +80,7 @@ class RawHit:
         return decode(_opening(self.source.get(name, _NULL), most_bytes))
 
     def label(self, facet: str) -> str:
-        label = self.stamp and self.stamp.card.labels.get(facet)
+        label = self.enrichment and self.enrichment.card.labels.get(facet)
         return label.value if label else ""
 
     def complete(self, fetched: "RawHit") -> None:
@@ -138,6 +140,6 @@ def none_of(*clauses: Clause) -> Clause:
 
 def fields_of(found: RawHit | None, given: Fields | None) -> Fields | None:
     """The fields that a hit's labels were made from, if it says, or else those given."""
-    if found and found.stamp and found.stamp.fields:
-        return read_fields(found.stamp.fields)
+    if found and found.enrichment and found.enrichment.fields:
+        return read_fields(found.enrichment.fields)
     return given

@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any
 
-from ....indexer.stores.foreign.filter_dsl import STAMPED, Clause
-from ....indexer.stores.foreign.stamp import KEY
+from ....indexer.stores.foreign.enrichment import KEY
+from ....indexer.stores.foreign.filter_dsl import ENRICHED, Clause
 from .client_search import FETCH_KEYS, ClientSearch, as_list
 from .raw_hits import Members, RawHit, all_of, among, decode, hits_in
 
@@ -21,7 +21,7 @@ class UpstreamSearcher:
         self._ask, self._search = ask, search
         self._turns = asyncio.Semaphore(_AT_ONCE)
         self._body = {k: v for k, v in search.body.items() if k not in _FIRST_REQUEST_ONLY}
-        self._source = _with_stamp(search.body)
+        self._source = _with_enrichment(search.body)
         # For hits that are not whole yet, the request that found them.
         self._origins: dict[RawHit, dict[str, Any]] = {}
 
@@ -85,7 +85,7 @@ class UpstreamSearcher:
         return [RawHit.of(hit, whole=False) for hit in hits_in(await self.ask(body))]
 
     async def any_labelled(self, facet: str | None = None) -> RawHit | None:
-        clause = {"exists": {"field": f"{KEY}.{facet}_source"}} if facet else STAMPED
+        clause = {"exists": {"field": f"{KEY}.{facet}_source"}} if facet else ENRICHED
         return next(iter(await self.documents(clause, 1, [KEY])), None)
 
     def _page(self, clause: Clause | None, start: int, size: int) -> dict[str, Any]:
@@ -121,7 +121,7 @@ class UpstreamSearcher:
             one.hit.pop("_source", None)
 
 
-def _with_stamp(body: Mapping[str, Any]) -> Any:
+def _with_enrichment(body: Mapping[str, Any]) -> Any:
     """How one request can fetch both the labels and the caller's `_source`.
 
     True if that holds them anyway; else a wider filter and whether any `_source` was wanted; or

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from ....indexer.core.schemes import GENRE, TOPIC
-from ....indexer.stores.foreign.filter_dsl import STAMPED, Clause
-from ....indexer.stores.foreign.stamp import KEY
+from ....indexer.stores.foreign.enrichment import KEY
+from ....indexer.stores.foreign.filter_dsl import ENRICHED, Clause
 from .client_search import ClientSearch
 from .raw_hits import (
     BEST,
@@ -25,7 +25,7 @@ from .searcher import UpstreamSearcher
 
 SITE = "site"
 MOST_SITES = 20
-UNSTAMPED = none_of(STAMPED)
+UNENRICHED = none_of(ENRICHED)
 
 _OURS = "genrefacet-survey"
 _MOST_VALUES = 1000
@@ -47,7 +47,7 @@ class Survey:
 
 def in_play(search: ClientSearch) -> Clause | None:
     """A document without labels may yet pass the filters."""
-    return search.passing and any_of([search.passing, UNSTAMPED])
+    return search.passing and any_of([search.passing, UNENRICHED])
 
 
 async def survey(searcher: UpstreamSearcher, search: ClientSearch, window: int) -> Survey:

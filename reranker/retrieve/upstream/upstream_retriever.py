@@ -8,7 +8,7 @@ from typing import TypeVar
 from ....indexer.core.document import Card
 from ....indexer.core.schemes import GENRE
 from ....indexer.core.urls import host_of
-from ....indexer.stores.foreign.filter_dsl import STAMPED, passing
+from ....indexer.stores.foreign.filter_dsl import ENRICHED, passing
 from ....indexer.stores.protocol import Candidate, Matches
 from ...rank.ordering import Slot
 from ...rank.views import commonest_first
@@ -69,7 +69,7 @@ class UpstreamRetriever(Retriever):
         return [self._admit(found) for found in self._fetching.result()]
 
     def cards(self, ids: Sequence[str]) -> Mapping[str, Card]:
-        return {id: stamp.card for id in ids if (stamp := self._hits[int(id)].stamp)}
+        return {id: enrichment.card for id in ids if (enrichment := self._hits[int(id)].enrichment)}
 
     def hit_in(self, slot: Slot) -> RawHit:
         return self._hits[int(slot.candidate.id)]
@@ -79,7 +79,7 @@ class UpstreamRetriever(Retriever):
 
     async def _best(self, batch: Batch) -> list[RawHit]:
         clause = all_of(
-            self._search.passing or STAMPED,
+            self._search.passing or ENRICHED,
             batch.filters and passing(batch.filters),
             none_of(*map(passing, batch.exclusions)) if batch.exclusions else None,
         )
@@ -88,20 +88,20 @@ class UpstreamRetriever(Retriever):
     def _admit(self, found: Sequence[RawHit]) -> list[Candidate]:
         """A hit that comes again is the same candidate, with its first score."""
         for one in found:
-            if one.stamp and one.key not in self._candidates:
-                place, genre = len(self._hits), one.stamp.card.labels[GENRE]
+            if one.enrichment and one.key not in self._candidates:
+                place, genre = len(self._hits), one.enrichment.card.labels[GENRE]
                 self._hits.append(one)
                 self._candidates[one.key] = Candidate(
                     str(place),
                     max(one.score or 0, _LEAST_SCORE) if self._scored else score_at(place),
                     genre.value,
                     one.label(self._search.options.group_by),
-                    host_of(one.stamp.card.url),
-                    one.stamp.signature,
-                    one.stamp.published,
+                    host_of(one.enrichment.card.url),
+                    one.enrichment.signature,
+                    one.enrichment.published,
                     genre.confidence,
                 )
-        candidates = [self._candidates[one.key] for one in found if one.stamp]
+        candidates = [self._candidates[one.key] for one in found if one.enrichment]
         if self._search.options.sort == "date" and not self.presorted:
             candidates.sort(key=lambda one: one.published or "", reverse=True)
         return candidates

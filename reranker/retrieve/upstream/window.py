@@ -10,16 +10,16 @@ from ....indexer.core.fields import Fields
 from ....indexer.core.records import RawPage
 from ....indexer.core.schemes import GENRE, TOPIC
 from ....indexer.core.urls import host_of, page_id, site_of
+from ....indexer.stores.foreign.enrichment import Enrichment
 from ....indexer.stores.foreign.filter_dsl import Clause
-from ....indexer.stores.foreign.stamp import Stamp
 from ..given_labels import UNKNOWN_LABELS
 from ..given_retriever import passes
 from .client_search import CannotRerankError, ClientSearch
 from .raw_hits import Members, RawHit, among, any_of, fields_of
 from .searcher import UpstreamSearcher
-from .survey import SITE, UNSTAMPED, Survey, in_play, survey
+from .survey import SITE, UNENRICHED, Survey, in_play, survey
 
-LabelPages = Callable[[Sequence[RawPage]], Awaitable[list[Stamp | None]]]
+LabelPages = Callable[[Sequence[RawPage]], Awaitable[list[Enrichment | None]]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +73,7 @@ class WindowReader:
             and not self._search.body.keys() & {"collapse", "search_after"}
         )
         window, others = await self._hits(seen, unlabelled, all_counted)
-        new = [one for one in (*window, *others) if not one.stamp]
+        new = [one for one in (*window, *others) if not one.enrichment]
         if new and seen.labelled and not self.fields:
             self.fields = fields_of(await self._searcher.any_labelled(), None)
         await self._give_labels(new)
@@ -99,15 +99,15 @@ class WindowReader:
         if not (all_counted and unlabelled):
             return seen.window, []
         known = {one.key for one in seen.window}
-        found = await self._searcher.top(UNSTAMPED, size)
+        found = await self._searcher.top(UNENRICHED, size)
         return seen.window, [one for one in found if one.key not in known]
 
     async def label_shown(self, found: Sequence[RawHit]) -> None:
         """One more window's worth at most, or a `size` in the thousands would take minutes."""
-        new = [one for one in found if not one.stamp]
+        new = [one for one in found if not one.enrichment]
         await self._give_labels(new[: self._settings.size])
         for one in new[self._settings.size :]:
-            one.stamp = _unknown("")
+            one.enrichment = _unknown("")
 
     async def _give_labels(self, found: Sequence[RawHit]) -> None:
         if not found:
@@ -116,16 +116,18 @@ class WindowReader:
         fetched = await self._searcher.documents(among(found), 2 * len(found), source)
         documents = {one.key: one for one in fetched}
         pages = [documents.get(one.key, one).document().raw_page(self.fields) for one in found]
-        for one, page, stamp in zip(found, pages, await self._label(pages), strict=True):
-            self._read_any |= stamp is not None
-            one.stamp = stamp or _unknown(page.url)
+        for one, page, enrichment in zip(found, pages, await self._label(pages), strict=True):
+            self._read_any |= enrichment is not None
+            one.enrichment = enrichment or _unknown(page.url)
 
     def _passing(self, found: Sequence[RawHit]) -> list[RawHit]:
-        def fits(stamp: Stamp) -> bool:
-            labels, host = stamp.card.labels, host_of(stamp.card.url)
-            return passes(self._search.options.filters, labels, host, stamp.lang, stamp.published)
+        def fits(enrichment: Enrichment) -> bool:
+            labels, host = enrichment.card.labels, host_of(enrichment.card.url)
+            return passes(
+                self._search.options.filters, labels, host, enrichment.lang, enrichment.published
+            )
 
-        return [one for one in found if one.stamp and fits(one.stamp)]
+        return [one for one in found if one.enrichment and fits(one.enrichment)]
 
     async def _check_facets(self, seen: Survey) -> None:
         """A misspelt facet would otherwise look like a search that found nothing."""
@@ -139,14 +141,16 @@ class WindowReader:
                 )
 
 
-def _unknown(url: str) -> Stamp:
-    return Stamp(Card(page_id(url), url, {}, UNKNOWN_LABELS, Capture()), "und", None, 0, "", "")
+def _unknown(url: str) -> Enrichment:
+    return Enrichment(
+        Card(page_id(url), url, {}, UNKNOWN_LABELS, Capture()), "und", None, 0, "", ""
+    )
 
 
 def _count(found: Sequence[RawHit], facets: dict[str, Counter[str]]) -> None:
     for one in found:
-        assert one.stamp
-        beside = {"lang": one.stamp.lang, SITE: site_of(host_of(one.stamp.card.url))}
+        assert one.enrichment
+        beside = {"lang": one.enrichment.lang, SITE: site_of(host_of(one.enrichment.card.url))}
         for facet, counts in facets.items():
             if value := beside.get(facet) or one.label(facet):
                 counts[value] += 1

@@ -12,7 +12,7 @@ from support.foreign import FIELDS, Application, EnrichingAdmin, article
 from support.servers import ask, is_elasticsearch, only_on_elasticsearch
 
 TWO = {"1": article(1), "2": article(2, "engine")}
-STAMP_WRITES = {"on": "_bulk", "holding": "if_seq_no"}
+ENRICHMENT_WRITES = {"on": "_bulk", "holding": "if_seq_no"}
 AWKWARD = (
     '{"link": "https://a.example/9", "body": "river \\ud800 河", "version": 1.10,'
     ' "a.b": [1e2, null], "price": 12345678901234567890.123456789,'
@@ -52,8 +52,12 @@ def test_the_command_with_the_shipped_models_and_two_workers(application):
     assert run_json("enrich", "--index", application.url, "--fields", fields, "--workers", 2) == (
         counts(indexed=1)
     )
-    stamp = application.hits()["1"]["_source"]["genrefacet"]
-    assert (stamp["lang"], stamp["site"], stamp["genre_source"]) == ("zh", "example.org", "model")
+    enrichment = application.hits()["1"]["_source"]["genrefacet"]
+    assert (enrichment["lang"], enrichment["site"], enrichment["genre_source"]) == (
+        "zh",
+        "example.org",
+        "model",
+    )
 
 
 def test_a_second_run_writes_only_what_changed(application, admin):
@@ -209,7 +213,7 @@ def test_what_their_application_does_meanwhile_stands(application, unlucky_admin
                 application.put(newer)
         return exchange.forward()
 
-    faults.inject(overtake, **STAMP_WRITES, times=None)
+    faults.inject(overtake, **ENRICHMENT_WRITES, times=None)
     assert unlucky_admin.enrich() == counts(indexed=2, skipped=1)
     assert application.own_fields() == newer
     assert application.labels() == {"1": "shop", "3": "news"}
@@ -218,7 +222,7 @@ def test_what_their_application_does_meanwhile_stands(application, unlucky_admin
 @pytest.mark.parametrize(
     ("what", "where"),
     [
-        (fault.drop_answer, STAMP_WRITES),
+        (fault.drop_answer, ENRICHMENT_WRITES),
         (fault.drop_answer, {"on": "POST /_search/scroll"}),
         (fault.error(404, "search_context_missing_exception"), {"on": "POST /_search/scroll"}),
     ],
@@ -235,7 +239,7 @@ def test_a_refused_document_is_reported_and_the_next_run_finishes(
     application, unlucky_admin, faults, tmp_path
 ):
     application.create().put(TWO)
-    faults.inject(fault.refuse_item("a.example/2", 400, "mapper"), **STAMP_WRITES, times=None)
+    faults.inject(fault.refuse_item("a.example/2", 400, "mapper"), **ENRICHMENT_WRITES, times=None)
     report = tmp_path / "report.jsonl"
     assert unlucky_admin.enrich("--report", report, status=1) == counts(indexed=1, failed=1)
     assert json.loads(report.read_text())["file"].endswith("/_doc/2")

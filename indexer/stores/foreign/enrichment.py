@@ -11,7 +11,7 @@ from ...core.urls import host_of, host_suffixes, site_of
 from .documents import ForeignDocument
 
 KEY = "genrefacet"
-STAMP_VERSION = 1
+ENRICHMENT_VERSION = 1
 # No facet's name can start with an underscore.
 ABOUT = "_about"
 HOST_SUFFIXES = "_sites"
@@ -19,7 +19,7 @@ _LONGEST_KEYWORD = 1024
 
 
 @dataclass(frozen=True, slots=True)
-class Stamp:
+class Enrichment:
     card: Card
     lang: str
     published: str | None
@@ -30,7 +30,7 @@ class Stamp:
     def to_json(self) -> dict[str, Any]:
         card, host = self.card, host_of(self.card.url)
         about = {
-            "version": STAMP_VERSION,
+            "version": ENRICHMENT_VERSION,
             "name": self.name,
             "fields": self.fields,
             "url": card.url,
@@ -54,7 +54,7 @@ class Stamp:
         }
 
 
-def read_stamp(hit: ForeignDocument) -> Stamp | None:
+def read_enrichment(hit: ForeignDocument) -> Enrichment | None:
     """None if the document has none, or has one that its application cut down or garbled."""
     try:
         stored = hit.source[KEY]
@@ -67,13 +67,15 @@ def read_stamp(hit: ForeignDocument) -> Stamp | None:
         capture = Capture(about["digest"], about["recipe"], origin=hit.origin)
         card = Card(stored["id"], about["url"], predictions, _labels(stored), capture)
         published, signature = stored.get("published"), int(about["signature"], 16)
-        return Stamp(card, stored["lang"], published, signature, about["fields"], about["name"])
+        return Enrichment(
+            card, stored["lang"], published, signature, about["fields"], about["name"]
+        )
     except (KeyError, TypeError, ValueError):
         return None
 
 
 def holds_ours(hit: ForeignDocument) -> bool:
-    """Whether what stands under our key is a stamp, or what is left of one."""
+    """Whether what stands under our key is an enrichment, or what is left of one."""
     stored = hit.source.get(KEY)
     return isinstance(stored, dict) and (ABOUT in stored or "genre_source" in stored)
 
@@ -88,10 +90,10 @@ def _labels(stored: Mapping[str, Any]) -> dict[str, Label]:
 
 
 def check_version(index: str, version: object) -> None:
-    if str(version) != str(STAMP_VERSION):
+    if str(version) != str(ENRICHMENT_VERSION):
         raise FormatVersionError(
             f"The labels in {index} have format version {version}, and this release reads version "
-            f"{STAMP_VERSION}. Use the release that wrote them."
+            f"{ENRICHMENT_VERSION}. Use the release that wrote them."
         )
 
 
@@ -99,7 +101,7 @@ def mapping_for(facets: Iterable[str]) -> dict[str, Any]:
     """The version is metadata of a field, which the `read` privilege lets a user see."""
     keyword = {"type": "keyword", "ignore_above": _LONGEST_KEYWORD}
     properties: dict[str, Any] = {
-        "id": {"type": "keyword", "meta": {"version": str(STAMP_VERSION)}},
+        "id": {"type": "keyword", "meta": {"version": str(ENRICHMENT_VERSION)}},
         **dict.fromkeys(("lang", "site", "published", HOST_SUFFIXES), keyword),
         ABOUT: {"type": "object", "enabled": False},
     }

@@ -1,4 +1,4 @@
-"""Stamps for their documents: keeping those that are still good, and making the others."""
+"""Enrichments for their documents: keeping those that are still good, and making the others."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -12,13 +12,13 @@ from ..core.iterators import batches
 from ..core.records import Failed, RawPage, Skipped
 from ..relabel.overrides import Overrides
 from ..stores.foreign.documents import ForeignDocument
-from ..stores.foreign.stamp import Stamp, read_stamp
+from ..stores.foreign.enrichment import Enrichment, read_enrichment
 from ..stores.foreign.targets import Targets
 from ..stores.shelved import recipe_of
 from .document_builder import DocumentBuilder, crashed
 from .workers import ordered_map
 
-Labelled = Stamp | Skipped | Failed
+Labelled = Enrichment | Skipped | Failed
 
 _BATCH = 32
 
@@ -30,7 +30,7 @@ class Task:
 
     @classmethod
     def of(cls, raw: RawPage, index_uuid: str, recipe: str) -> "Task":
-        """A stamp that was copied to another index may not be indexed there, so it is stale."""
+        """An enrichment copied to another index may not be indexed there, so it is stale."""
         parts = (index_uuid, raw.url, raw.title, raw.text, str(raw.html or ""))
         digest = xxhash.xxh3_64_hexdigest("\0".join(parts).encode(errors="replace"))
         return cls(raw, Capture(digest, recipe, origin=raw.origin))
@@ -38,7 +38,7 @@ class Task:
 
 @dataclass(frozen=True, slots=True)
 class Labelling:
-    """The work of a worker. It sends back stamps, which are far smaller than pages."""
+    """The work of a worker. It sends back enrichments, which are far smaller than pages."""
 
     builder: DocumentBuilder
     fields: str
@@ -47,22 +47,22 @@ class Labelling:
     def __call__(self, tasks: Sequence[Task]) -> list[Labelled]:
         outcomes = self.builder([task.raw for task in tasks])
         return [
-            self._stamp(outcome, task.capture) if isinstance(outcome, Document) else outcome
+            self._enrichment(outcome, task.capture) if isinstance(outcome, Document) else outcome
             for task, outcome in zip(tasks, outcomes, strict=True)
         ]
 
-    def kept(self, stamp: Stamp | None, task: Task) -> Stamp | None:
-        """The stamp, if it was made from the same content by the same models."""
-        if stamp is None or stamp.card.capture != task.capture:
+    def kept(self, enrichment: Enrichment | None, task: Task) -> Enrichment | None:
+        """The enrichment, if it was made from the same content by the same models."""
+        if enrichment is None or enrichment.card.capture != task.capture:
             return None
-        return replace(stamp, fields=self.fields, name=self.name)
+        return replace(enrichment, fields=self.fields, name=self.name)
 
-    def _stamp(self, document: Document, capture: Capture) -> Stamp:
+    def _enrichment(self, document: Document, capture: Capture) -> Enrichment:
         card, page = replace(document.card, capture=capture), document.page
-        return Stamp(card, page.lang, page.published, page.signature, self.fields, self.name)
+        return Enrichment(card, page.lang, page.published, page.signature, self.fields, self.name)
 
 
-class Stamps:
+class Enricher:
     def __init__(
         self,
         fields: Fields,
@@ -79,14 +79,16 @@ class Stamps:
     def for_all(
         self, hits: Iterable[ForeignDocument], workers: int | None
     ) -> Iterator[tuple[ForeignDocument, Labelled]]:
-        waiting: deque[list[tuple[ForeignDocument, Stamp | None]]] = deque()
+        waiting: deque[list[tuple[ForeignDocument, Enrichment | None]]] = deque()
 
         def tasks_to_do() -> Iterator[list[Task]]:
             for batch in batches(hits, _BATCH):
                 tasks = [self._task(hit) for hit in batch]
-                kept = list(map(self._labelling.kept, map(read_stamp, batch), tasks))
+                kept = list(map(self._labelling.kept, map(read_enrichment, batch), tasks))
                 waiting.append(list(zip(batch, kept, strict=True)))
-                yield [task for task, stamp in zip(tasks, kept, strict=True) if stamp is None]
+                yield [
+                    task for task, enrichment in zip(tasks, kept, strict=True) if enrichment is None
+                ]
 
         for made in ordered_map(self._labelling, tasks_to_do(), workers=workers, crashed=_crashed):
             new = iter(made)
@@ -94,10 +96,10 @@ class Stamps:
 
     def revise(self, labelled: Labelled, hit: ForeignDocument) -> Labelled:
         """What the document should hold, even if it has changed since it was `labelled`."""
-        if isinstance(labelled, Stamp):
+        if isinstance(labelled, Enrichment):
             task = self._task(hit)
             labelled = self._labelling.kept(labelled, task) or self._labelling([task])[0]
-        if isinstance(labelled, Stamp):
+        if isinstance(labelled, Enrichment):
             return replace(labelled, card=self._overrides().apply(labelled.card))
         return labelled
 

@@ -1,4 +1,4 @@
-"""Writing stamps into their documents, and never over a change that their application made."""
+"""Writing enrichments into their documents, and never over a change that their application made."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -10,11 +10,11 @@ from ...elastic import exact_json
 from ...elastic.bulk import BulkOutcome, BulkSender
 from ...elastic.connection import Connection
 from .documents import ForeignDocument, fetch_again
-from .stamp import KEY, Stamp, holds_ours, read_stamp
+from .enrichment import KEY, Enrichment, holds_ours, read_enrichment
 from .targets import NO_PIPELINE, Targets
 
-# What a document should hold, given what it holds. None is no stamp.
-Revise = Callable[[ForeignDocument], Stamp | Skipped | Failed | None]
+# What a document should hold, given what it holds. None is no enrichment.
+Revise = Callable[[ForeignDocument], Enrichment | Skipped | Failed | None]
 # Whether a document was written, or else why it was left out.
 Result = bool | Skipped | Failed
 
@@ -31,7 +31,7 @@ class _Job:
     attempts: int = 0
 
 
-class Stamper:
+class EnrichmentWriter:
     """Gives `on_result` one result for each document, by the end of the next `flush`."""
 
     def __init__(
@@ -78,32 +78,32 @@ class Stamper:
         wanted = job.revise(hit)
         result = result_of(hit, wanted)
         if result is True:
-            self._send(job, wanted if isinstance(wanted, Stamp) else None)
+            self._send(job, wanted if isinstance(wanted, Enrichment) else None)
         else:
             # Nothing to write after an attempt: that got through, and its answer was lost.
             self._on_result(result or job.attempts > 0)
 
-    def _send(self, job: _Job, stamp: Stamp | None) -> None:
+    def _send(self, job: _Job, enrichment: Enrichment | None) -> None:
         hit = job.hit
-        if stamp:
-            self._targets.map_facets(hit.index, stamp.card.labels)
-        url = stamp.card.url if stamp else ""
+        if enrichment:
+            self._targets.map_facets(hit.index, enrichment.card.labels)
+        url = enrichment.card.url if enrichment else ""
         # Without the source, since a thousand jobs wait for their answers.
         sent = _Job(replace(hit, source={}), url, job.revise, job.attempts + 1)
-        self._sender.add(hit.key, self._lines(hit, _json(stamp)), sent)
+        self._sender.add(hit.key, self._lines(hit, _json(enrichment)), sent)
 
-    def _lines(self, hit: ForeignDocument, stamp: dict[str, Any] | None) -> bytes:
+    def _lines(self, hit: ForeignDocument, enrichment: dict[str, Any] | None) -> bytes:
         condition = hit.address | {"if_seq_no": hit.seq_no, "if_primary_term": hit.primary_term}
         if self._targets[hit.index].hides_vectors:
-            action, body = "update", {"doc": {KEY: _with_nulls(hit, stamp)}}
-        elif stamp and self._can_merge(hit, stamp):
-            action, body = "update", {"doc": {KEY: stamp}}
+            action, body = "update", {"doc": {KEY: _with_nulls(hit, enrichment)}}
+        elif enrichment and self._can_merge(hit, enrichment):
+            action, body = "update", {"doc": {KEY: enrichment}}
         else:
             theirs = {key: value for key, value in hit.source.items() if key != KEY}
-            action, body = "index", theirs | ({KEY: stamp} if stamp else {})
+            action, body = "index", theirs | ({KEY: enrichment} if enrichment else {})
         return b"%b\n%b\n" % (exact_json.dumps({action: condition}), exact_json.dumps(body))
 
-    def _can_merge(self, hit: ForeignDocument, stamp: dict[str, Any]) -> bool:
+    def _can_merge(self, hit: ForeignDocument, enrichment: dict[str, Any]) -> bool:
         """Whether a partial update is exact.
 
         It cannot take a key out, it reads every decimal number as a double, and only a whole
@@ -112,7 +112,7 @@ class Stamper:
         present = hit.source.get(KEY, {})
         return (
             isinstance(present, dict)
-            and present.keys() <= stamp.keys()
+            and present.keys() <= enrichment.keys()
             and not self._targets[hit.index].has_default_pipeline
             and not exact_json.holds_digits([v for key, v in hit.source.items() if key != KEY])
         )
@@ -131,13 +131,17 @@ class Stamper:
             self._on_result(Failed(job.url, reason, job.hit.origin))
 
 
-def _with_nulls(hit: ForeignDocument, stamp: dict[str, Any] | None) -> dict[str, Any] | None:
+def _with_nulls(hit: ForeignDocument, enrichment: dict[str, Any] | None) -> dict[str, Any] | None:
     """A partial update cannot take a key out, but the server indexes a null as no value."""
     present = hit.source.get(KEY)
-    return dict.fromkeys(present) | stamp if stamp and isinstance(present, dict) else stamp
+    return (
+        dict.fromkeys(present) | enrichment
+        if enrichment and isinstance(present, dict)
+        else enrichment
+    )
 
 
-def result_of(hit: ForeignDocument, wanted: Stamp | Skipped | Failed | None) -> Result:
+def result_of(hit: ForeignDocument, wanted: Enrichment | Skipped | Failed | None) -> Result:
     """What would come of writing, if nothing went wrong."""
     if isinstance(wanted, Skipped | Failed):
         return wanted
@@ -146,8 +150,8 @@ def result_of(hit: ForeignDocument, wanted: Stamp | Skipped | Failed | None) -> 
     if hit.source.get(KEY) and not holds_ours(hit):
         reason = f"it has a field '{KEY}' that enrich did not write"
         return Failed(wanted.card.url, reason, hit.origin)
-    return _json(wanted) != _json(read_stamp(hit))
+    return _json(wanted) != _json(read_enrichment(hit))
 
 
-def _json(stamp: Stamp | None) -> dict[str, Any] | None:
-    return stamp.to_json() if stamp else None
+def _json(enrichment: Enrichment | None) -> dict[str, Any] | None:
+    return enrichment.to_json() if enrichment else None
