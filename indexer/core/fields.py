@@ -7,7 +7,7 @@ the likeliest first. The user names others by a path, in which dots lead into ob
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
@@ -142,8 +142,16 @@ def plain_name(name: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name[:200]).casefold())
 
 
-def names_by_role(names: Iterable[str], chosen: Mapping[str, str]) -> dict[str, list[str]]:
+def names_by_role(names: Iterable[str], chosen: Mapping[str, str]) -> Mapping[str, Sequence[str]]:
     """For each role, the names that could fill it, best first. The user's choice leads."""
+    return _ranked_names(tuple(names), tuple(chosen.items()))
+
+
+@lru_cache(maxsize=8)  # the records of a file share their names
+def _ranked_names(
+    names: tuple[str, ...], choices: tuple[tuple[str, str], ...]
+) -> dict[str, list[str]]:
+    chosen = dict(choices)
     ranked = []
     for name in names:
         picked = [role for role, wanted in chosen.items() if _is_named(name, wanted)]
@@ -220,7 +228,7 @@ def _layout(keys: tuple[Any, ...]) -> tuple[str | None, tuple[tuple[str, str], .
 
     One engine's hits share their keys, so this runs once for all of them.
     """
-    roles = names_by_role((key for key in keys if isinstance(key, str)), {})
+    roles = dict(names_by_role((key for key in keys if isinstance(key, str)), {}))
     for role, stand_in in _STAND_INS.items():
         roles[role] = [name for name in roles.get(role, ()) if name not in roles.get(stand_in, ())]
     wrapper = next((name for name in _WRAPPERS if name in keys), None)

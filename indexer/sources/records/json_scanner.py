@@ -18,6 +18,7 @@ from .json_values import parse_object
 
 _BETWEEN = re.compile(rb"(?:[\s,\[\]\0\x1a\x1e]++|\xef\xbb\xbf)*+")
 _BETWEEN_ITEMS = re.compile(rb"[\s,]*+")
+_REST_OF_STRING = re.compile(rb'(?:[^"\\\n]++|\\[^\n])*+')
 _FIRST_KEY = re.compile(rb'\{\s*("\w{1,30}")')
 _LINE_END = re.compile(rb"\n")
 _OPENING = re.compile(rb"\{")
@@ -165,26 +166,28 @@ class JsonScanner:
             raise
 
     def _object_length(self) -> int:
-        up_to_brace = _up_to_brace(None if self._one_array else self._indent)
-        size, at, depth = 2048, 0, 0
+        outside = _outside_strings(None if self._one_array else self._indent)
+        size, at, depth, in_string = 2048, 0, 0, False
         ahead = self._stream.peek(size)
-        while True:
-            if brace := up_to_brace.match(ahead, at):
-                at = brace.end()
-                if not brace[1]:
-                    raise _BrokenError("a string or an object is never closed")
-                depth += 1 if brace[1] == b"{" else -1
-                if depth == 0:
-                    return at
-                if depth > _MOST_DEPTH:
-                    raise _BrokenError("nested too deeply")
-            elif len(ahead) < size:
-                raise _BrokenError("cut short")
-            elif size == self._most:
-                raise _TooLargeError(past_limit(self._page_limit))
-            else:
-                size = min(4 * size, self._most)
+        while passed := (_REST_OF_STRING if in_string else outside).match(ahead, at):
+            at = passed.end()
+            if at + 1 >= size:  # the window may end inside an escape
+                if size == self._most:
+                    raise _TooLargeError(past_limit(self._page_limit))
+                size = min(2 * size, self._most)
                 ahead = self._stream.peek(size)
+                continue
+            mark, at = ahead[at : at + 1], at + 1
+            if mark == b'"':
+                in_string = not in_string
+            elif mark not in (b"{", b"}"):
+                break
+            elif (depth := depth + (1 if mark == b"{" else -1)) == 0:
+                return at
+            elif depth > _MOST_DEPTH:
+                raise _BrokenError("nested too deeply")
+        is_cut = at > len(ahead)
+        raise _BrokenError("cut short" if is_cut else "a string or an object is never closed")
 
     def _seek_object(self, broken: bytes) -> None:
         """Move to where the next object seems to start: on a new line, or with the same key."""
@@ -200,14 +203,12 @@ class JsonScanner:
 
 
 @lru_cache(maxsize=32)
-def _up_to_brace(indent: int | None) -> re.Pattern[bytes]:
-    """Matches up to a brace, which is its group, or else to a line feed that cannot stand there.
+def _outside_strings(indent: int | None) -> re.Pattern[bytes]:
+    """Passes over plain strings, and stops at any other and at a brace.
 
-    That is one inside a string, or one before an object that is as far in as this and in no list.
+    It stops too at a line that opens an object as far in as this one did, and not in a list.
     """
-    string = rb'"(?:[^"\\\n]++|\\[^\n])*+'
     line_feed = rb"\n"
     if indent is not None:
         line_feed = rb"(?<=[\[,])\r?\n|\n(?![ \t]{%d}\{)" % min(indent, 24)
-    passed = rb'(?:[^"{}\r\n]++|%s"|%s|\r)*+' % (string, line_feed)
-    return re.compile(rb"%s(?:([{}])|(?:%s\\?)?\n)" % (passed, string))
+    return re.compile(rb'(?:[^"{}\r\n]++|"[^"\\\n]*+"|%s|\r)*+' % line_feed)

@@ -1,6 +1,6 @@
 """Pages from files of records: each row of a table, or each object of JSON, is one."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
@@ -98,7 +98,7 @@ def _listed(fields: dict[str, Any]) -> list[dict[str, Any]]:
     return []
 
 
-def _lacking(roles: Mapping[str, list[str]], names: Iterable[str]) -> str | None:
+def _lacking(roles: Mapping[str, Sequence[str]], names: Iterable[str]) -> str | None:
     """Why fields of these names can make no page, with the remedy."""
     if "url" not in roles:
         missing, remedy = "url", "url=NAME"
@@ -135,7 +135,7 @@ def page_from(fields: dict[str, Any], source: Source, offset: int) -> Record:
     return RawPage(url, html or None, title, text, "", captured, fields, origin, source.saved)
 
 
-def _content(fields: dict[str, Any], roles: Mapping[str, list[str]]) -> tuple[str, str, str]:
+def _content(fields: dict[str, Any], roles: Mapping[str, Sequence[str]]) -> tuple[str, str, str]:
     html = _take(fields, roles.get("html"))[1]
     title = _take(fields, roles.get("title"))[1].strip()
     if html:  # a text beside it is only a fallback, so it is kept among the other fields too
@@ -146,7 +146,9 @@ def _content(fields: dict[str, Any], roles: Mapping[str, list[str]]) -> tuple[st
     return "", title, text
 
 
-def _take(fields: dict[str, Any], names: list[str] | None, first: bool = False) -> tuple[str, str]:
+def _take(
+    fields: dict[str, Any], names: Sequence[str] | None, first: bool = False
+) -> tuple[str, str]:
     """The best name that has a value, and the value."""
     for name in names or ():
         value = fields.get(name)
@@ -159,7 +161,7 @@ def _take(fields: dict[str, Any], names: list[str] | None, first: bool = False) 
     return "", ""
 
 
-def _first(fields: Mapping[str, Any], names: list[str] | None) -> Any:
+def _first(fields: Mapping[str, Any], names: Sequence[str] | None) -> Any:
     return next((fields[name] for name in names or () if fields.get(name)), None)
 
 
