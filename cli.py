@@ -25,6 +25,7 @@ _COMMAND_MODULES = {
     ".reranker.commands.serve": ("serve",),
     ".indexer.commands.inspection": ("show", "export", "stats"),
     ".indexer.commands.delete": ("delete", "unblock"),
+    ".indexer.commands.migrate": ("migrate",),
     ".indexer.commands.train": ("train",),
     ".indexer.commands.evaluate": ("evaluate",),
     ".indexer.commands.explain": ("explain",),
@@ -93,7 +94,7 @@ def main() -> None:
         if message := _one_line(error):
             tell(f"Error: {message}")
         status = COULD_NOT_DO_THE_JOB
-    if status == INTERRUPTED and sys.argv[1:2] in (["index"], ["enrich"]):
+    if status == INTERRUPTED and sys.argv[1:2] in (["index"], ["enrich"], ["migrate"]):
         tell("Stopped. What was committed is kept, and the same command goes on from there.")
     gc.freeze()  # a last collection of every module would take a tenth of a search's time
     sys.exit(status)

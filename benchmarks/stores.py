@@ -33,6 +33,7 @@ from genrefacet.indexer.runs.document_builder import DocumentBuilder
 from genrefacet.indexer.sources.inputs import read_paths
 from genrefacet.indexer.stores.embedded import tantivy_query
 from genrefacet.indexer.stores.embedded.reader import open_index
+from genrefacet.indexer.stores.embedded.schema import build_schema
 from genrefacet.indexer.stores.factory import open_store
 from genrefacet.indexer.stores.plan import plan
 from genrefacet.indexer.stores.protocol import SearchRequest, Store
@@ -118,7 +119,7 @@ def plain_search(store: Store, selection: Selection) -> Callable[[], object]:
         body = {"query": query, "track_total_hits": True, "_source": ["url", "title"]}
         return partial(store.connection.request, "POST", [store.connection.index, "_search"], body)
     searcher = open_index(Path(store.name, "pages")).searcher()
-    parsed: tantivy.Query = tantivy_query.translate(plan(selection))
+    parsed: tantivy.Query = tantivy_query.translate(plan(selection), build_schema())
     return lambda: [searcher.doc(address) for _, address in searcher.search(parsed, 10).hits]
 
 

@@ -78,8 +78,9 @@ def _walk(top: InputFile, seen: set[int], links: list[InputFile]) -> Iterator[In
 
 def _is_an_index(folder: InputFile) -> bool:
     """`genrefacet index .` would read the index that it writes, whose files come and go."""
-    marks = ("genrefacet.json", "pages/meta.json")
-    return bool(folder.trail) and all(Path(folder.path, mark).is_file() for mark in marks)
+    path = Path(folder.path)
+    marked = bool(folder.trail) and (path / "genrefacet.json").is_file()
+    return marked and any(path.glob("pages*/meta.json"))
 
 
 def _children(folder: InputFile, links: list[InputFile]) -> list[InputFile]:

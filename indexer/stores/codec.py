@@ -1,8 +1,12 @@
-"""A document as both stores keep it: three parts, so that each reader decodes only its own."""
+"""A document as both stores keep it: three parts, so that each reader decodes only its own.
+
+A part that lacks a field decodes with that field's default, and one that is unknown is passed
+over. So a new field of Page or Card needs only a default, and its name in _SHOWN if hits show it.
+"""
 
 from collections.abc import Mapping
 from dataclasses import fields
-from typing import Any
+from typing import Any, TypeVar
 
 import orjson
 import zstandard
@@ -18,6 +22,8 @@ _ANALYSED = tuple(field.name for field in fields(Page) if field.name not in (*_S
 _TUPLES = tuple(field.name for field in fields(Page) if isinstance(field.default, tuple))
 _COMPRESSION_LEVEL = 1
 
+Stored = TypeVar("Stored", bound=Card | Capture | Origin | Prediction | Label | Page)
+
 # What encoding raises for a value that JSON, UTF-8 or the memory left cannot hold.
 UNSTORABLE = (orjson.JSONEncodeError, UnicodeEncodeError, MemoryError)
 
@@ -28,14 +34,12 @@ def encode_card(card: Card) -> bytes:
 
 def decode_card(encoded: bytes | str) -> Card:
     card = orjson.loads(encoded)
-    capture = card["capture"]
-    return Card(
-        card["id"],
-        card["url"],
-        {facet: Prediction(**said) for facet, said in card["predictions"].items()},
-        {facet: Label(**label) for facet, label in card["labels"].items()},
-        Capture(**capture | {"origin": Origin(**capture["origin"])}),
-    )
+    for name, kind in (("predictions", Prediction), ("labels", Label)):
+        card[name] = {facet: _build(kind, said) for facet, said in card[name].items()}
+    capture = card.get("capture", {})
+    capture["origin"] = _build(Origin, capture.get("origin", {}))
+    card["capture"] = _build(Capture, capture)
+    return _build(Card, card)
 
 
 def encode_shown(document: Document) -> bytes:
@@ -49,35 +53,47 @@ def encode_analysed(page: Page) -> bytes:
 
 
 def decode_preview(card: Card, shown: bytes, *, menus: bool) -> Preview:
-    page, extra = _unpack(shown)
-    own_text = "\n".join(filter(None, (page["main_text"], page["side_text"])))
+    stored, extra = _unpack(shown)
+    page = _page(card, stored)
     return Preview(
         id=card.id,
         url=card.url,
-        title=page["title"],
-        text=page["text"] if menus else own_text,
-        lang=page["lang"],
-        published=page["published"],
+        title=page.title,
+        text=page.text if menus else "\n".join(filter(None, (page.main_text, page.side_text))),
+        lang=page.lang,
+        published=page.published,
         captured=card.capture.captured,
         labels=card.labels,
-        images=tuple(page["images"]),
-        questions=_tuples(page["questions"]),
+        images=page.images,
+        questions=page.questions,
         extra=extra,
     )
 
 
 def decode_document(card: Card, shown: bytes, analysed: bytes) -> Document:
-    page, extra = _unpack(shown)
+    stored, extra = _unpack(shown)
     (rest,) = _unpack(analysed)
-    page |= {name: rest[name] for name in _ANALYSED if name in rest}
-    page |= {name: _tuples(page[name]) for name in _TUPLES if name in page}
-    return Document(card, Page(**page), extra)
+    return Document(card, _page(card, stored | rest), extra)
 
 
 def unstorable(card: Card, error: Exception) -> Failed:
     if isinstance(error, MemoryError):
         return Failed(card.url, "too large to store in the memory left", card.capture.origin)
     return Failed(card.url, f"holds a value that cannot be stored: {error}", card.capture.origin)
+
+
+def _page(card: Card, stored: dict[str, Any]) -> Page:
+    tuples = {name: _tuples(stored[name]) for name in _TUPLES if name in stored}
+    return _build(Page, {"url": card.url, **stored, **tuples})
+
+
+def _build(kind: type[Stored], stored: dict[str, Any]) -> Stored:
+    try:
+        return kind(**stored)
+    except TypeError:  # sifting the fields first would slow every scan
+        return kind(
+            **{each.name: stored[each.name] for each in fields(kind) if each.name in stored}
+        )
 
 
 def _pack(*parts: Mapping[str, Any]) -> bytes:

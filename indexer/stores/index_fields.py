@@ -1,40 +1,84 @@
-"""The searchable values of a document, which are the same in both stores."""
+"""The searchable fields of a document. Both stores' schemas follow the two tables here."""
 
-from ..core.document import Card
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, Literal, TypeVar
+
+from ..core.document import Card, Document
 from ..core.labels import lineage
 from ..core.page import MAIN, MENUS, SIDE, TITLE, Page
 from ..core.urls import host_of, host_suffixes
 from ..text.analyzer import units
 from ..text.folding import has_unspaced
 
-TEXT_FIELDS = ("title_words", "title_units", "body_words", "body_units", "menu_units")
 COUNTED_SITES = 20
 DAY_DIGITS = 8
 TIME_DIGITS = 14
 LARGEST_FEATURE = 3e38  # features are searched as 32-bit floats
 _LONGEST_HOST = 255  # as in DNS; the suffixes of a longer one would take quadratic space
 
+# The title is in the body too, so a word in both saturates as one that is repeated does.
+_BODY = (TITLE, MAIN, SIDE)
 
-def text_fields(page: Page) -> dict[str, list[str]]:
-    """Each field's texts. No phrase runs from one text into the next."""
-    title, main, side, menus = (page.words.get(zone, "") for zone in (TITLE, MAIN, SIDE, MENUS))
-    # The title is in the body too, so a word in both saturates as one that is repeated does.
-    body = [words for words in (title, main, side) if words]
-    texts = {
-        "title_words": [title] if title else [],
-        "title_units": [units(title)] if has_unspaced(title) else [],
-        "body_words": body,
-        "body_units": [units(words) for words in body if has_unspaced(words)],
-        "menu_units": [units(menus) if has_unspaced(menus) else menus] if menus else [],
-    }
-    return {field: values for field, values in texts.items() if values}
+Part = TypeVar("Part", Document, Card)
+Value = str | float | list[str] | None
+
+
+@dataclass(frozen=True, slots=True)
+class IndexField(Generic[Part]):
+    """Text is analysed words, joined by spaces. No phrase runs from one text into the next."""
+
+    kind: Literal["text", "keyword", "number"]
+    value: Callable[[Part], Value]
+    counted: bool = False  # a keyword whose values a server can count
+    assumed: str | float | None = None  # the value of every page in an index that lacks the field
+
+
+PAGE_FIELDS: dict[str, IndexField[Document]] = {
+    "title_words": IndexField("text", lambda document: _words(document, TITLE)),
+    "title_units": IndexField("text", lambda document: _units(document, TITLE)),
+    "body_words": IndexField("text", lambda document: _words(document, *_BODY)),
+    "body_units": IndexField("text", lambda document: _units(document, *_BODY)),
+    "menu_units": IndexField(
+        "text", lambda document: _units(document, MENUS) or _words(document, MENUS)
+    ),
+    "sites": IndexField("keyword", lambda document: _site_terms(document.card)),
+    "lang": IndexField("keyword", lambda document: document.page.lang, counted=True),
+}
+
+# These are written again whenever a card changes.
+CARD_FIELDS: dict[str, IndexField[Card]] = {
+    "labels": IndexField("keyword", lambda card: _label_terms(card)),
+}
+
+
+def all_fields() -> dict[str, IndexField[Any]]:
+    return {**PAGE_FIELDS, **CARD_FIELDS}
+
+
+def page_values(document: Document) -> dict[str, Value]:
+    values = {name: field.value(document) for name, field in PAGE_FIELDS.items()}
+    return {name: value for name, value in values.items() if value not in (None, [])}
+
+
+def card_values(card: Card) -> dict[str, Value]:
+    """Empty ones too, which clear what an earlier card gave."""
+    return {name: field.value(card) for name, field in CARD_FIELDS.items()}
+
+
+def _words(document: Document, *zones: str) -> list[str]:
+    return [words for zone in zones if (words := document.page.words.get(zone))]
+
+
+def _units(document: Document, *zones: str) -> list[str]:
+    return [units(words) for words in _words(document, *zones) if has_unspaced(words)]
 
 
 def label_term(facet: str, value: str) -> str:
     return f"{facet}={value}"
 
 
-def label_terms(card: Card) -> list[str]:
+def _label_terms(card: Card) -> list[str]:
     """Every `facet=value` by which a filter finds the document, parents included."""
     return [
         label_term(facet, value)
@@ -47,8 +91,8 @@ def indexed_host(card: Card) -> str:
     return host_of(card.url)[-_LONGEST_HOST:]
 
 
-def site_terms(host: str) -> list[str]:
-    return list(host_suffixes(host))
+def _site_terms(card: Card) -> list[str]:
+    return list(host_suffixes(indexed_host(card)))
 
 
 def feature_numbers(page: Page) -> dict[str, float]:

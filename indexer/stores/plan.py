@@ -1,12 +1,12 @@
 """A selection as a tree of clauses over our fields. Each store only translates the tree."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..core.selection import Filters, Range, Selection, Term
 from ..text.analyzer import units
 from ..text.folding import has_unspaced
 from . import weights
-from .index_fields import LARGEST_FEATURE, label_term
+from .index_fields import LARGEST_FEATURE, all_fields, label_term
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +22,15 @@ class Phrase:
 class OneOf:
     field: str
     values: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Between:
+    """On a number field, with both ends."""
+
+    field: str
+    low: float
+    high: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,13 +62,21 @@ class Boolean:
     must_not: tuple["Clause", ...] = ()
 
 
-Clause = Phrase | OneOf | Published | SeenBefore | FeatureBetween | Boolean
+Clause = Phrase | OneOf | Between | Published | SeenBefore | FeatureBetween | Boolean
 
 NOTHING = OneOf("id", ())
+EVERYTHING = Boolean()
 
 
-def plan(selection: Selection, *, scored: bool = True) -> Clause:
-    """Unless `scored`, the same documents match, but through fewer clauses."""
+def plan(
+    selection: Selection, *, scored: bool = True, lacking: frozenset[str] = frozenset()
+) -> Clause:
+    """Unless `scored`, the same documents match, but through fewer clauses.
+
+    `lacking` names the fields that an index of an older format does not have.
+    """
+    if lacking:
+        return without_fields(plan(selection, scored=scored), lacking)
 
     def clauses(terms: tuple[Term, ...], scored: bool = scored) -> tuple[Clause, ...]:
         return tuple(_term_clause(t, selection.everywhere, scored) for t in terms if t.words)
@@ -81,6 +98,27 @@ def plan(selection: Selection, *, scored: bool = True) -> Clause:
     )
     # Counting reads a bare term's documents a block at a time, and a wrapped one's singly.
     return must[0] if not scored and must and whole == Boolean(must=must[:1]) else whole
+
+
+def without_fields(clause: Clause, lacking: frozenset[str]) -> Clause:
+    """A clause on a field that is lacking matches all pages or none, by the value `assumed`."""
+    match clause:
+        case Phrase(field) if field in lacking:
+            return NOTHING
+        case OneOf(field, values) if field in lacking:
+            return EVERYTHING if all_fields()[field].assumed in values else NOTHING
+        case Between(field, low, high) if field in lacking:
+            assumed = all_fields()[field].assumed
+            holds = isinstance(assumed, int | float) and low <= assumed <= high
+            return EVERYTHING if holds else NOTHING
+        case Boolean():
+            parts = {
+                part: tuple(without_fields(each, lacking) for each in getattr(clause, part))
+                for part in ("must", "should", "filters", "must_not")
+            }
+            return replace(clause, **parts)
+        case _:
+            return clause
 
 
 def is_scored(selection: Selection) -> bool:

@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
 from ..core.document import Card, Document
+from ..core.iterators import Progress
 from ..core.labels import Label
 from ..core.records import Failed
 from ..core.selection import Selection
+from .versions import IndexFormat
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,6 +110,11 @@ class Store(Protocol):
         ...
 
     @property
+    def format(self) -> IndexFormat:
+        """It changes when any process finishes a migration."""
+        ...
+
+    @property
     def log(self) -> Log: ...
 
     @property
@@ -133,6 +140,14 @@ class Store(Protocol):
         """The index's one writer, or IndexBusyError after `wait` seconds.
 
         Leaving does not commit. The writer of a killed process is free for the next to take.
+        An index of an older format is migrated first.
+        """
+        ...
+
+    def migrate(self, *, wait: float = 0, progress: Progress | None = None) -> int:
+        """Bring the index to the current format, as its writer. Returns how many pages it wrote.
+
+        The new pages are written beside the old ones, which readers use until one atomic switch.
         """
         ...
 

@@ -6,4 +6,6 @@ from support.paths import EXAMPLES
 
 FOLDER = Path(__file__).parent
 NAMES = FOLDER / "public-names.txt"
+# Formats that may still change, and so have no fixture yet. `released.pin` removes the file.
+UNRELEASED = FOLDER / "unreleased.txt"
 STARTUP = EXAMPLES / "startup"

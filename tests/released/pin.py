@@ -9,7 +9,7 @@ from genrefacet.indexer.classify import model_file
 from genrefacet.indexer.classify.methods import METHOD_NAMES
 from genrefacet.indexer.core.location import Location
 from genrefacet.indexer.stores import versions
-from released import FOLDER, NAMES, STARTUP
+from released import FOLDER, NAMES, STARTUP, UNRELEASED
 from released.interface import LABELLED, PAGE, public_names
 from support.cli import run, run_lines
 from support.relabelling import Admin
@@ -82,6 +82,7 @@ def main():
             write_models(models)
         if not indexes.exists():
             write_indexes(indexes, models / "sfc.model", Path(scratch))
+    UNRELEASED.unlink(missing_ok=True)
 
 
 if __name__ == "__main__":

@@ -1,21 +1,21 @@
 """Programs keep working, and stored data opens. Mend the product, never these fixtures."""
 
 import json
-import shutil
 
 import pytest
 
 from genrefacet import api
 from genrefacet.indexer.classify import model_file
+from genrefacet.indexer.core.location import Location
 from genrefacet.indexer.core.records import RawPage
 from genrefacet.indexer.sources.inputs import read_paths
 from genrefacet.indexer.stores import versions
 from genrefacet.indexer.stores.factory import open_store
 from genrefacet.indexer.stores.shelved import stored_analyzer
-from released import FOLDER, NAMES, STARTUP
+from released import FOLDER, NAMES, STARTUP, UNRELEASED
+from released.fixtures import restore
 from released.interface import PAGE, public_names
 from support.relabelling import Admin
-from support.servers import ask
 
 
 def by_name(path):
@@ -26,9 +26,21 @@ def test_every_promised_name_is_still_there(tmp_path):
     assert set(NAMES.read_text().splitlines()) - public_names(tmp_path) == set()
 
 
-def test_the_current_formats_have_fixtures():
-    assert (FOLDER / f"index-{versions.FORMAT_VERSION}").is_dir()
-    assert (FOLDER / f"models-{model_file.FORMAT_VERSION}").is_dir()
+@pytest.mark.parametrize(
+    ("kind", "current"), [("index", versions.FORMAT_VERSION), ("models", model_file.FORMAT_VERSION)]
+)
+def test_every_format_has_a_fixture_but_one_that_is_declared_unreleased(kind, current):
+    unreleased = UNRELEASED.read_text().split() if UNRELEASED.exists() else []
+    released = current - (f"{kind}-{current}" in unreleased)
+    pinned = {path.name for path in FOLDER.glob(f"{kind}-*")}
+    assert pinned == {f"{kind}-{version}" for version in range(1, released + 1)}
+
+
+@pytest.mark.parametrize("folder", sorted(FOLDER.glob("index-*")), ids=by_name)
+def test_a_released_format_changes_only_with_its_version(folder, tmp_path):
+    restore(folder, Location(str(tmp_path)))
+    with open_store(Location(str(tmp_path))) as store:
+        assert store.format.is_current == (folder.name == f"index-{versions.FORMAT_VERSION}")
 
 
 @pytest.mark.parametrize("model", sorted(FOLDER.glob("models-*/*.model")), ids=by_name)
@@ -38,20 +50,6 @@ def test_a_released_model_predicts_as_it_did(model):
     now = {page.url: api.enrich(page.url, page.html, models=[model])["kind"] for page in pages}
     # A better parser may move a doubtful page.
     assert sum(now[url] == label for url, label in then.items()) >= 0.9 * len(then) > 0
-
-
-def restore(folder, location):
-    if not location.is_server:
-        shutil.unpack_archive(folder / "embedded.zip", location.index)
-        return
-    server_url, _, name = location.index.rpartition("/")
-    dumped = (folder / "server.json").read_text(encoding="utf-8")
-    for index, body in json.loads(dumped.replace("NAME-OF-THE-INDEX", name)).items():
-        documents = body.pop("documents")
-        assert ask("PUT", f"{server_url}/{index}", body).get("acknowledged")
-        for key, source in documents.items():
-            ask("PUT", f"{server_url}/{index}/_doc/{key}", source)
-        ask("POST", f"{server_url}/{index}/_refresh")
 
 
 @pytest.mark.parametrize("folder", sorted(FOLDER.glob("index-*")), ids=by_name)

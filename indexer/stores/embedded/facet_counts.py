@@ -7,7 +7,8 @@ from typing import Any
 from tantivy import FieldType, Query, Searcher
 
 from ..index_fields import COUNTED_SITES, commonest_first
-from .schema import SCHEMA, Names, read_profile
+from .reader import Snapshot
+from .schema import Names, read_profile
 
 _MOST_BUCKETS = 30_000  # tantivy refuses to return over 65,000 in all
 _SITES_A_SEGMENT = 2000
@@ -16,10 +17,11 @@ _SITES_AT_FIRST = 100  # enough, as a rule, to hold all that tie for the last pl
 _Bucket = dict[str, Any]
 
 
-def count_facets(searcher: Searcher, query: Query, names: Names) -> dict[str, dict[str, int]]:
+def count_facets(snapshot: Snapshot, query: Query, names: Names) -> dict[str, dict[str, int]]:
+    searcher = snapshot.searcher
     found = searcher.aggregate(query, {"profile": _profiles(), "site": _sites(_SITES_AT_FIRST)})
     counts = defaultdict(Counter, genre=Counter(), topic=Counter(), lang=Counter())
-    for bucket in _all_profiles(searcher, query, found["profile"]):
+    for bucket in _all_profiles(snapshot, query, found["profile"]):
         for facet, value in read_profile(bucket["key"]).items():
             counts[facet][value] += bucket["doc_count"]
     sites = {
@@ -32,7 +34,7 @@ def count_facets(searcher: Searcher, query: Query, names: Names) -> dict[str, di
 
 
 def _all_profiles(
-    searcher: Searcher, query: Query, found: dict[str, Any], first: int = 0, span: int = 2**64
+    snapshot: Snapshot, query: Query, found: dict[str, Any], first: int = 0, span: int = 2**64
 ) -> Iterator[_Bucket]:
     """Where some were left out, count each half of the profiles' hashes apart."""
     if not found["sum_other_doc_count"]:
@@ -40,9 +42,11 @@ def _all_profiles(
         return
     span //= 2
     for start in (first, first + span):
-        half = Query.range_query(SCHEMA, "profile_key", FieldType.Unsigned, start, start + span - 1)
-        part = searcher.aggregate(query.and_must_match(half), {"": _profiles()})
-        yield from _all_profiles(searcher, query, part[""], start, span)
+        half = Query.range_query(
+            snapshot.schema, "profile_key", FieldType.Unsigned, start, start + span - 1
+        )
+        part = snapshot.searcher.aggregate(query.and_must_match(half), {"": _profiles()})
+        yield from _all_profiles(snapshot, query, part[""], start, span)
 
 
 def _leading_sites(searcher: Searcher, query: Query, buckets: list[_Bucket]) -> list[_Bucket]:

@@ -1,24 +1,35 @@
 """The folder of an embedded index: making it, recognising it, and writing files in it safely."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 import orjson
 import tantivy
 
 from ...core.errors import StoreError
-from ..versions import FORMAT_VERSION, check_format
-from .schema import SCHEMA
+from ..versions import FORMAT_1, IndexFormat, check_version, current_format, unknown_version
+from .schema import build_schema
 
 MARKER = "genrefacet.json"
-PAGES = "pages"
 COMMIT = "meta.json"
+_FIRST_PAGES = "pages"
+_ANY_PAGES = re.compile(r"pages(-\d+-[0-9a-f]{8})?")  # a migration adds its format's tag
 _UNFINISHED = ".genrefacet-"  # starts the name of anything not yet renamed into place
 # What a file system or a file manager puts in a folder that its owner would call empty.
 _NOT_CONTENT = {"lost+found", ".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep"}
+
+
+@dataclass(frozen=True, slots=True)
+class PagesFolder:
+    """One tantivy index. The marker names the one in use, so replacing the marker switches."""
+
+    path: Path
+    format: IndexFormat
 
 
 @contextmanager
@@ -47,14 +58,13 @@ def prepare_folder(folder: Path, *, create: bool) -> None:
             raise StoreError(f"{folder} is a file, not an index. Give --index a folder or a URL.")
         names = {path.name for path in folder.iterdir()} if folder.exists() else set()
         if MARKER in names:
-            check_format(str(folder), _stated_version(folder))
+            if _has_pages(folder):
+                return
         elif any(name not in _NOT_CONTENT and not name.startswith(_UNFINISHED) for name in names):
             raise StoreError(
                 f"{folder} holds other files and is not a genrefacet index. "
                 "Give --index an index, or a new or empty folder."
             )
-    if PAGES in names:
-        return
     if not create:
         raise StoreError(
             f"There is no index at {folder}. "
@@ -62,9 +72,50 @@ def prepare_folder(folder: Path, *, create: bool) -> None:
         )
     with disk_errors(folder, "create", ValueError):
         folder.mkdir(parents=True, exist_ok=True)
-        replace_file(folder / MARKER, orjson.dumps({"format": FORMAT_VERSION}) + b"\n")
-        _create_pages(folder)
-        share_commit(folder)
+        pages = PagesFolder(folder / _FIRST_PAGES, current_format())
+        switch_to(pages)
+        _create_pages(pages.path)
+
+
+def read_marker(folder: Path, marker: bytes | None = None) -> PagesFolder:
+    """The pages that are in use. Raises if this release cannot read their format."""
+    try:
+        stated = orjson.loads((folder / MARKER).read_bytes() if marker is None else marker)
+        check_version(str(folder), stated["format"])
+        if stated["format"] == 1:
+            return PagesFolder(folder / _FIRST_PAGES, FORMAT_1)
+        if _ANY_PAGES.fullmatch(stated["pages"]):
+            found = IndexFormat(stated["format"], stated["analysis"], frozenset(stated["fields"]))
+            return PagesFolder(folder / stated["pages"], found)
+    except (orjson.JSONDecodeError, KeyError, TypeError):
+        pass
+    raise unknown_version(str(folder), "unknown")
+
+
+def switch_to(pages: PagesFolder) -> None:
+    marker = {
+        "format": pages.format.version,
+        "analysis": pages.format.analysis,
+        "fields": sorted(pages.format.fields),
+        "pages": pages.path.name,
+    }
+    replace_file(pages.path.parent / MARKER, orjson.dumps(marker) + b"\n")
+
+
+def spare_pages(folder: Path) -> PagesFolder:
+    """Where a migration writes: new and empty, or as an earlier attempt left it."""
+    pages = PagesFolder(folder / f"pages-{current_format().tag}", current_format())
+    if not pages.path.exists():
+        _create_pages(pages.path)
+    return pages
+
+
+def remove_unused_pages(folder: Path) -> None:
+    """For the writer alone, and only once the index has the current format."""
+    in_use = read_marker(folder).path
+    for path in folder.iterdir():
+        if path != in_use and _ANY_PAGES.fullmatch(path.name):
+            shutil.rmtree(path, ignore_errors=True)
 
 
 def replace_file(path: Path, content: bytes) -> None:
@@ -81,32 +132,32 @@ def replace_file(path: Path, content: bytes) -> None:
     _sync_folder(path.parent)
 
 
-def share_commit(folder: Path) -> None:
+def share_commit(pages: Path) -> None:
     """tantivy writes these two for their owner alone, which would shut out other readers."""
     with suppress(OSError):
         for name in (COMMIT, ".managed.json"):
-            shutil.copymode(folder / MARKER, folder / PAGES / name)
+            shutil.copymode(pages.parent / MARKER, pages / name)
 
 
-def _stated_version(folder: Path) -> object:
-    try:
-        return orjson.loads((folder / MARKER).read_bytes())["format"]
-    except (orjson.JSONDecodeError, KeyError, TypeError):
-        return "unknown"
+def _has_pages(folder: Path) -> bool:
+    pages = read_marker(folder).path
+    # A migration may remove the pages between the two looks.
+    return pages.exists() or read_marker(folder).path != pages
 
 
-def _create_pages(folder: Path) -> None:
-    unfinished = _unfinished_path(folder)
+def _create_pages(pages: Path) -> None:
+    unfinished = _unfinished_path(pages.parent)
     unfinished.mkdir()
     try:
-        tantivy.Index(SCHEMA, str(unfinished)).config_reader("manual")
-        unfinished.rename(folder / PAGES)
-        _sync_folder(folder)
+        tantivy.Index(build_schema(), str(unfinished)).config_reader("manual")
+        unfinished.rename(pages)
+        _sync_folder(pages.parent)
     except OSError:
-        if not (folder / PAGES).is_dir():  # otherwise a rival finished first
+        if not pages.is_dir():  # otherwise a rival finished first
             raise
     finally:
         shutil.rmtree(unfinished, ignore_errors=True)
+    share_commit(pages)
 
 
 def _unfinished_path(folder: Path) -> Path:

@@ -6,74 +6,124 @@ import tempfile
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 import tantivy
 
-from ..plan import OneOf
-from .folder import COMMIT, PAGES, disk_errors
-from .schema import SCHEMA
+from ...core.selection import Selection
+from ..plan import OneOf, plan
+from .folder import COMMIT, MARKER, PagesFolder, disk_errors, read_marker
 from .tantivy_query import translate
 
 _MIRROR_ATTEMPTS = 5
 _FEW_IDS = 100
 
 
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    """One commit, with the schema of its own format, which its queries are built on."""
+
+    searcher: tantivy.Searcher
+    schema: tantivy.Schema
+    lacking: frozenset[str]
+
+    def query(self, selection: Selection, *, scored: bool) -> tantivy.Query:
+        return translate(plan(selection, scored=scored, lacking=self.lacking), self.schema)
+
+    def with_ids(self, ids: Sequence[str]) -> tantivy.Query:
+        """A set query builds an automaton first, which costs more than a few look-ups."""
+        if len(ids) > _FEW_IDS:
+            return tantivy.Query.term_set_query(self.schema, "id", list(ids))
+        return tantivy.Query.const_score_query(translate(OneOf("id", tuple(ids)), self.schema), 0.0)
+
+
 class Reader:
-    def __init__(self, folder: Path) -> None:
+    """Follows the folder's marker from one format to the next, unless `pages` are given."""
+
+    def __init__(self, folder: Path, pages: PagesFolder | None = None) -> None:
         self._folder = folder
-        self._pages = folder / PAGES
+        self._given = pages
         self._lock = threading.Lock()
         self._mirror: tempfile.TemporaryDirectory[str] | None = None
+        self._marker: tuple[bytes, PagesFolder] | None = None
         with disk_errors(folder, "read", ValueError):
-            self._commit = self._latest_commit()
-            try:
-                self._index = open_index(self._pages)
-            except ValueError as error:
-                if not re.search("Lockfile|PermissionDenied", str(error)):
-                    raise
-                self._index = self._open_mirror()
+            self._open()
 
-    def searcher(self) -> tantivy.Searcher:
+    def pages(self) -> PagesFolder:
+        """Those that are in use now."""
+        if self._given:
+            return self._given
+        with disk_errors(self._folder, "read"):
+            marker = (self._folder / MARKER).read_bytes()
+        known = self._marker
+        if not known or known[0] != marker:
+            known = self._marker = marker, read_marker(self._folder, marker)
+        return known[1]
+
+    def snapshot(self) -> Snapshot:
         with self._lock, disk_errors(self._folder, "read", ValueError):
             # Another user's merge is theirs alone until their next commit, and changes no result.
             with suppress(PermissionError):
                 self._catch_up()
-            return self._index.searcher()
+            return Snapshot(self._index.searcher(), self._index.schema, self._lacking)
 
     def rows(self, ids: Sequence[str]) -> Iterator[tantivy.Document]:
         """The stored parts of those of the documents that exist."""
         if not ids:
             return
-        searcher = self.searcher()
+        snapshot = self.snapshot()
+        searcher = snapshot.searcher
         with disk_errors(self._folder, "read", ValueError):
-            for _, address in searcher.search(_with_ids(ids), len(ids), count=False).hits:
+            for _, address in searcher.search(snapshot.with_ids(ids), len(ids), count=False).hits:
                 yield searcher.doc(address)
 
     def close(self) -> None:
         if self._mirror:
             self._mirror.cleanup()
 
+    def _open(self) -> None:
+        pages = self.pages()
+        try:
+            commit = _latest_commit(pages.path)
+            self._index = self._open_in_place_or_mirror(pages.path)
+        except (OSError, ValueError):
+            if self.pages() == pages:
+                raise
+            self._open()  # a migration has just removed them
+        else:
+            self._opened, self._commit, self._lacking = pages, commit, pages.format.lacking
+
     def _catch_up(self) -> None:
-        commit = self._latest_commit()
-        if commit != self._commit:
-            if self._mirror:
-                self._index = self._open_mirror()
-            else:
-                self._index.reload()
-            self._commit = commit
+        try:
+            commit = _latest_commit(self._opened.path)
+            if commit != self._commit:
+                if self._mirror:
+                    self._index = self._open_mirror(self._opened.path)
+                else:
+                    self._index.reload()
+                self._commit = commit
+        except (OSError, ValueError):
+            if self.pages() == self._opened:
+                raise
+        if self.pages() != self._opened:
+            self._open()
 
-    def _latest_commit(self) -> bytes:
-        # Its content and not its time, which is too coarse to tell two quick commits apart.
-        return (self._pages / COMMIT).read_bytes()
+    def _open_in_place_or_mirror(self, pages: Path) -> tantivy.Index:
+        try:
+            return open_index(pages)
+        except ValueError as error:
+            if not re.search("Lockfile|PermissionDenied", str(error)):
+                raise
+            return self._open_mirror(pages)
 
-    def _open_mirror(self, attempts: int = _MIRROR_ATTEMPTS) -> tantivy.Index:
+    def _open_mirror(self, pages: Path, attempts: int = _MIRROR_ATTEMPTS) -> tantivy.Index:
         """tantivy's readers write a lock file, so give them a folder of links to the index."""
         self.close()
         self._mirror = tempfile.TemporaryDirectory(prefix="genrefacet-")
         mirror = Path(self._mirror.name)
-        shutil.copyfile(self._pages / COMMIT, mirror / COMMIT)
-        for path in self._pages.absolute().iterdir():
+        shutil.copyfile(pages / COMMIT, mirror / COMMIT)
+        for path in pages.absolute().iterdir():
             if path.name != COMMIT and not path.name.startswith("."):
                 (mirror / path.name).symlink_to(path)
         try:
@@ -81,14 +131,12 @@ class Reader:
         except ValueError:
             if not attempts:
                 raise
-            return self._open_mirror(attempts - 1)  # the owner's writer merged a segment away
+            return self._open_mirror(pages, attempts - 1)  # the owner merged a segment away
 
 
-def _with_ids(ids: Sequence[str]) -> tantivy.Query:
-    """A set query builds an automaton first, which costs more than a few look-ups."""
-    if len(ids) > _FEW_IDS:
-        return tantivy.Query.term_set_query(SCHEMA, "id", list(ids))
-    return tantivy.Query.const_score_query(translate(OneOf("id", tuple(ids))), 0.0)
+def _latest_commit(pages: Path) -> bytes:
+    # Its content and not its time, which is too coarse to tell two quick commits apart.
+    return (pages / COMMIT).read_bytes()
 
 
 def open_index(pages: Path) -> tantivy.Index:

@@ -13,21 +13,19 @@ import tantivy
 from tantivy import Searcher
 from xxhash import xxh3_64_intdigest, xxh32_intdigest
 
-from ...core.document import Card
-from ...core.page import Page
+from ...core.document import Document
 from ...core.urls import site_of
 from ..codec import encode_card
 from ..index_fields import (
     DAY_DIGITS,
-    TEXT_FIELDS,
     TIME_DIGITS,
+    all_fields,
+    card_values,
     digits,
     feature_numbers,
     genre_confidence,
     indexed_host,
-    label_terms,
-    site_terms,
-    text_fields,
+    page_values,
 )
 
 # `newest` holds the day above the inverted first bits of the id: one column sorts by both.
@@ -35,11 +33,17 @@ DAY_SHIFT = 36
 _ID_BITS = (1 << DAY_SHIFT) - 1
 
 
-def _build_schema() -> tantivy.Schema:
+def build_schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
-    for name in TEXT_FIELDS:
-        builder.add_text_field(name, tokenizer_name="whitespace")
-    for name in ("id", "labels", "sites", "lang", "names"):
+    for name, field in all_fields().items():
+        match field.kind:
+            case "text":
+                builder.add_text_field(name, tokenizer_name="whitespace")
+            case "keyword":
+                builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
+            case "number":
+                builder.add_float_field(name, fast=True)
+    for name in ("id", "names"):
         builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
     builder.add_text_field("profile", fast=True, tokenizer_name="raw", index_option="basic")
     for name in ("id_high", "id_low", "host_key", "profile_key", "signature", "newest", "seen"):
@@ -52,10 +56,8 @@ def _build_schema() -> tantivy.Schema:
     return builder.build()
 
 
-SCHEMA = _build_schema()
-
-
-def build_row(card: Card, page: Page, shown: bytes, analysed: bytes) -> tantivy.Document:
+def build_row(document: Document, shown: bytes, analysed: bytes) -> tantivy.Document:
+    card, page = document.card, document.page
     row = tantivy.Document()
     host = indexed_host(card)
     site = site_of(host)
@@ -63,17 +65,16 @@ def build_row(card: Card, page: Page, shown: bytes, analysed: bytes) -> tantivy.
     values = {facet: label.value for facet, label in card.labels.items()} | {"lang": page.lang}
     profile = orjson.dumps(values, option=orjson.OPT_SORT_KEYS).decode()
     keys = {name: xxh3_64_intdigest(name.encode()) for name in (host, site, profile)}
-    texts = text_fields(page) | {
-        "id": [card.id],
-        "labels": label_terms(card),
-        "sites": site_terms(host),
-        "lang": [page.lang],
-        "names": [name_prefix(key) + name for name, key in keys.items()],
-        "profile": [profile],
-    }
-    for field, texts_of_field in texts.items():
-        for text in texts_of_field:
-            row.add_text(field, text)
+    for field, value in (page_values(document) | card_values(card)).items():
+        for each in value if isinstance(value, list) else [value]:
+            if isinstance(each, str):
+                row.add_text(field, each)
+            elif each is not None:
+                row.add_float(field, each)
+    for name, key in keys.items():
+        row.add_text("names", name_prefix(key) + name)
+    row.add_text("id", card.id)
+    row.add_text("profile", profile)
     id_high = int(card.id[:16], 16)
     day = digits(page.published or "", DAY_DIGITS)
     row.add_unsigned("id_high", id_high)

@@ -5,11 +5,11 @@ from typing import Any
 
 from tantivy import DocAddress, Order, Query, Searcher
 
-from ..plan import is_scored, plan
+from ..plan import is_scored
 from ..protocol import Candidate, Matches, SearchRequest
 from .facet_counts import count_facets
+from .reader import Snapshot
 from .schema import Names, published_of, read_profile
-from .tantivy_query import translate
 
 WORTH_A_THREAD = 50_000  # documents
 
@@ -26,22 +26,23 @@ _CANDIDATE_COLUMNS = (
 Hit = tuple[float, DocAddress]
 
 
-def run_request(searcher: Searcher, request: SearchRequest, names: Names) -> Matches:
-    unscored = translate(plan(request.selection, scored=False))
+def run_request(snapshot: Snapshot, request: SearchRequest, names: Names) -> Matches:
+    searcher = snapshot.searcher
+    unscored = snapshot.query(request.selection, scored=False)
 
     def best() -> tuple[int, list[Candidate]]:
-        total, hits = _top(searcher, unscored, request)
+        total, hits = _top(snapshot, unscored, request)
         return total, _candidates(searcher, hits, request.facet, names)
 
     if not request.count:
         return Matches(*best())
     if searcher.num_docs < WORTH_A_THREAD:
-        return _counted(best()[1], count_facets(searcher, unscored, names))
+        return _counted(best()[1], count_facets(snapshot, unscored, names))
     from concurrent.futures import ThreadPoolExecutor
 
     # tantivy needs one pass over the matches for each, and lets go of the interpreter meanwhile.
     with ThreadPoolExecutor(1) as helper:
-        facets = helper.submit(count_facets, searcher, unscored, names)
+        facets = helper.submit(count_facets, snapshot, unscored, names)
         return _counted(best()[1], facets.result())
 
 
@@ -50,10 +51,12 @@ def _counted(candidates: list[Candidate], facets: dict[str, dict[str, int]]) -> 
     return Matches(sum(facets["lang"].values()), candidates, facets)
 
 
-def _top(searcher: Searcher, unscored: Query, request: SearchRequest) -> tuple[int, list[Hit]]:
+def _top(snapshot: Snapshot, unscored: Query, request: SearchRequest) -> tuple[int, list[Hit]]:
+    searcher = snapshot.searcher
     size = min(request.size, searcher.num_docs)  # tantivy allocates for the limit at once
     if request.sort == "score" and is_scored(request.selection) and size:
-        return _best(searcher, translate(plan(request.selection)), size, count=not request.count)
+        scored = snapshot.query(request.selection, scored=True)
+        return _best(searcher, scored, size, count=not request.count)
     field, order = ("newest", Order.Desc) if request.sort == "date" else ("id_high", Order.Asc)
     found: Any = searcher.search(unscored, max(size, 1), order_by_field=field, order=order)
     return found.count, [(0.0, address) for _, address in found.hits[:size]]

@@ -1,24 +1,31 @@
 """The embedded store: a tantivy index in a folder, with its log and shelf beside it."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 import tantivy
 
 from ...core.document import Card, Document
+from ...core.iterators import Progress
 from ...core.selection import Selection
 from .. import codec
-from ..plan import plan
 from ..protocol import Matches, Preview, SearchRequest, Writer
-from .folder import disk_errors, prepare_folder
+from ..versions import IndexFormat
+from .folder import (
+    PagesFolder,
+    disk_errors,
+    prepare_folder,
+    remove_unused_pages,
+    spare_pages,
+    switch_to,
+)
 from .log import SqliteLog
 from .reader import Reader
-from .schema import SCHEMA, Names
+from .schema import Names
 from .searcher import run_request
 from .shelf import FolderShelf
-from .tantivy_query import translate
 from .writer import embedded_writer
 
 _SCAN_BATCH = 50_000  # addresses, not documents
@@ -31,18 +38,23 @@ def open_embedded_store(path: str, *, create: bool) -> "EmbeddedStore":
 
 
 class EmbeddedStore:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, pages: PagesFolder | None = None) -> None:
+        """`pages` is for a migration, which fills pages that are not yet in use."""
         self.name = str(folder)
         self.log = SqliteLog(folder)
         self.shelf = FolderShelf(folder)
         self._folder = folder
-        self._reader = Reader(folder)
+        self._reader = Reader(folder, pages)
         self._names = Names()
 
+    @property
+    def format(self) -> IndexFormat:
+        return self._reader.pages().format
+
     def search(self, requests: Sequence[SearchRequest]) -> list[Matches]:
-        searcher = self._reader.searcher()
+        snapshot = self._reader.snapshot()
         with self._reading():
-            return [run_request(searcher, request, self._names) for request in requests]
+            return [run_request(snapshot, request, self._names) for request in requests]
 
     def previews(self, ids: Sequence[str], *, menus: bool = False) -> dict[str, Preview]:
         previews = (
@@ -63,16 +75,39 @@ class EmbeddedStore:
     def scan(self, selection: Selection) -> Iterator[Document]:
         return map(_document, self._scan(selection))
 
-    def writer(self, *, wait: float = 0) -> AbstractContextManager[Writer]:
-        return embedded_writer(self._folder, self._reader, wait)
+    @contextmanager
+    def writer(self, *, wait: float = 0) -> Iterator[Writer]:
+        if not self.format.is_current:
+            from ..migration import migrate_before_writing
+
+            migrate_before_writing(self, wait)
+        with embedded_writer(self._folder, self._reader, wait) as writer:
+            yield writer
+
+    def migrate(self, *, wait: float = 0, progress: Progress | None = None) -> int:
+        from ..migration import copy_pages
+
+        folder, written = self._folder, 0
+        with (
+            embedded_writer(folder, self._reader, wait),
+            disk_errors(folder, "write to", ValueError),
+        ):
+            if not self.format.is_current:
+                spare = spare_pages(folder)
+                with closing(EmbeddedStore(folder, spare)) as new, new.writer() as writer:
+                    written = copy_pages(self, new, writer, progress)
+                switch_to(spare)
+            remove_unused_pages(folder)
+        return written
 
     def close(self) -> None:
         self._reader.close()
 
     def _scan(self, selection: Selection) -> Iterator[tantivy.Document]:
         """In the order of the ids, from one snapshot."""
-        searcher = self._reader.searcher()
-        query = rest = translate(plan(selection, scored=False))
+        snapshot = self._reader.snapshot()
+        searcher, schema = snapshot.searcher, snapshot.schema
+        query = rest = snapshot.query(selection, scored=False)
         with self._reading():
             while True:
                 hits: Any = searcher.search(
@@ -83,7 +118,7 @@ class EmbeddedStore:
                 if len(hits) < _SCAN_BATCH:
                     return
                 later = tantivy.Query.range_query(
-                    SCHEMA, "id_high", tantivy.FieldType.Unsigned, hits[-1][0], include_lower=False
+                    schema, "id_high", tantivy.FieldType.Unsigned, hits[-1][0], include_lower=False
                 )
                 rest = query.and_must_match(later)
 

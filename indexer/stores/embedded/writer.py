@@ -12,7 +12,7 @@ from ...core.errors import IndexBusyError
 from ...core.iterators import batches
 from ...core.records import Failed
 from .. import codec
-from .folder import PAGES, disk_errors, share_commit
+from .folder import disk_errors, share_commit
 from .reader import Reader, open_index
 from .schema import build_row
 
@@ -23,28 +23,31 @@ _UPDATE_BATCH = 200
 
 @contextmanager
 def embedded_writer(folder: Path, reader: Reader, wait: float) -> Iterator["EmbeddedWriter"]:
-    engine = _take_writer(folder, wait)
+    pages, engine = _take_writer(folder, reader, wait)
     try:
-        yield EmbeddedWriter(folder, reader, engine)
+        yield EmbeddedWriter(pages, reader, engine)
     finally:
         # This drops what is not committed and frees the lock. A failed merge loses nothing.
         with suppress(ValueError):
             engine.wait_merging_threads()
-        share_commit(folder)
+        share_commit(pages)
 
 
-def _take_writer(folder: Path, wait: float) -> tantivy.IndexWriter:
+def _take_writer(folder: Path, reader: Reader, wait: float) -> tuple[Path, tantivy.IndexWriter]:
+    """Of the pages that are in use, which the holder may switch while this one waits."""
     deadline = time.monotonic() + wait
     with disk_errors(folder, "write to", ValueError):
         while True:
+            pages = reader.pages()
             try:
-                engine = open_index(folder / PAGES).writer(_HEAP_BYTES, 1)
+                engine = open_index(pages.path).writer(_HEAP_BYTES, 1)
             except ValueError as error:
-                if "LockBusy" not in str(error):
+                if "LockBusy" not in str(error) and reader.pages() == pages:
                     raise
             else:
-                engine.garbage_collect_files()  # what a killed writer left
-                return engine
+                if reader.pages() == pages:
+                    engine.garbage_collect_files()  # what a killed writer left
+                    return pages.path, engine
             if time.monotonic() >= deadline:
                 raise IndexBusyError(
                     f"Another process is writing to the index {folder}. "
@@ -54,8 +57,8 @@ def _take_writer(folder: Path, wait: float) -> tantivy.IndexWriter:
 
 
 class EmbeddedWriter:
-    def __init__(self, folder: Path, reader: Reader, engine: tantivy.IndexWriter) -> None:
-        self._folder = folder
+    def __init__(self, pages: Path, reader: Reader, engine: tantivy.IndexWriter) -> None:
+        self._pages = pages
         self._reader = reader
         self._engine = engine
         self._changed = False
@@ -69,9 +72,7 @@ class EmbeddedWriter:
         for document in documents:
             card, page = document.card, document.page
             try:
-                row = build_row(
-                    card, page, codec.encode_shown(document), codec.encode_analysed(page)
-                )
+                row = build_row(document, codec.encode_shown(document), codec.encode_analysed(page))
             except codec.UNSTORABLE as error:
                 self._failed.append(codec.unstorable(card, error))
             else:
@@ -112,9 +113,7 @@ class EmbeddedWriter:
 
     def _rewrite(self, card: Card, shown: bytes, analysed: bytes) -> None:
         try:
-            row = build_row(
-                card, codec.decode_document(card, shown, analysed).page, shown, analysed
-            )
+            row = build_row(codec.decode_document(card, shown, analysed), shown, analysed)
         except codec.UNSTORABLE as error:
             self._failed.append(codec.unstorable(card, error))
         else:
@@ -131,9 +130,9 @@ class EmbeddedWriter:
         if self._changed:
             with self._writing():
                 self._engine.commit()
-            share_commit(self._folder)
+            share_commit(self._pages)
         self._changed = False
         self._uncommitted.clear()
 
     def _writing(self) -> AbstractContextManager[None]:
-        return disk_errors(self._folder, "write to", ValueError)
+        return disk_errors(self._pages.parent, "write to", ValueError)

@@ -1,4 +1,4 @@
-"""How a document fills the fields of mappings/index.json."""
+"""How a document fills the fields of an index on a server."""
 
 import base64
 from typing import Any
@@ -10,14 +10,13 @@ from ...core.urls import site_of
 from .. import codec
 from ..index_fields import (
     DAY_DIGITS,
+    card_values,
     digits,
     feature_numbers,
     genre_confidence,
     indexed_host,
     label_term,
-    label_terms,
-    site_terms,
-    text_fields,
+    page_values,
 )
 
 OWN_FACETS = ("genre", "topic")  # each has a field; users' facets share `facets`
@@ -31,16 +30,14 @@ def build_source(document: Document) -> dict[str, Any]:
         "url": card.url,
         "host": host,
         "site": site_of(host) or None,
-        "sites": site_terms(host),
         "title": page.title,
-        "lang": page.lang,
         "published": page.published,
         "day": digits(page.published or "", DAY_DIGITS),
         "keywords": page.keywords,
         "features": feature_numbers(page),
         "page_brief": _json([host, page.lang, page.signature, page.published]),
         **card_fields(card),
-        **text_fields(page),
+        **page_values(document),
         "shown": base64.b64encode(codec.encode_shown(document)).decode(),
         "analysed": base64.b64encode(codec.encode_analysed(page)).decode(),
     }
@@ -52,7 +49,7 @@ def card_fields(card: Card) -> dict[str, Any]:
     return {
         **{facet: values.get(facet) for facet in OWN_FACETS},
         "facets": [label_term(*pair) for pair in values.items() if pair[0] not in OWN_FACETS],
-        "labels": label_terms(card),
+        **card_values(card),
         "captured": card.capture.captured,
         "last_seen": card.capture.last_seen,
         "card_brief": _json([values, genre_confidence(card)]),

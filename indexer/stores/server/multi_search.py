@@ -27,42 +27,48 @@ class ServerSearcher:
         self._connection = connection
         self._one_shard = False  # as of the last answer
 
-    def search(self, requests: Sequence[SearchRequest]) -> list[Matches]:
+    def search(self, requests: Sequence[SearchRequest], lacking: frozenset[str]) -> list[Matches]:
         """Counts are a search of their own, which the server runs beside the other and caches."""
-        bodies = [_by_score(each) if _score_will_do(each) else _in_order(each) for each in requests]
-        counting = [self._counting(request) for request in requests if request.count]
+        bodies = [
+            (_by_score if _score_will_do(one) else _in_order)(one, lacking) for one in requests
+        ]
+        counting = [self._counting(request, lacking) for request in requests if request.count]
         responses = self._connection.search(bodies + counting, connection.SHORT_PATIENCE)
         self._one_shard = all(each["_shards"]["total"] == 1 for each in responses)
         counts, found = iter(responses[len(bodies) :]), []
         for request, response in zip(requests, responses, strict=False):
             settle = self._break_ties if _score_will_do(request) else self._read_on
-            candidates = settle(request, response["hits"]["hits"])
+            candidates = settle(request, lacking, response["hits"]["hits"])
             counted = next(counts) if request.count else response
             facets = _facets(counted["aggregations"]) if request.count else {}
             found.append(Matches(counted["hits"]["total"]["value"], candidates, facets))
         return found
 
-    def _counting(self, request: SearchRequest) -> _Json:
+    def _counting(self, request: SearchRequest, lacking: frozenset[str]) -> _Json:
         sites = COUNTED_SITES if self._one_shard else _SITES_A_SHARD
         counts = {name: {"terms": {"field": name, "size": _ALL_BUCKETS}} for name in _COUNTED}
         counts["site"] = {"terms": {"field": "site", "size": COUNTED_SITES, "shard_size": sites}}
-        query = translate(plan(request.selection, scored=False))
+        query = translate(plan(request.selection, scored=False, lacking=lacking))
         return {"query": query, "size": 0, "track_total_hits": True, "aggs": counts}
 
-    def _break_ties(self, request: SearchRequest, hits: list[_Json]) -> list[Candidate]:
+    def _break_ties(
+        self, request: SearchRequest, lacking: frozenset[str], hits: list[_Json]
+    ) -> list[Candidate]:
         """By id. The server has to do it only if more tie for the last place than were fetched."""
         size = request.size
         if len(hits) == size + _SPARE and hits[-1]["_score"] == hits[size - 1]["_score"]:
-            return self._read_on(request, self._hits(_in_order(request)))
+            return self._read_on(request, lacking, self._hits(_in_order(request, lacking)))
         candidates = [_candidate(hit, hit["fields"]["id"][0], request) for hit in hits]
         return sorted(candidates, key=lambda one: (-one.score, one.id))[:size]
 
-    def _read_on(self, request: SearchRequest, hits: list[_Json]) -> list[Candidate]:
+    def _read_on(
+        self, request: SearchRequest, lacking: frozenset[str], hits: list[_Json]
+    ) -> list[Candidate]:
         """From the first window of hits in order, as far as the request goes."""
         window = hits
         while len(window) == _WINDOW and (missing := request.size - len(hits)):
             rest = {"search_after": window[-1]["sort"], "size": min(missing, _WINDOW)}
-            window = self._hits(_in_order(request) | rest)
+            window = self._hits(_in_order(request, lacking) | rest)
             hits = hits + window
         return [_candidate(hit, hit["sort"][-1], request) for hit in hits]
 
@@ -77,22 +83,24 @@ def _score_will_do(request: SearchRequest) -> bool:
     return by_score and 0 < request.size <= _WINDOW - _SPARE
 
 
-def _by_score(request: SearchRequest) -> _Json:
-    return _body(request, "id") | {"size": request.size + _SPARE}
+def _by_score(request: SearchRequest, lacking: frozenset[str]) -> _Json:
+    return _body(request, lacking, "id") | {"size": request.size + _SPARE}
 
 
-def _in_order(request: SearchRequest) -> _Json:
+def _in_order(request: SearchRequest, lacking: frozenset[str]) -> _Json:
     sort = [{"id": "asc"}]
     if request.sort == "date":
         sort.insert(0, {"day": "desc"})
     elif is_scored(request.selection):
         sort.insert(0, {"_score": "desc"})
-    return _body(request) | {"size": min(request.size, _WINDOW), "sort": sort}
+    return _body(request, lacking) | {"size": min(request.size, _WINDOW), "sort": sort}
 
 
-def _body(request: SearchRequest, *more_fields: str) -> _Json:
+def _body(request: SearchRequest, lacking: frozenset[str], *more_fields: str) -> _Json:
     return {
-        "query": translate(plan(request.selection, scored=request.sort == "score")),
+        "query": translate(
+            plan(request.selection, scored=request.sort == "score", lacking=lacking)
+        ),
         "track_total_hits": not request.count,
         "stored_fields": "_none_",
         "docvalue_fields": ["page_brief", "card_brief", *more_fields],

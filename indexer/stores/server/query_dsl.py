@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..index_fields import DAY_DIGITS, digits
-from ..plan import Boolean, Clause, FeatureBetween, OneOf, Phrase, Published, SeenBefore
+from ..plan import Between, Boolean, Clause, FeatureBetween, OneOf, Phrase, Published, SeenBefore
 
 
 def translate(clause: Clause) -> dict[str, Any]:
@@ -14,6 +14,8 @@ def translate(clause: Clause) -> dict[str, Any]:
             return {"match_phrase": {field: {"query": " ".join(tokens), "boost": weight}}}
         case OneOf(field, values):
             return {"terms": {field: values}}
+        case Between(field, low, high):
+            return {"range": {field: {"gte": low, "lte": high}}}
         case Published(since, until):
             first = max(digits(since or "", DAY_DIGITS), 1)
             last = digits(until or "9999-12-31", DAY_DIGITS)

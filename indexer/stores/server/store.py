@@ -1,13 +1,14 @@
 """The server store: an index behind an alias on Elasticsearch or OpenSearch, and a companion."""
 
 import base64
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from typing import Any
 
 from ...core.document import Card, Document
 from ...core.errors import StoreError
-from ...core.iterators import batches
+from ...core.iterators import Progress, batches
 from ...core.location import Location
 from ...core.selection import Selection
 from ...elastic.connection import Connection
@@ -15,15 +16,18 @@ from ...elastic.refusals import missing_index
 from .. import codec
 from ..plan import plan
 from ..protocol import Matches, Preview, SearchRequest, Writer
+from ..versions import IndexFormat
 from .companion import Companion, ServerLog, ServerShelf
-from .indexes import create_index, index_exists
+from .indexes import create_pages, index_format
 from .lease import hold_lease
 from .multi_search import ServerSearcher
 from .query_dsl import translate
+from .spare_index import SpareIndex
 from .writer import ServerWriter
 
 _CARD_BATCH = 2000
 _PAGE_BATCH = 200
+_OLD_FORMAT_SECONDS = 1.0  # between looks for a migration that another process finished
 _WHOLE = ["card", "shown", "analysed"]
 
 
@@ -32,7 +36,7 @@ def open_server_store(
 ) -> "ServerStore":
     store = ServerStore(Connection(location))
     try:
-        if not index_exists(store.connection, store.connection.index):
+        if store.look_at_format() is None:
             if not create:
                 raise missing_index(store.name)
             store.create(shards, replicas)
@@ -50,6 +54,25 @@ class ServerStore:
         self._searcher = ServerSearcher(connection)
         self.log = ServerLog(self._companion)
         self.shelf = ServerShelf(self._companion)
+        self._format: IndexFormat | None = None
+        self._looked_at = 0.0
+
+    @property
+    def format(self) -> IndexFormat:
+        found = self._format
+        if not found or (
+            not found.is_current and time.monotonic() - self._looked_at > _OLD_FORMAT_SECONDS
+        ):
+            found = self.look_at_format()
+        if not found:
+            raise missing_index(self.name)
+        return found
+
+    def look_at_format(self) -> IndexFormat | None:
+        """As the server has it now. None if there is no index."""
+        self._format = found = index_format(self.connection, self.connection.index)
+        self._looked_at = time.monotonic()
+        return found
 
     def create(self, shards: int | None, replicas: int | None) -> None:
         alias = self.connection.index
@@ -58,15 +81,15 @@ class ServerStore:
         if replicas is not None:
             settings |= {"number_of_replicas": replicas, "auto_expand_replicas": "false"}
         self._companion.exists()  # one of an unknown format is refused before anything is made
-        create_index(self.connection, index, "index.json", settings, alias)
-        if not index_exists(self.connection, alias):
+        create_pages(self.connection, index, settings, alias)
+        if self.look_at_format() is None:
             raise StoreError(
                 f"The server of {self.name} has the index {index} without its alias. "
                 f"Add the alias {alias} again, or choose another name."
             )
 
     def search(self, requests: Sequence[SearchRequest]) -> list[Matches]:
-        return self._searcher.search(requests)
+        return self._searcher.search(requests, self.format.lacking)
 
     def previews(self, ids: Sequence[str], *, menus: bool = False) -> dict[str, Preview]:
         found = self._fetch(ids, _PAGE_BATCH, _source_includes="card,shown")
@@ -88,12 +111,35 @@ class ServerStore:
 
     @contextmanager
     def writer(self, *, wait: float = 0) -> Iterator[Writer]:
+        if not self.format.is_current:
+            from ..migration import migrate_before_writing
+
+            migrate_before_writing(self, wait)
         with (
             hold_lease(self._companion, wait=wait) as lease,
             closing(ServerWriter(self.connection, lease.check)) as writer,
         ):
+            self.look_at_format()  # a later release may have migrated it since it was opened
             self.connection.refresh()  # scans must see what a killed holder had written
             yield writer
+
+    def migrate(self, *, wait: float = 0, progress: Progress | None = None) -> int:
+        from ..migration import copy_pages
+
+        spare, written = SpareIndex(self.connection), 0
+        with hold_lease(self._companion, wait=wait) as lease:
+            self.look_at_format()
+            if not self.format.is_current:
+                spare.prepare()
+                self.connection.refresh()
+                spare.connection.refresh()
+                with closing(ServerWriter(spare.connection, lease.check)) as writer:
+                    written = copy_pages(self, ServerStore(spare.connection), writer, progress)
+                lease.check()
+                spare.switch()
+                self.look_at_format()
+            spare.remove_unless_new()
+        return written
 
     def helping_writer(self) -> AbstractContextManager[Writer]:
         """A writer that takes no lease, for a process that works for the one that holds it."""
@@ -108,7 +154,7 @@ class ServerStore:
 
     def _scan(self, selection: Selection, **options: Any) -> Iterator[dict[str, Any]]:
         """In the order of the ids, which no write changes, so none comes twice."""
-        query = translate(plan(selection, scored=False))
+        query = translate(plan(selection, scored=False, lacking=self.format.lacking))
         body = {"query": query, "sort": [{"id": "asc"}], "track_total_hits": False, **options}
         while True:
             hits = self.connection.search([body])[0]["hits"]["hits"]

@@ -11,8 +11,8 @@ from support.paths import ROOT
 
 WRITING = """
 import itertools, sys
-from genrefacet.indexer.stores.location import Location
-from genrefacet.indexer.stores.opening import open_store
+from genrefacet.indexer.core.location import Location
+from genrefacet.indexer.stores.factory import open_store
 from support.documents import make_document
 
 with open_store(Location(sys.argv[1]), create=True) as store, store.writer() as writer:

@@ -19,11 +19,11 @@ from support.paths import ROOT
 PAGE = make_document("http://example.org/", "Otters", "They swim")
 PRELUDE = """
 import os, sys
-from genrefacet.indexer.core.query import Selection
-from genrefacet.indexer.stores import embedded_store
-from genrefacet.indexer.stores.location import Location
-from genrefacet.indexer.stores.opening import open_store
-from genrefacet.indexer.stores.protocol import Request
+from genrefacet.indexer.core.selection import Selection
+from genrefacet.indexer.stores.embedded import store
+from genrefacet.indexer.core.location import Location
+from genrefacet.indexer.stores.factory import open_store
+from genrefacet.indexer.stores.protocol import SearchRequest
 location = Location(sys.argv[1])
 """
 
@@ -109,7 +109,7 @@ if os.getuid() == 0:  # no permission stops root
     os.setuid(65534)
 with open_store(location) as store:
     for _ in sys.stdin:
-        print(store.search([Request(Selection())])[0].total, flush=True)
+        print(store.search([SearchRequest(Selection())])[0].total, flush=True)
 """
 
     def set_modes(folders, files):
