@@ -12,6 +12,7 @@ from ...core.iterators import Progress, batches
 from ...core.location import Location
 from ...core.selection import Selection
 from ...elastic.connection import Connection
+from ...elastic.paging import sorted_hits
 from ...elastic.refusals import missing_index
 from .. import codec
 from ..plan import plan
@@ -19,7 +20,6 @@ from ..protocol import Matches, Preview, SearchRequest, Writer
 from ..versions import IndexFormat
 from .companion import Companion, ServerLog, ServerShelf
 from .indexes import create_pages, index_format
-from .lease import hold_lease
 from .multi_search import ServerSearcher
 from .query_dsl import translate
 from .spare_index import SpareIndex
@@ -116,7 +116,7 @@ class ServerStore:
 
             migrate_before_writing(self, wait)
         with (
-            hold_lease(self._companion, wait=wait) as lease,
+            self._companion.lease(wait) as lease,
             closing(ServerWriter(self.connection, lease.check)) as writer,
         ):
             self.look_at_format()  # a later release may have migrated it since it was opened
@@ -127,7 +127,7 @@ class ServerStore:
         from ..migration import copy_pages
 
         spare, written = SpareIndex(self.connection), 0
-        with hold_lease(self._companion, wait=wait) as lease:
+        with self._companion.lease(wait) as lease:
             self.look_at_format()
             if not self.format.is_current:
                 spare.prepare()
@@ -155,13 +155,7 @@ class ServerStore:
     def _scan(self, selection: Selection, **options: Any) -> Iterator[dict[str, Any]]:
         """In the order of the ids, which no write changes, so none comes twice."""
         query = translate(plan(selection, scored=False, lacking=self.format.lacking))
-        body = {"query": query, "sort": [{"id": "asc"}], "track_total_hits": False, **options}
-        while True:
-            hits = self.connection.search([body])[0]["hits"]["hits"]
-            yield from hits
-            if len(hits) < body["size"]:
-                return
-            body["search_after"] = hits[-1]["sort"]
+        return sorted_hits(self.connection, {"query": query, "sort": [{"id": "asc"}], **options})
 
 
 def _card(hit: dict[str, Any]) -> Card:
