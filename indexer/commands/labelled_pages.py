@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -42,13 +41,16 @@ def labelled_pages(
 ) -> "Examples":
     """Read them, and warn of the labels and records that are left out."""
     from ..classify.training.examples import read_examples
-    from ..runs.document_builder import crashed
-    from ..runs.workers import ordered_map
+    from ..runs.document_builder import page_mapper
 
-    mapper = partial(ordered_map, workers=workers, crashed=crashed)
     with progress("Reading labelled pages") as show:
         examples = read_examples(
-            sheet, paths, reading=reading, keep_html=keep_html, mapper=mapper, on_progress=show
+            sheet,
+            paths,
+            reading=reading,
+            keep_html=keep_html,
+            mapper=page_mapper(workers),
+            on_progress=show,
         )
     _warn_of_left_out(examples)
     return examples

@@ -1,8 +1,10 @@
 """Raw pages to labelled documents: the work that workers and Spark executors do."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
 
 from ..classify.labeller import Labeller
 from ..core.document import Capture, Card, Document
@@ -68,6 +70,11 @@ def classify_records(
                 yield Skipped(record.url, "a revisit, which holds no page", record.origin)
             else:
                 yield next(outcomes) if isinstance(record, RawPage) else record
+
+
+def page_mapper(workers: int | None) -> Callable[..., Iterator[list[Any]]]:
+    """Like `map`, for batches of raw pages, in worker processes."""
+    return partial(ordered_map, workers=workers, crashed=crashed)
 
 
 def crashed(raw: RawPage) -> Failed:

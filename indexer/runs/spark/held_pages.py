@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING
 
 from ...classify.papers.knn import words_of
@@ -19,8 +18,7 @@ from ...core.iterators import Progress
 from ...core.page import Page
 from ...core.records import Failed, RawPage, Record
 from ...text.analyzer import Analyzer
-from ..document_builder import crashed
-from ..workers import ordered_map
+from ..document_builder import page_mapper
 from .crawl import Crawl
 from .session import slots
 from .tasks import unpack, watched, workers_for_attempt
@@ -77,8 +75,7 @@ def _keyed(wanted: WantedPages, records: Iterable[Record]) -> Iterator[tuple[str
 
 def _parse_part(wanted: WantedPages, records: Iterable[Record]) -> tuple[FoundPages, Words]:
     """What the driver is told, and what stays on the executor."""
-    mapper = partial(ordered_map, workers=workers_for_attempt(), crashed=crashed)
-    found = find_pages(wanted, records, BatchParser(Analyzer()), mapper)
+    found = find_pages(wanted, records, BatchParser(Analyzer()), page_mapper(workers_for_attempt()))
     words = {key: (page.url, words_of(page)) for key, page in found.pages.items()}
     found.pages = {key: HeldPage(page.url, key=key) for key, page in found.pages.items()}
     return found, words
