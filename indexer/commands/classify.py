@@ -6,8 +6,8 @@ import typer
 
 from ..core.errors import InputError
 from ..sources.read_options import ReadOptions
+from .common_options import Json, Models, Paths, Workers
 from .crawl_options import Dictionary, Spark, crawl_for_spark, read_dictionary, with_read_options
-from .options import Json, Models, Paths, Workers
 from .output import counted, print_json, printable, progress
 from .run_report import ReportFile, run_report
 

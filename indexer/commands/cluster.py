@@ -13,8 +13,8 @@ from ..core.selection import Filters
 from ..core.tally import Tally
 from ..site.sections.cluster_options import SECTION, ClusterMethod, ClusterOptions, Signal
 from ..sources.read_options import ReadOptions
+from .common_options import Json, Workers, option_group, with_location
 from .crawl_options import with_read_options
-from .options import Json, Workers, option_group, with_location
 from .output import counted, print_json, progress, tell
 from .output_file import check_writable, replace_file
 from .run_report import run_report

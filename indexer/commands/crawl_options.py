@@ -12,7 +12,7 @@ from ..core.fields import parse_fields
 from ..core.limits import MAX_PAGE_BYTES, MEGABYTE
 from ..core.location import Location
 from ..sources.read_options import ReadOptions
-from .options import option_group
+from .common_options import option_group
 
 if TYPE_CHECKING:
     from ..runs.spark.crawl import Crawl

@@ -10,8 +10,8 @@ from ..core.errors import InputError
 from ..core.location import Location
 from ..core.selection import Filters, Selection
 from ..text.filters import build_filters
+from .common_options import DryRun, Json, Pages, Wait, Yes, with_location
 from .filter_options import check_whole_sites, with_filters
-from .options import DryRun, Json, Pages, Wait, Yes, with_location
 from .output import confirm, counted, print_json, printable, tell
 
 app = typer.Typer()

@@ -7,7 +7,7 @@ import typer
 from ..core.errors import InputError
 from ..core.location import Location
 from ..core.tally import Tally
-from .options import DryRun, Json, Models, Wait, Workers, with_location
+from .common_options import DryRun, Json, Models, Wait, Workers, with_location
 from .output import counted, print_json, progress, tell
 from .run_report import ReportFile, run_report
 

@@ -9,6 +9,7 @@ import typer
 from ..core.errors import InputError
 from ..core.schemes import canonical_facet
 from ..sources.read_options import ReadOptions
+from .common_options import Json, Models, Paths, Workers
 from .crawl_options import Spark, with_read_options
 from .labelled_pages import (
     METHODS,
@@ -18,7 +19,6 @@ from .labelled_pages import (
     labelled_pages,
     labelled_pages_on_spark,
 )
-from .options import Json, Models, Paths, Workers
 from .output import print_json, progress, tell
 from .output_file import check_writable, replace_file
 

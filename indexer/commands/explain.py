@@ -7,7 +7,7 @@ import typer
 
 from ..core.labels import Label
 from ..core.location import Location
-from .options import Json, Models, with_location
+from .common_options import Json, Models, with_location
 from .output import console, print_json, printable
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ import typer
 from ..core.errors import InputError
 from ..core.selection import Filters
 from ..text.filters import build_filters
-from .options import option_group
+from .common_options import option_group
 
 
 def _option(name: str, metavar: str, text: str) -> Any:

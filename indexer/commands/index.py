@@ -7,8 +7,8 @@ import typer
 from ..core.location import Location
 from ..core.tally import Tally
 from ..sources.read_options import ReadOptions
+from .common_options import Json, Models, Paths, Wait, Workers, with_location
 from .crawl_options import Dictionary, Spark, crawl_for_spark, read_dictionary, with_read_options
-from .options import Json, Models, Paths, Wait, Workers, with_location
 from .output import counted, print_json, progress
 from .run_report import ReportFile, run_report
 

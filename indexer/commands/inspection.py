@@ -9,8 +9,8 @@ from ..core.errors import InputError
 from ..core.location import Location
 from ..core.schemes import display_name
 from ..core.selection import Filters, Selection
+from .common_options import Json, with_location
 from .filter_options import with_filters
-from .options import Json, with_location
 from .output import console, counted, print_json, printable, progress, tell
 
 if TYPE_CHECKING:

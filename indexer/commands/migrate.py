@@ -3,7 +3,7 @@
 import typer
 
 from ..core.location import Location
-from .options import Json, Wait, with_location
+from .common_options import Json, Wait, with_location
 from .output import counted, print_json, progress, tell
 
 app = typer.Typer()

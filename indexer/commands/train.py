@@ -10,6 +10,7 @@ import typer
 
 from ..core.schemes import canonical_facet
 from ..sources.read_options import ReadOptions
+from .common_options import Json, Paths, Workers
 from .crawl_options import Spark, with_read_options
 from .labelled_pages import (
     METHODS,
@@ -19,7 +20,6 @@ from .labelled_pages import (
     labelled_pages,
     labelled_pages_on_spark,
 )
-from .options import Json, Paths, Workers
 from .output import counted, print_json, printable, tell
 from .output_file import check_writable, replace_file
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from ...indexer.commands.options import Models
+from ...indexer.commands.common_options import Models
 from ...indexer.commands.output import tell
 from .shared_flags import LOOPBACK, CuesFile, Host, Port
 

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
+from ...indexer.commands.common_options import Json, Models
 from ...indexer.commands.filter_options import with_filters
-from ...indexer.commands.options import Json, Models
 from ...indexer.commands.output import print_json
 from ...indexer.core.errors import InputError
 from ...indexer.core.selection import Filters

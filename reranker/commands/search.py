@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
+from ...indexer.commands.common_options import Json, with_location
 from ...indexer.commands.filter_options import with_filters
-from ...indexer.commands.options import Json, with_location
 from ...indexer.commands.output import print_json
 from ...indexer.core.location import Location
 from ...indexer.core.selection import Filters

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from ...indexer.commands.options import with_location
+from ...indexer.commands.common_options import with_location
 from ...indexer.commands.output import counted, tell
 from ...indexer.core.limits import MAX_BODY_BYTES, MAX_QUERY_CHARACTERS, MEGABYTE
 from ...indexer.core.location import Location

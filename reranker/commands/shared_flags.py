@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, get_origin
 
 import typer
 
-from ...indexer.commands.options import option_group
+from ...indexer.commands.common_options import option_group
 from ...indexer.core.limits import MAX_QUERY_CHARACTERS
 from ..query.options import OPTION_FIELDS, OPTIONS, SearchOptions, build_options
 

@@ -10,8 +10,8 @@ from ...core.schemes import GENRE, TOPIC, canonical_facet, canonical_label
 from ...relabel.changes import login_name
 from ...relabel.page_choice import Choice
 from ...text.filters import build_filters
+from ..common_options import DryRun, Json, Yes, option_group
 from ..filter_options import check_whole_sites
-from ..options import DryRun, Json, Yes, option_group
 
 New = Annotated[
     bool, typer.Option("--new", help="Accept a facet or label that the index does not have yet.")

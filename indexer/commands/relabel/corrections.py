@@ -13,7 +13,7 @@ from ...relabel.known_labels import KnownLabels
 from ...relabel.ledger import Ledger
 from ...relabel.page_choice import Choice, check_choice, chosen_cards
 from ...stores.labelled_index import LabelledIndex
-from ..options import Json, Pages, with_location
+from ..common_options import Json, Pages, with_location
 from ..output import console, print_json, printable, progress, tell
 from .change_options import ChangeOptions, New, with_change_options, with_choice, with_labels
 from .confirmation import make_change, opened, pattern_hint

@@ -13,7 +13,7 @@ from ...core.schemes import GENRE, schemes
 from ...relabel.ledger import Ledger
 from ...relabel.page_choice import Choice, check_choice
 from ...stores.labelled_index import LabelledIndex
-from ..options import Json, with_location
+from ..common_options import Json, with_location
 from ..output import console, counted, print_json, printable, progress, tell
 from ..output_file import check_writable, replace_file
 from .change_options import ChangeOptions, New, with_change_options, with_choice

@@ -7,7 +7,7 @@ import typer
 from ...core.location import Location
 from ...core.schemes import canonical_facet
 from ...relabel.changes import Change
-from ..options import Models, Wait, with_location
+from ..common_options import Models, Wait, with_location
 from ..output import counted, print_json, progress, tell
 from .change_options import ChangeOptions, with_change_options
 from .confirmation import opened

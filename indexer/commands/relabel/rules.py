@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from ...core.location import Location
-from ..options import Json, with_location
+from ..common_options import Json, with_location
 from ..output import console, print_json, printable, tell
 from .change_options import ChangeOptions, New, with_change_options, with_labels
 from .confirmation import make_change, opened, pattern_hint
