@@ -1,12 +1,14 @@
 """Running requests on a server, all in one round trip, and reading the answers as matches."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
 import orjson
 
 from ...elastic import connection
 from ...elastic.connection import Connection
+from ...elastic.paging import sorted_hits
 from ..index_fields import COUNTED_SITES, commonest_first
 from ..plan import is_scored, plan
 from ..protocol import Candidate, Matches, SearchRequest
@@ -57,7 +59,8 @@ class ServerSearcher:
         """By id. The server has to do it only if more tie for the last place than were fetched."""
         size = request.size
         if len(hits) == size + _SPARE and hits[-1]["_score"] == hits[size - 1]["_score"]:
-            return self._read_on(request, lacking, self._hits(_in_order(request, lacking)))
+            in_order = sorted_hits(self._connection, _in_order(request, lacking))
+            return self._read_on(request, lacking, list(islice(in_order, size)))
         candidates = [_candidate(hit, hit["fields"]["id"][0], request) for hit in hits]
         return sorted(candidates, key=lambda one: (-one.score, one.id))[:size]
 
@@ -65,16 +68,11 @@ class ServerSearcher:
         self, request: SearchRequest, lacking: frozenset[str], hits: list[_Json]
     ) -> list[Candidate]:
         """From the first window of hits in order, as far as the request goes."""
-        window = hits
-        while len(window) == _WINDOW and (missing := request.size - len(hits)):
-            rest = {"search_after": window[-1]["sort"], "size": min(missing, _WINDOW)}
-            window = self._hits(_in_order(request, lacking) | rest)
-            hits = hits + window
+        if len(hits) == _WINDOW and (missing := request.size - _WINDOW):
+            rest = {"search_after": hits[-1]["sort"], "size": min(missing, _WINDOW)}
+            further = sorted_hits(self._connection, _in_order(request, lacking) | rest)
+            hits = [*hits, *islice(further, missing)]
         return [_candidate(hit, hit["sort"][-1], request) for hit in hits]
-
-    def _hits(self, body: _Json) -> list[_Json]:
-        uncounted = body | {"track_total_hits": False}
-        return self._connection.search([uncounted])[0]["hits"]["hits"]
 
 
 def _score_will_do(request: SearchRequest) -> bool:
