@@ -3,14 +3,16 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from ..core.document import Card, Document
 from ..core.iterators import Progress
 from ..core.labels import Label
 from ..core.records import Failed
 from ..core.selection import Selection
-from .versions import IndexFormat
+
+if TYPE_CHECKING:
+    from .versions import IndexFormat  # which loads the analyzer, too slow for --help
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +112,7 @@ class Store(Protocol):
         ...
 
     @property
-    def format(self) -> IndexFormat:
+    def format(self) -> "IndexFormat":
         """It changes when any process finishes a migration."""
         ...
 
