@@ -69,6 +69,7 @@ def _read_json() -> Any:
     import json
 
     from ...indexer.text.decoding import decode_text
+    from ..retrieve.given_hits import is_lone_hit
 
     text = "" if sys.stdin.isatty() else decode_text(sys.stdin.buffer.read()).strip()
     if not text:
@@ -84,8 +85,7 @@ def _read_json() -> Any:
         raise InputError(
             f"Standard input is not JSON ({error}). Give a list of hits, or a hit a line."
         ) from None
-    lone_hit = isinstance(values[0], dict) and not {"url", "title"}.isdisjoint(values[0])
-    return values if len(values) > 1 or (lone_hit and "hits" not in values[0]) else values[0]
+    return values if len(values) > 1 or is_lone_hit(values[0]) else values[0]
 
 
 def _print_untouched(value: Any) -> None:

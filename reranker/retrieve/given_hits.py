@@ -75,6 +75,15 @@ def read_hits(given: Any, fields: Mapping[str, str] | None = None) -> list[Forei
     return hits
 
 
+def is_lone_hit(given: Any) -> bool:
+    """Whether one JSON value is itself a hit. A response may have an `id` or a `name` too."""
+    if not isinstance(given, dict) or "hits" in given:
+        return False
+    if any(name in given for name in _LISTS):
+        return "url" in given or "title" in given
+    return not values_by_role(given)[1].keys().isdisjoint(PAGE_ROLES)
+
+
 def _maps_names(value: object) -> bool:
     return isinstance(value, Mapping) and all(isinstance(name, str) for name in value.values())
 

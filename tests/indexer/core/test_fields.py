@@ -6,7 +6,7 @@ from genrefacet.indexer.core.fields import usual_fields, value_at
 from genrefacet.indexer.sources.inputs import read_paths
 from genrefacet.indexer.sources.read_options import ReadOptions
 from genrefacet.indexer.stores.foreign.documents import ForeignDocument
-from genrefacet.reranker.retrieve.given_hits import read_hits
+from genrefacet.reranker.retrieve.given_hits import is_lone_hit, read_hits
 
 URL, TITLE, TEXT = "http://a.example/flu", "禽流感", "Bird flu is back."
 NAMES = [
@@ -61,6 +61,11 @@ def test_every_entrance_finds_the_html(read, name, tmp_path):
 def test_a_hit_takes_a_key_for_its_url_only_if_that_is_an_address():
     hits = read_hits([{"id": URL}, {"id": 7, "address": "1 Main Street"}])
     assert [hit.string("url") for hit in hits] == [URL, ""]
+
+
+def test_a_lone_hit_is_told_from_a_response():
+    assert is_lone_hit({"网址": URL, "正文": TEXT})
+    assert not is_lone_hit({"name": "site search", "results": []})
 
 
 def test_a_name_without_an_underscore_leads():
