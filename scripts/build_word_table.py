@@ -2,11 +2,9 @@
 
     pip install torch transformers
     python -m scripts.build_word_table
-    make models
 
 It reads the texts of corpus/train (not their labels) and topics/, and the cue lists in
-indexer/classify/data. A new table makes every model that was trained with the old one unusable,
-users' own too.
+indexer/classify/data. The table is written beside the earlier ones, which users' models still read.
 """
 
 import hashlib
@@ -17,7 +15,7 @@ from scipy.sparse import csr_array, diags_array
 
 from genrefacet.indexer.classify.default.solvers import DesignMatrix, fit_svm
 from genrefacet.indexer.classify.default.terms import word_hashes
-from genrefacet.indexer.classify.default.word_table import TABLE_PATH, VOTE_STEP, pack_vectors
+from genrefacet.indexer.classify.default.word_table import VOTE_STEP, pack_vectors, table_path
 from genrefacet.indexer.classify.methods import softmax
 from genrefacet.indexer.classify.model_archive import pack
 from genrefacet.indexer.text.folding import has_unspaced
@@ -65,10 +63,11 @@ def main() -> None:
         "cues": np.packbits(members(words, cues), axis=1),
     }
     arrays = {"hashes": hashes} | {name: column[order] for name, column in columns.items()}
-    version = hashlib.sha256(pack({}, arrays)).hexdigest()[:12]
-    header = {"version": version, "topics": list(topic_cues), "cues": list(cues)}
-    size = TABLE_PATH.write_bytes(pack(header, arrays))
-    print(f"{TABLE_PATH.name}: {len(hashes):,} words, {size / 1e6:.1f} MB, version {version}")
+    digest = hashlib.sha256(pack({}, arrays)).hexdigest()[:12]
+    header = {"version": digest, "topics": list(topic_cues), "cues": list(cues)}
+    size = table_path(digest).write_bytes(pack(header, arrays))
+    print(f"{table_path(digest).name}: {len(hashes):,} words, {size / 1e6:.1f} MB")
+    print(f"Now set LATEST_TABLE in word_table.py to '{digest}', and run `make models`.")
 
 
 def count_matrix(texts: Sequence[Text], words: Sequence[str]) -> csr_array:

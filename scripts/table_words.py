@@ -10,14 +10,14 @@ from dataclasses import dataclass
 from importlib.resources import files
 
 from benchmarks.data import data_file
-from genrefacet.indexer.classify.default.word_table import TABLE_PATH
+from genrefacet.indexer.classify.default.word_table import TABLES
 from genrefacet.indexer.classify.training.examples import read_examples
 from genrefacet.indexer.text.analyzer import Analyzer
 from genrefacet.indexer.text.folding import has_unspaced
 
 from .table_encoders import english_vocabulary, multilingual_vocabulary
 
-CUES = TABLE_PATH.parents[1] / "data"
+CUES = TABLES.parent / "data"
 WORDS = 190_000
 
 ANALYZER = Analyzer()

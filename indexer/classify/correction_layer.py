@@ -13,7 +13,7 @@ import xxhash
 
 from ..core.page import Page
 from ..core.urls import host_of, site_of
-from .default.features import read
+from .default.features import PageBatch
 from .default.reasons import strongest, term_names
 from .default.terms import HASH_BITS, find_keys
 from .methods import Classifier, Weights, method_named, softmax
@@ -24,6 +24,8 @@ OPINION_ZONE = 31
 _LEAST_PROBABILITY = 1e-3  # so that a class that the base model lacks or rules out can still win
 _BASE = "base."
 
+_Entries = tuple[np.ndarray, np.ndarray]  # keys, and the value of each
+
 
 def base_opinions(base: Classifier, classes: tuple[str, ...], pages: Sequence[Page]) -> np.ndarray:
     """The base model's probabilities, in the columns of `classes`."""
@@ -32,10 +34,13 @@ def base_opinions(base: Classifier, classes: tuple[str, ...], pages: Sequence[Pa
     return np.maximum(opinions, _LEAST_PROBABILITY)
 
 
-def site_features(page: Page, opinion: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Keys and values: the terms for all sites, the same for the page's site, then the opinion."""
-    reading = read(page)
-    keys, values = reading.keys, reading.counts
+def site_features(batch: PageBatch, opinions: np.ndarray) -> list[_Entries]:
+    """Each page's terms for all sites, the same for its own site, then the base model's opinion."""
+    return list(map(_entries, batch, batch.terms, opinions))
+
+
+def _entries(page: Page, terms: _Entries, opinion: np.ndarray) -> _Entries:
+    keys, values = terms
     zones = keys >> HASH_BITS
     values = values / np.sqrt(np.bincount(zones, values * values))[zones]
     site = xxhash.xxh32_intdigest(site_of(host_of(page.url)).encode(errors="replace")) | 1
@@ -53,16 +58,17 @@ class CorrectionLayer:
     changes: np.ndarray  # for each key, what it adds to each class's score
 
     def probabilities(self, pages: Sequence[Page]) -> np.ndarray:
-        opinions = base_opinions(self.base, self.classes, pages)
+        batch = PageBatch.of(pages)
+        opinions = base_opinions(self.base, self.classes, batch)
         scores = np.log(opinions)
-        for page, opinion, row in zip(pages, opinions, scores, strict=True):
-            keys, values = site_features(page, opinion)
+        for (keys, values), row in zip(site_features(batch, opinions), scores, strict=True):
             rows, found = find_keys(self.keys, keys)
             row += values[found] @ self.changes[rows[found]]
         return softmax(scores)
 
     def reasons(self, page: Page, label: str) -> list[tuple[str, float]]:
-        keys, values = site_features(page, base_opinions(self.base, self.classes, [page])[0])
+        batch = PageBatch([page])
+        [(keys, values)] = site_features(batch, base_opinions(self.base, self.classes, batch))
         rows, found = find_keys(self.keys, keys)
         said = values[found] * self.changes[rows[found], self.classes.index(label)]
         on_site = keys[found] >> 32 > 0

@@ -13,7 +13,7 @@ from ..core.errors import InputError, did_you_mean
 from ..core.labels import Prediction
 from ..core.page import Page
 from ..core.schemes import GENRE, TOPIC
-from .default.features import sharing_readings
+from .default.features import PageBatch
 from .methods import Classifier
 from .model_file import Model, read_model
 
@@ -62,8 +62,8 @@ class Labeller:
         """For each page, facet to prediction."""
         if not pages:
             return []
-        with sharing_readings():
-            columns = [predictions(self.model(facet).classifier, pages) for facet in self.facets]
+        batch = PageBatch(pages)
+        columns = [predictions(self.model(facet).classifier, batch) for facet in self.facets]
         return [dict(zip(self.facets, row, strict=True)) for row in zip(*columns, strict=True)]
 
 

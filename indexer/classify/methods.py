@@ -35,7 +35,10 @@ class Classifier(Protocol):
     def classes(self) -> tuple[str, ...]: ...
 
     def probabilities(self, pages: Sequence[Page]) -> np.ndarray:
-        """A row a page and a column a class; each row sums to 1."""
+        """A row a page and a column a class; each row sums to 1.
+
+        Give several classifiers one `PageBatch`, and they share the work of reading its pages.
+        """
         ...
 
     def reasons(self, page: Page, label: str) -> list[tuple[str, float]]:

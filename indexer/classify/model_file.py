@@ -8,6 +8,7 @@ from typing import Any
 
 from ..core.errors import FormatVersionError, GenrefacetError, InputError
 from ..core.schemes import canonical_facet
+from .compatibility import InputVersions
 from .methods import Classifier, Weights, is_method, method_named
 from .model_archive import DamagedArchiveError, pack, unpack
 
@@ -19,6 +20,7 @@ FORMAT_VERSION = 1
 class Model:
     facet: str
     method: str
+    trained_on: InputVersions
     classifier: Classifier = field(compare=False, repr=False)
     content: bytes = field(repr=False)  # the file
 
@@ -32,10 +34,12 @@ class Model:
 
 def make_model(facet: str, method: str, classifier: Classifier) -> Model:
     """The model as it will be read back, so that it predicts the same before and after saving."""
-    weights = classifier.weights()
+    weights, trained_on = classifier.weights(), InputVersions()
     header = {
         "format": FORMAT,
         "version": FORMAT_VERSION,
+        "page_version": trained_on.page,
+        "analysis_version": trained_on.analysis,
         "facet": facet,
         "method": method,
         "classes": classifier.classes,
@@ -60,6 +64,9 @@ def load_model(content: bytes, name: str) -> Model:
     try:
         header, arrays = unpack(content)
         _check_format(header)
+        # The first release recorded neither.
+        trained_on = InputVersions(header.get("page_version", 1), header.get("analysis_version", 1))
+        trained_on.refuse_if_newer()
         facet, method = canonical_facet(header["facet"]), header["method"]
         weights = Weights(header["settings"], arrays)
         classifier = method_named(method).restore(_classes(header), weights)
@@ -77,7 +84,7 @@ def load_model(content: bytes, name: str) -> Model:
             f"Cannot use {name}: it is damaged, or is not a model file. "
             "Copy it again, or make it anew with 'genrefacet train'."
         ) from error
-    return Model(facet, method, classifier, content)
+    return Model(facet, method, trained_on, classifier, content)
 
 
 def _check_format(header: dict[str, Any]) -> None:

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from ..core.page import Page
+from .default.features import PageBatch
 from .methods import DEFAULT, METHOD_NAMES, Classifier, Method, Weights, method_named
 
 PARAMETERS: Mapping[str, Any] = {"method": DEFAULT, "parameters": {}}
@@ -32,13 +33,14 @@ class TwoLevelClassifier:
     children: Mapping[str, Classifier]  # for each parent that has several, among whole labels
 
     def probabilities(self, pages: Sequence[Page]) -> np.ndarray:
+        batch = PageBatch.of(pages)
         result = np.ones((len(pages), len(self.classes)))
         if self.parents:
             columns = [self.parents.classes.index(parent_of(label)) for label in self.classes]
-            result *= self.parents.probabilities(pages)[:, columns]
+            result *= self.parents.probabilities(batch)[:, columns]
         for child in self.children.values():
             columns = [self.classes.index(label) for label in child.classes]
-            result[:, columns] *= child.probabilities(pages)
+            result[:, columns] *= child.probabilities(batch)
         return result
 
     def reasons(self, page: Page, label: str) -> list[tuple[str, float]]:

@@ -9,11 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from ...core.errors import FormatVersionError, InputError
+from ...core.errors import InputError
 from ...core.page import Page
 from ..methods import Weights, softmax
 from .ensemble import Ensemble, restore_ensemble
-from .word_table import word_table
+from .features import PageBatch
+from .word_table import LATEST_TABLE, WordTable, word_table
 
 PARAMETERS: Mapping[str, Any] = {
     "terms": 60_000,  # the most that each ensemble keeps
@@ -41,13 +42,20 @@ class DefaultClassifier:
     classes: tuple[str, ...]
     ensembles: tuple[Ensemble, ...]  # for HTML, then for text; or one for both
 
+    @property
+    def table(self) -> WordTable:
+        return self.ensembles[0].table
+
     def probabilities(self, pages: Sequence[Page]) -> np.ndarray:
+        features = PageBatch.of(pages).features(self.table)
         scores = np.empty((len(pages), len(self.classes)))
         for ensemble in self.ensembles:
             own = [row for row, page in enumerate(pages) if self._ensemble(page) is ensemble]
             for start in range(0, len(own), _PAGES_AT_ONCE):
                 rows = own[start : start + _PAGES_AT_ONCE]
-                scores[rows] = ensemble.scores([pages[row] for row in rows])
+                scores[rows] = ensemble.scores(
+                    [pages[row] for row in rows], [features[row] for row in rows]
+                )
         return softmax(scores)
 
     def reasons(self, page: Page, label: str) -> list[tuple[str, float]]:
@@ -55,13 +63,12 @@ class DefaultClassifier:
 
     def weights(self) -> Weights:
         parts = [ensemble.weights() for ensemble in self.ensembles]
+        arrays = {}
+        for number, part in enumerate(parts):
+            arrays |= part.prefixed(f"{number}.")
         return Weights(
-            {"word_table": word_table().version, "ensembles": [part.settings for part in parts]},
-            {
-                f"{number}.{name}": array
-                for number, part in enumerate(parts)
-                for name, array in part.arrays.items()
-            },
+            {"word_table": self.table.digest, "ensembles": [part.settings for part in parts]},
+            arrays,
         )
 
     def _ensemble(self, page: Page) -> Ensemble:
@@ -73,20 +80,16 @@ def fit(
 ) -> DefaultClassifier:
     from .ensemble_trainer import fit_ensembles
 
-    ensembles = fit_ensembles(pages, labels, {**PARAMETERS, **parameters})
+    ensembles = fit_ensembles(pages, labels, word_table(LATEST_TABLE), {**PARAMETERS, **parameters})
     return DefaultClassifier(ensembles[0].classes, ensembles)
 
 
 def restore(classes: tuple[str, ...], weights: Weights) -> DefaultClassifier:
-    if weights.settings["word_table"] != word_table().version:
-        raise FormatVersionError(
-            "it was trained with the word table of another release. Train the model again."
-        )
-    ensembles = []
-    for number, settings in enumerate(weights.settings["ensembles"]):
-        prefix = f"{number}."
-        own = {n.removeprefix(prefix): a for n, a in weights.arrays.items() if n.startswith(prefix)}
-        ensembles.append(restore_ensemble(classes, Weights(settings, own)))
+    table = word_table(weights.settings["word_table"])
+    ensembles = [
+        restore_ensemble(classes, table, weights.inner(f"{number}.", settings))
+        for number, settings in enumerate(weights.settings["ensembles"])
+    ]
     if not ensembles:
         raise ValueError("there is no ensemble")
     return DefaultClassifier(classes, tuple(ensembles))

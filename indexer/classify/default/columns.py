@@ -9,6 +9,7 @@ import numpy as np
 import xxhash
 
 from ...core.page import Page
+from ..compatibility import page_numbers
 from .features import PageFeatures
 from .terms import HASH_BITS, KeyTable
 
@@ -30,11 +31,11 @@ class Vocabulary:
     idf: np.ndarray
 
     @classmethod
-    def learn(cls, readings: Sequence[PageFeatures], groups: np.ndarray, most: int) -> "Vocabulary":
+    def learn(cls, pages: Sequence[PageFeatures], groups: np.ndarray, most: int) -> "Vocabulary":
         """A term counts once a group, so that one large site's template is not taken as common."""
         marked = [
-            reading.keys.astype(np.int64) << 31 | group
-            for reading, group in zip(readings, groups.tolist(), strict=True)
+            features.keys.astype(np.int64) << 31 | group
+            for features, group in zip(pages, groups.tolist(), strict=True)
         ]
         once = np.sort(np.concatenate(marked))
         once = once[np.diff(once, prepend=-1) > 0]
@@ -44,11 +45,11 @@ class Vocabulary:
         idf = np.log((groups.max() + 2) / counts[kept]) + 0.5
         return cls(keys[kept].astype(np.uint32), idf.astype(np.float16).astype(np.float32))
 
-    def weigh(self, reading: PageFeatures) -> tuple[np.ndarray, np.ndarray]:
+    def weigh(self, features: PageFeatures) -> tuple[np.ndarray, np.ndarray]:
         """The rows of the page's known terms, and values that give each zone a length of 1."""
-        if self._digest not in reading.weighed:
-            reading.weighed[self._digest] = self._weigh(reading)
-        return reading.weighed[self._digest]
+        if self._digest not in features.weighed:
+            features.weighed[self._digest] = self._weigh(features)
+        return features.weighed[self._digest]
 
     @cached_property
     def _digest(self) -> int:
@@ -58,17 +59,21 @@ class Vocabulary:
     def _table(self) -> KeyTable:
         return KeyTable(self.keys)
 
-    def _weigh(self, reading: PageFeatures) -> tuple[np.ndarray, np.ndarray]:
-        known, rows = self._table.find(reading.keys)
-        zones = (reading.keys.take(known) >> HASH_BITS).astype(np.intp)
-        values = reading.counts.take(known) * self.idf.take(rows)
+    def _weigh(self, features: PageFeatures) -> tuple[np.ndarray, np.ndarray]:
+        known, rows = self._table.find(features.keys)
+        zones = (features.keys.take(known) >> HASH_BITS).astype(np.intp)
+        values = features.counts.take(known) * self.idf.take(rows)
         lengths = np.sqrt(np.bincount(zones, values * values), dtype=np.float32)
         return rows, values / lengths.take(zones)
 
 
 @dataclass(frozen=True, slots=True)
 class Numbers:
-    """The page's features and signals, on one scale. One that a page lacks counts as average."""
+    """The page's features and signals, on one scale.
+
+    One that a page lacks counts as average. That is a page which an earlier release stored: a
+    model that reads a number which the parser no longer gives is refused when it is opened.
+    """
 
     names: tuple[str, ...]
     of_html: bool  # without HTML the same names mean other things
@@ -80,7 +85,7 @@ class Numbers:
     def learn(cls, pages: Sequence[Page]) -> "Numbers":
         of_html = all(page.has_html for page in pages)
         alike = [page for page in pages if page.has_html == of_html]
-        names = tuple(sorted({name for page in alike for name in (*page.features, *page.signals)}))
+        names = tuple(sorted({name for page in alike for name in page_numbers(page)}))
         values = np.nan_to_num([_values(page, names) for page in alike])
         typical = np.array([np.median(v[v > 0]) if v.any() else 1 for v in values.T], np.float32)
         values = np.log1p(values / typical)
@@ -99,5 +104,5 @@ class Numbers:
 
 
 def _values(page: Page, names: tuple[str, ...]) -> np.ndarray:
-    given = {**page.features, **page.signals}
+    given = page_numbers(page)
     return np.abs(np.fromiter(map(given.get, names, repeat(np.nan)), np.float32, len(names)))

@@ -10,11 +10,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...core.page import Page
+from ..compatibility import present_names
 from ..methods import Weights
 from .columns import KINDS, Numbers, Vocabulary, kind_of
-from .features import PageFeatures, meaning_blocks, read, read_all
+from .features import PageBatch, PageFeatures, meaning_blocks
 from .network import Network
 from .reasons import dense_reasons, strongest, term_names
+from .word_table import WordTable
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +33,7 @@ class LinearSvm:
 @dataclass(frozen=True, slots=True)
 class Ensemble:
     classes: tuple[str, ...]
+    table: WordTable
     vocabulary: Vocabulary
     numbers: Numbers
     centre: np.ndarray  # of the dense columns
@@ -40,16 +43,18 @@ class Ensemble:
 
     def reasons(self, page: Page, label: str) -> list[tuple[str, float]]:
         """In log-odds, beside the mean of all classes."""
-        reading = read(page)
+        [features] = PageBatch([page]).features(self.table)
         towards = np.eye(len(self.classes))[self.classes.index(label)] - 1 / len(self.classes)
         linear_share, network_share = self.blend[kind_of(page)]
-        rows, values = self._terms(reading)
+        rows, values = self._terms(features)
         said = linear_share * values * (self.linear.terms[rows] @ towards)
         names = term_names(page)
         terms = zip(map(names.__getitem__, self.vocabulary.keys[rows].tolist()), said, strict=True)
-        dense = self._dense(page, reading)
+        dense = self._dense(page, features)
         slopes = linear_share * self.linear.dense + network_share * self.network.slopes(dense)
-        others = dense_reasons(page, reading, self.numbers.names, dense, slopes @ towards)
+        others = dense_reasons(
+            self.table, page, features, self.numbers.names, dense, slopes @ towards
+        )
         return strongest([*terms, *others])
 
     def weights(self) -> Weights:
@@ -70,36 +75,36 @@ class Ensemble:
         }
         return Weights({"numbers": self.numbers.names, "html": self.numbers.of_html}, arrays)
 
-    def scores(self, pages: Sequence[Page]) -> np.ndarray:
+    def scores(self, pages: Sequence[Page], features: Sequence[PageFeatures]) -> np.ndarray:
         """Each step runs over all pages in turn, so its weights stay in the CPU's cache.
 
         But a page at a time: a product of whole matrices would round by the size of the batch.
         """
-        readings = read_all(pages)
-        terms = list(map(self._terms, readings))
-        dense = list(map(self._dense, pages, readings))
+        terms = list(map(self._terms, features))
+        dense = list(map(self._dense, pages, features))
         linear = np.array(list(map(self.linear.scores, terms, dense)))
         network = np.array(list(map(self.network.scores, dense)))
         shares = self.blend[list(map(kind_of, pages))]
         return shares[:, :1] * linear + shares[:, 1:] * network
 
-    def _terms(self, reading: PageFeatures) -> tuple[np.ndarray, np.ndarray]:
-        rows, values = self.vocabulary.weigh(reading)
+    def _terms(self, features: PageFeatures) -> tuple[np.ndarray, np.ndarray]:
+        rows, values = self.vocabulary.weigh(features)
         return rows, values * self.linear.term_scales.take(rows)
 
-    def _dense(self, page: Page, reading: PageFeatures) -> np.ndarray:
-        return np.concatenate([reading.meaning, self.numbers.of(page)]) - self.centre
+    def _dense(self, page: Page, features: PageFeatures) -> np.ndarray:
+        return np.concatenate([features.meaning, self.numbers.of(page)]) - self.centre
 
 
-def restore_ensemble(classes: tuple[str, ...], weights: Weights) -> Ensemble:
-    names, arrays = tuple(weights.settings["numbers"]), weights.arrays
-    _check_shapes(arrays, len(classes), len(names))
+def restore_ensemble(classes: tuple[str, ...], table: WordTable, weights: Weights) -> Ensemble:
+    names, arrays = present_names(weights.settings["numbers"]), weights.arrays
+    _check_shapes(arrays, table, len(classes), len(names))
 
     def floats(name: str) -> np.ndarray:
         return arrays[name].astype(np.float32, copy=False)
 
     return Ensemble(
         classes,
+        table,
         Vocabulary(arrays["keys"].astype(np.uint32, copy=False), floats("idf")),
         Numbers(names, weights.settings["html"], *floats("numbers")),
         floats("centre"),
@@ -109,10 +114,12 @@ def restore_ensemble(classes: tuple[str, ...], weights: Weights) -> Ensemble:
     )
 
 
-def _check_shapes(arrays: Mapping[str, np.ndarray], classes: int, numbers: int) -> None:
+def _check_shapes(
+    arrays: Mapping[str, np.ndarray], table: WordTable, classes: int, numbers: int
+) -> None:
     """Here, a misfit is one clear message; later, it would fail on every page."""
     terms, hidden = max(1, len(arrays["keys"])), len(arrays["first_bias"])
-    dense = sum(meaning_blocks().values()) + numbers + len(KINDS)
+    dense = sum(meaning_blocks(table).values()) + numbers + len(KINDS)
     shapes = {
         **dict.fromkeys(("keys", "idf", "term_scales"), (terms,)),
         "terms": (terms, classes),

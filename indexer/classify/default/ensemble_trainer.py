@@ -25,6 +25,7 @@ from .network import Network, fit_network
 from .solvers import DesignMatrix, fit_svm
 from .terms import HASH_BITS, ZONES
 from .training_set import FOLDS, TrainingSet, training_set
+from .word_table import WordTable
 
 # The variance of a block's weights, until held-out pages say otherwise.
 _TERM_TRUST, _MEANING_TRUST, _NUMBER_TRUST, _BIAS_TRUST = 0.27, 0.06, 0.25, 0.3
@@ -36,12 +37,12 @@ _NUMBER_GAIN = 1.8  # the numbers say more together than one by one, which only 
 
 
 def fit_ensembles(
-    pages: Sequence[Page], labels: Sequence[str], parameters: Mapping[str, Any]
+    pages: Sequence[Page], labels: Sequence[str], table: WordTable, parameters: Mapping[str, Any]
 ) -> tuple[Ensemble, ...]:
     """For HTML and for text, or one for both where too few pages have HTML."""
 
     def fitted(versions: Sequence[Sequence[Page]], labels: Sequence[str]) -> Ensemble:
-        data = training_set(versions, labels, parameters["terms"], parameters["grafts"])
+        data = training_set(versions, labels, table, parameters["terms"], parameters["grafts"])
         return EnsembleTrainer(data, parameters).ensemble()
 
     if not parameters["copies"]:
@@ -61,7 +62,7 @@ class EnsembleTrainer:
         self.data, self.parameters = data, parameters
         self.targets = data.targets()
         numbers = len(data.numbers.names)
-        sizes = [*meaning_blocks().values(), numbers, len(KINDS)]
+        sizes = [*meaning_blocks(data.table).values(), numbers, len(KINDS)]
         dense_blocks = np.repeat(np.arange(len(sizes)) + len(ZONES), sizes)
         self.blocks = np.concatenate([data.vocabulary.keys >> HASH_BITS, dense_blocks])
         # The numbers are standardised, where the other blocks have a length of about 1.
@@ -87,7 +88,14 @@ class EnsembleTrainer:
         linear = LinearSvm(np.rint(terms / scales[:, None]).astype(np.int8), scales, dense)
         data, network = self.data, self._network(everything)
         return Ensemble(
-            data.classes, data.vocabulary, data.numbers, self.centre, linear, network, blend
+            data.classes,
+            data.table,
+            data.vocabulary,
+            data.numbers,
+            self.centre,
+            linear,
+            network,
+            blend,
         )
 
     def design(self) -> DesignMatrix:
@@ -144,7 +152,7 @@ class EnsembleTrainer:
 
     def _network(self, rows: np.ndarray) -> Network:
         gains = _NETWORK_GAIN * self.design().scale[len(self.data.vocabulary.keys) :]
-        gains[sum(meaning_blocks().values()) : -len(KINDS)] *= _NUMBER_GAIN
+        gains[sum(meaning_blocks(self.data.table).values()) : -len(KINDS)] *= _NUMBER_GAIN
         columns = self._design.dense[rows] * gains
         hidden, mixup = self.parameters["hidden"], self.parameters["mixup"]
         network = fit_network(columns, self.targets[rows], hidden, mixup)

@@ -1,17 +1,15 @@
 """What every model of the default method sees in a page, worked out once for all facets."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cached_property
 
 import numpy as np
 
 from ...core.page import MAIN, MENUS, SIDE, TITLE, Page
 from ..methods import softmax
-from .terms import HASH_BITS, HASH_MASK, ZONES, KeyTable, count_terms
-from .word_table import VOTE_STEP, word_table
+from .terms import HASH_BITS, HASH_MASK, ZONES, count_terms
+from .word_table import VOTE_STEP, WordTable
 
 # The words of these zones, with these weights, are pooled into a vector, topic leanings and votes,
 VECTOR_POOLS = {
@@ -34,9 +32,6 @@ _POOLS = np.array(
     np.float32,
 )
 _FIRST_UNPOOLED = np.uint32((np.flatnonzero(_POOLS.any(axis=0))[-1] + 1) << HASH_BITS)
-_shared: ContextVar[dict[int, tuple[Page, "PageFeatures"]] | None] = ContextVar(
-    "readings", default=None
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,33 +43,33 @@ class PageFeatures:
     weighed: dict[int, tuple[np.ndarray, np.ndarray]] = field(default_factory=dict)
 
 
-@contextmanager
-def sharing_readings() -> Iterator[None]:
-    """Inside, a page is read once, however many models ask and whatever wraps them."""
-    token = _shared.set({})
-    try:
-        yield
-    finally:
-        _shared.reset(token)
+class PageBatch(tuple[Page, ...]):
+    """Pages with what has been worked out of them. Models that get one batch share that work."""
+
+    @classmethod
+    def of(cls, pages: Sequence[Page]) -> "PageBatch":
+        return pages if isinstance(pages, cls) else cls(pages)
+
+    @cached_property
+    def terms(self) -> list[tuple[np.ndarray, np.ndarray]]:
+        """Each page's keys and counts."""
+        return list(map(count_terms, self))
+
+    def features(self, table: WordTable) -> list[PageFeatures]:
+        if table.digest not in self._features:
+            self._features[table.digest] = [
+                PageFeatures(keys, counts, _meaning(table, keys, counts))
+                for keys, counts in self.terms
+            ]
+        return self._features[table.digest]
+
+    @cached_property
+    def _features(self) -> dict[str, list[PageFeatures]]:
+        return {}
 
 
-def read(page: Page) -> PageFeatures:
-    return read_all([page])[0]
-
-
-def read_all(pages: Sequence[Page]) -> list[PageFeatures]:
-    shared = _shared.get()
-    readings = {} if shared is None else shared
-    unread = [page for page in pages if id(page) not in readings]
-    for page, (keys, counts) in zip(unread, list(map(count_terms, unread)), strict=True):
-        # Holding the page keeps its id from being used again.
-        readings[id(page)] = page, PageFeatures(keys, counts, _meaning(keys, counts))
-    return [readings[id(page)][1] for page in pages]
-
-
-def meaning_blocks() -> dict[str, int]:
-    """The name and size of each stretch of `Reading.meaning`."""
-    table = word_table()
+def meaning_blocks(table: WordTable) -> dict[str, int]:
+    """The name and size of each stretch of `PageFeatures.meaning`."""
     return {
         **{f"vector:{pool}": table.dimensions for pool in VECTOR_POOLS},
         **{f"topics:{pool}": len(table.topic_names) for pool in VECTOR_POOLS},
@@ -83,22 +78,18 @@ def meaning_blocks() -> dict[str, int]:
     }
 
 
-def pooled_words(keys: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def pooled_words(
+    table: WordTable, keys: np.ndarray, counts: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The keys that the word table knows, their rows there, and their weight in each pool."""
     keys = keys[: keys.searchsorted(_FIRST_UNPOOLED)]
-    known, rows = _known_words().find(keys & HASH_MASK)
+    known, rows = table.words.find(keys & HASH_MASK)
     keys = keys.take(known)
     return keys, rows, _POOLS.take(keys >> HASH_BITS, axis=1) * counts.take(known)
 
 
-@cache
-def _known_words() -> KeyTable:
-    return KeyTable(word_table().hashes)
-
-
-def _meaning(keys: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    table = word_table()
-    _, rows, weights = pooled_words(keys, counts)
+def _meaning(table: WordTable, keys: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    _, rows, weights = pooled_words(table, keys, counts)
     weights[: len(VECTOR_POOLS)] *= table.idf.take(rows)
     weights = _unit(weights)
     by_idf, plain = weights[: len(VECTOR_POOLS)], weights[len(VECTOR_POOLS) :]

@@ -1,7 +1,7 @@
 """A network of one hidden layer over a page's dense columns.
 
-It sees what a sum of weights cannot, such as many pictures together with little text. Dropout is
-what makes it worth having on a few thousand pages, and scikit-learn's has none.
+It sees what a sum of weights cannot, such as many pictures together with little text. scikit-learn's is
+as accurate, but slower, and cannot learn from the mixed labels of `mixup`: see docs/models.md.
 """
 
 from dataclasses import dataclass

@@ -9,7 +9,7 @@ from ...core.page import MAIN, MENUS, SIDE, TITLE, Page
 from .columns import KINDS
 from .features import CUE_POOLS, VECTOR_POOLS, PageFeatures, meaning_blocks, pooled_words
 from .terms import HASH_BITS, ZONES, term_texts
-from .word_table import word_table
+from .word_table import WordTable
 
 _MOST_REASONS = 40
 # Zones with one description are added up: a word in the main text also counts in three others.
@@ -47,25 +47,27 @@ def strongest(reasons: Iterable[Reason]) -> list[Reason]:
 
 
 def dense_reasons(
+    table: WordTable,
     page: Page,
-    reading: PageFeatures,
+    features: PageFeatures,
     numbers: tuple[str, ...],
     columns: np.ndarray,
     slopes: np.ndarray,
 ) -> Iterator[Reason]:
     """`slopes` are what each of the centred `columns` adds to the label's score."""
-    size = len(reading.meaning)
-    yield from _word_reasons(page, reading, slopes[:size])
+    size = len(features.meaning)
+    yield from _word_reasons(table, page, features, slopes[:size])
     values, said = columns[size : -len(KINDS)], (columns * slopes)[size : -len(KINDS)]
     for name, value, strength in zip(numbers, values, said, strict=True):
         yield f"{'high' if value > 0 else 'low'} {name}", strength
 
 
-def _word_reasons(page: Page, reading: PageFeatures, slopes: np.ndarray) -> Iterator[Reason]:
+def _word_reasons(
+    table: WordTable, page: Page, features: PageFeatures, slopes: np.ndarray
+) -> Iterator[Reason]:
     """What the pooled columns say, shared among the words that were pooled."""
-    table = word_table()
-    keys, rows, weights = pooled_words(reading.keys, reading.counts)
-    bounds = np.cumsum(list(meaning_blocks().values()))[:-1]
+    keys, rows, weights = pooled_words(table, features.keys, features.counts)
+    bounds = np.cumsum(list(meaning_blocks(table).values()))[:-1]
     by_idf = weights[: len(VECTOR_POOLS)] * table.idf[rows]
     cues = table.cue_lists(rows)
     sources = [
@@ -75,7 +77,7 @@ def _word_reasons(page: Page, reading: PageFeatures, slopes: np.ndarray) -> Iter
         *((pool, cues) for pool in weights[-len(CUE_POOLS) :]),
     ]
     said = np.zeros(len(keys))
-    blocks = np.split(reading.meaning * slopes, bounds)
+    blocks = np.split(features.meaning * slopes, bounds)
     for (pool, entries), block in zip(sources, blocks, strict=True):
         parts = pool[:, None].astype(float) * entries
         sums = parts.sum(axis=0)

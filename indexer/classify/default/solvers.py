@@ -1,6 +1,6 @@
 """The linear models' solvers, by conjugate gradients over a matrix that is partly sparse.
 
-The SVM is many times quicker than liblinear here: it takes the matrix as it is, serves every class
+The SVM takes about half of liblinear's time here: it takes the matrix as it is, serves every class
 in each pass, and can resume from a near answer. The logistic regression, unlike scikit-learn's,
 takes offsets, and so can correct another model's scores. docs/models.md has the measurements.
 """

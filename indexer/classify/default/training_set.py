@@ -11,7 +11,8 @@ from ...core.page import Page
 from ...core.urls import host_of, site_of
 from .augmentation import grafted_articles
 from .columns import Numbers, Vocabulary, kind_of
-from .features import PageFeatures, read
+from .features import PageBatch, PageFeatures
+from .word_table import WordTable
 
 FOLDS = 5
 _FEWEST_SITES = 10
@@ -23,6 +24,7 @@ _GRAFT_SHARE = 0.4  # of an article's weight
 @dataclass(frozen=True, slots=True)
 class TrainingSet:
     classes: tuple[str, ...]
+    table: WordTable
     vocabulary: Vocabulary
     numbers: Numbers
     terms: csr_array
@@ -46,7 +48,11 @@ class TrainingSet:
 
 
 def training_set(
-    versions: Sequence[Sequence[Page]], labels: Sequence[str], most_terms: int, grafts: bool
+    versions: Sequence[Sequence[Page]],
+    labels: Sequence[str],
+    table: WordTable,
+    most_terms: int,
+    grafts: bool,
 ) -> TrainingSet:
     """For each label, one or more versions of a page."""
     classes = tuple(sorted(set(labels)))
@@ -56,19 +62,20 @@ def training_set(
     folds = _folds(groups, numbered)
     rows = [page for own in versions for page in own]
     originals = np.repeat(np.arange(len(versions)), [len(own) for own in versions])
-    readings = [read(page) for page in rows]
-    vocabulary = Vocabulary.learn(readings, groups[originals], most_terms)
+    features = PageBatch(rows).features(table)
+    vocabulary = Vocabulary.learn(features, groups[originals], most_terms)
     numbers, real_rows = Numbers.learn(rows), len(rows)
     if grafts and (copies := dict(grafted_articles(firsts, folds.tolist()))):
         rows += copies.values()
-        readings += map(read, copies.values())
+        features += PageBatch(copies.values()).features(table)
         originals = np.append(originals, list(copies))
     return TrainingSet(
         classes,
+        table,
         vocabulary,
         numbers,
-        terms=_term_matrix(vocabulary, readings),
-        dense=np.hstack([[one.meaning for one in readings], [numbers.of(page) for page in rows]]),
+        terms=_term_matrix(vocabulary, features),
+        dense=np.hstack([[one.meaning for one in features], [numbers.of(page) for page in rows]]),
         labels=numbered[originals],
         kinds=np.array([kind_of(page) for page in rows]),
         pages=originals,
@@ -103,8 +110,8 @@ def _folds(groups: np.ndarray, labels: np.ndarray) -> np.ndarray:
     return folds[groups]
 
 
-def _term_matrix(vocabulary: Vocabulary, readings: Sequence[PageFeatures]) -> csr_array:
-    columns, values = zip(*map(vocabulary.weigh, readings), strict=True)
+def _term_matrix(vocabulary: Vocabulary, features: Sequence[PageFeatures]) -> csr_array:
+    columns, values = zip(*map(vocabulary.weigh, features), strict=True)
     starts = np.cumsum([0, *map(len, columns)], dtype=np.int32)
     parts = np.concatenate(values), np.concatenate(columns, dtype=np.int32), starts
-    return csr_array(parts, (len(readings), len(vocabulary.keys)))
+    return csr_array(parts, (len(features), len(vocabulary.keys)))

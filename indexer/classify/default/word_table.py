@@ -1,7 +1,8 @@
 """What is known of 190,000 words before any page is labelled. scripts/build_word_table.py makes it.
 
-Every model of the default method reads it, so a user's model knows that 招聘 is near "vacancy"
-although its few training pages had only one of them.
+Every model of the default method reads one, so a user's model knows that 招聘 is near "vacancy"
+although its few training pages had only one of them. A model is of no use with another table than
+its own, so it names that by digest, and the tables of earlier releases stay beside the latest.
 """
 
 from dataclasses import dataclass
@@ -10,10 +11,12 @@ from pathlib import Path
 
 import numpy as np
 
-from ...core.errors import InputError
+from ...core.errors import FormatVersionError, InputError
 from ..model_archive import DamagedArchiveError, unpack
+from .terms import KeyTable
 
-TABLE_PATH = Path(__file__).parents[1] / "models" / "words.table"
+TABLES = Path(__file__).parents[1] / "models"
+LATEST_TABLE = "144217aa41d7"  # the digest of the one that new models are trained with
 VOTE_STEP = 0.1  # log-odds
 
 # Two bits a number, at Lloyd and Max's levels for a normal distribution. Many words with coarse
@@ -25,7 +28,7 @@ _NUMBERS_OF_A_BYTE = _LEVELS[np.arange(256)[:, None] >> _SHIFTS & 3]
 
 @dataclass(frozen=True)
 class WordTable:
-    version: str  # a digest of the arrays: a model is of no use with another table
+    digest: str  # of the arrays
     topic_names: tuple[str, ...]
     cue_names: tuple[str, ...]
     hashes: np.ndarray  # sorted; the other arrays have a row for each
@@ -35,6 +38,10 @@ class WordTable:
     topics: np.ndarray  # uint8: how far the word leans to each topic, out of 255
     votes: np.ndarray  # int8: what the word adds to each topic's log-odds, in VOTE_STEPs
     cues: np.ndarray  # bits, packed: the cue lists that hold the word
+
+    @cached_property
+    def words(self) -> KeyTable:
+        return KeyTable(self.hashes)
 
     @cached_property
     def is_cue(self) -> np.ndarray:
@@ -62,12 +69,22 @@ def pack_vectors(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return codes.astype(np.uint8), lengths
 
 
+def table_path(digest: str) -> Path:
+    return TABLES / f"words-{digest}.table"
+
+
 @cache
-def word_table() -> WordTable:
+def word_table(digest: str) -> WordTable:
+    path = table_path(digest)
+    if digest != LATEST_TABLE and path not in TABLES.iterdir():
+        raise FormatVersionError(
+            f"it was trained with the word table {digest!r}, which this release lacks. "
+            "Upgrade genrefacet, or train the model again."
+        )
     try:
-        header, arrays = unpack(TABLE_PATH.read_bytes())
+        header, arrays = unpack(path.read_bytes())
+        if header["version"] != digest:
+            raise DamagedArchiveError
     except (OSError, DamagedArchiveError) as error:
-        raise InputError(
-            f"{TABLE_PATH} is missing or damaged. Install genrefacet again."
-        ) from error
-    return WordTable(header["version"], tuple(header["topics"]), tuple(header["cues"]), **arrays)
+        raise InputError(f"{path} is missing or damaged. Install genrefacet again.") from error
+    return WordTable(digest, tuple(header["topics"]), tuple(header["cues"]), **arrays)

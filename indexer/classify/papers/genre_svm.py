@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from ...core.page import Page
+from ..compatibility import page_numbers, present_names
 from ..methods import Weights, softmax
 from .words import CONTENT, is_term, require_positive, strongest, word_counts, words_in
 
@@ -51,7 +52,8 @@ class FormFeatures:
             zones: word_counts(page, zones) for zones in (CONTENT, _URL)
         }
         in_bags = [sum([counts[bag.zones].get(word, 0) for word in bag.words]) for bag in self.bags]
-        return [page.features.get(name, 0.0) for name in self.fixed] + in_bags
+        numbers = page_numbers(page)
+        return [numbers.get(name, 0.0) for name in self.fixed] + in_bags
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,7 +142,7 @@ def fit(pages: Sequence[Page], labels: Sequence[str], parameters: Mapping[str, A
 def restore(classes: tuple[str, ...], weights: Weights) -> GenreSvm:
     settings = weights.settings
     bags = (WordBag(name, tuple(zones), tuple(words)) for name, zones, words in settings["bags"])
-    features = FormFeatures(tuple(settings["fixed"]), tuple(bags))
+    features = FormFeatures(present_names(settings["fixed"]), tuple(bags))
     return GenreSvm(classes, features, *(weights.arrays[name] for name in _ARRAYS))
 
 

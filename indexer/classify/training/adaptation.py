@@ -6,7 +6,7 @@ import numpy as np
 
 from ...core.page import Page
 from ..correction_layer import OPINION_ZONE, CorrectionLayer, base_opinions, site_features
-from ..default.features import sharing_readings
+from ..default.features import PageBatch
 from ..default.solvers import DesignMatrix, fit_logistic
 from ..default.terms import HASH_BITS, find_keys
 from ..methods import ADAPTED
@@ -28,9 +28,9 @@ def adapt(model: Model, pages: Sequence[Page], labels: Sequence[str]) -> Model:
     if not pages:
         return model
     classes = tuple(sorted({*model.classifier.classes, *labels}))
-    with sharing_readings():
-        opinions = base_opinions(model.classifier, classes, pages)
-        features = [site_features(*pair) for pair in zip(pages, opinions, strict=True)]
+    batch = PageBatch(pages)
+    opinions = base_opinions(model.classifier, classes, batch)
+    features = site_features(batch, opinions)
     keys, values = map(np.concatenate, zip(*features, strict=True))
     known, scale = _columns(keys)
     rows = np.repeat(np.arange(len(pages)), [len(own) for own, _ in features])

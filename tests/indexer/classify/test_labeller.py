@@ -6,8 +6,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from genrefacet.indexer.classify.default import features
 from genrefacet.indexer.classify.labeller import SHIPPED, Labeller, shipped_model
 from genrefacet.indexer.classify.model_file import make_model
+from genrefacet.indexer.classify.training.adaptation import adapt
 from genrefacet.indexer.core.errors import InputError
 from genrefacet.indexer.core.page import Page
 from genrefacet.indexer.core.schemes import schemes
@@ -36,6 +38,15 @@ def test_pages_with_one_url_are_read_apart():
     assert first != second
 
 
+def test_a_page_is_read_once_however_many_models_ask(monkeypatch):
+    pages = startup_sample().pages[:3]
+    labeller = Labeller([adapt(shipped_model("genre"), pages, ["faq"] * 3)])
+    read, count_terms = [], features.count_terms
+    monkeypatch.setattr(features, "count_terms", lambda p: read.append(p) or count_terms(p))
+    labeller.predict(pages)
+    assert read == list(pages)
+
+
 def test_given_models_add_facets_and_replace_shipped_ones():
     topics = shipped_model("topic").classifier
     labeller = Labeller([make_model(facet, "default", topics) for facet in ("kind", "genre")])
@@ -56,6 +67,8 @@ def test_an_unknown_facet_is_refused_with_the_nearest():
 def test_predicting_imports_neither_scipy_nor_scikit_learn():
     program = """
 import sys
+from genrefacet.indexer.classify.default import features
+from genrefacet.indexer.classify.training.adaptation import adapt
 from genrefacet.indexer.classify.labeller import Labeller
 from genrefacet.indexer.core.page import Page
 Labeller().predict([Page("urn:1")])

@@ -48,7 +48,10 @@ def test_the_same_examples_give_the_same_bytes():
     [
         ({"version": 99}, "model format 99"),
         ({"method": "oracle"}, "'oracle', is unknown"),
-        ({"settings": {"word_table": "0"}}, "word table of another release"),
+        ({"settings": {"word_table": "0"}}, "word table '0', which this release lacks"),
+        ({"settings": {"word_table": "../models/words-0"}}, "which this release lacks"),
+        ({"page_version": 99}, "version 99 of the page features.*Upgrade"),
+        ({"analysis_version": 99}, "version 99 of the text analysis.*Upgrade"),
     ],
 )
 def test_a_model_of_another_release_is_refused_by_name(header, message):
@@ -64,6 +67,7 @@ def test_a_model_of_another_release_is_refused_by_name(header, message):
         ({"classes": ["one"]}, {}),
         ({"classes": [1, 2]}, {}),
         ({"settings": None}, {}),
+        ({"page_version": "one"}, {}),
         ({}, {"0.dense": np.zeros(3)}),
         ({}, {"0.blend": np.full((3, 2), np.nan)}),
     ],

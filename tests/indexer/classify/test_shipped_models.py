@@ -1,21 +1,27 @@
-"""The shipped models against the figures that docs/models.md gives for them."""
-
-import re
+"""Floors for the shipped models' labels, on sites that they never saw."""
 
 import pytest
 
 from benchmarks import labels
-from support.paths import ROOT, needs_shared
+from support.paths import needs_shared
 
 pytestmark = needs_shared
 
-SLACK = 0.003  # a few pages, which another processor's rounding or a parser's release may tip
-
-
-def documented(*first_cells):
-    card = (ROOT / "docs" / "models.md").read_text(encoding="utf-8")
-    (row,) = re.findall(rf"^\| {re.escape(' | '.join(first_cells))} \|(.*)", card, re.MULTILINE)
-    return [float(figure) for figure in re.findall(r"\d\.\d+", row)]
+MEASURES = ("accuracy", "macro-F1", "Chinese", "surest 70%")
+# A few pages below what was measured: another processor's rounding may tip that many.
+FLOORS = {
+    "HTML": {"genre": (0.787, 0.728, 0.755, 0.917), "topic": (0.786, 0.737, 0.782, 0.901)},
+    "URL, title, text": {
+        "genre": (0.735, 0.666, 0.688, 0.871),
+        "topic": (0.755, 0.694, 0.776, 0.868),
+    },
+    "URL, title, snippet": {
+        "genre": (0.705, 0.634, 0.682, 0.850),
+        "topic": (0.706, 0.625, 0.747, 0.823),
+    },
+}
+GENRE_F1_FLOORS = {"faq": 0.87, "images": 0.81, "news": 0.89}
+WHOLE_SITE_FLOORS = {"genre": 0.865, "topic": 0.925}
 
 
 @pytest.fixture(scope="module")
@@ -23,22 +29,21 @@ def dev():
     return labels.dev_pages()
 
 
-@pytest.mark.parametrize("given", ["HTML", "URL, title, text", "URL, title, snippet"])
-def test_the_figures_hold_on_unseen_sites(dev, given):
+@pytest.mark.parametrize("given", FLOORS)
+def test_the_floors_hold_on_unseen_sites(dev, given):
     for facet, outcome in labels.outcomes(dev, given).items():
-        accuracy, macro_f1, chinese, _, _, surest, calibration = documented(facet, given)
         scores = outcome.scores()
-        assert scores.accuracy >= accuracy - SLACK
-        assert scores.macro_f1 >= macro_f1 - 2 * SLACK
-        assert outcome.scores("zh").accuracy >= chinese - 2 * SLACK
-        assert outcome.confident_accuracy() >= surest - SLACK
+        chinese, surest = outcome.scores("zh").accuracy, outcome.confident_accuracy()
+        measured = scores.accuracy, scores.macro_f1, chinese, surest
+        for measure, figure, floor in zip(MEASURES, measured, FLOORS[given][facet], strict=True):
+            assert figure >= floor, f"{facet}: {measure}"
         known_miss = (facet, given) == ("topic", "URL, title, snippet")
-        assert scores.calibration_error <= (calibration + SLACK if known_miss else 0.05)
+        assert scores.calibration_error <= (0.062 if known_miss else 0.05), facet
         if (facet, given) == ("genre", "HTML"):
-            for genre in ("faq", "images", "news"):
-                assert scores.per_class[genre].f1 >= documented(f"`{genre}`")[0] - 0.02
+            for genre, floor in GENRE_F1_FLOORS.items():
+                assert scores.per_class[genre].f1 >= floor, genre
 
 
-def test_the_figures_hold_on_a_whole_site():
+def test_the_floors_hold_on_a_whole_site():
     for facet, outcome in labels.outcomes(labels.university_pages()).items():
-        assert outcome.scores().accuracy >= documented(facet, "200")[0] - 0.01
+        assert outcome.scores().accuracy >= WHOLE_SITE_FLOORS[facet], facet
