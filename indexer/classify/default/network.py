@@ -1,7 +1,7 @@
 """A network of one hidden layer over a page's dense columns.
 
-It sees what a sum of weights cannot, such as many pictures together with little text. scikit-learn's is
-as accurate, but slower, and cannot learn from the mixed labels of `mixup`: see docs/models.md.
+It sees what a sum of weights cannot, such as many pictures together with little text. It is as
+accurate as scikit-learn's, a little quicker, and can learn from the mixed labels of `mixup`.
 """
 
 from dataclasses import dataclass
