@@ -13,6 +13,8 @@ from genrefacet.indexer.core.selection import Selection
 from genrefacet.indexer.stores.embedded import facet_counts
 from genrefacet.indexer.stores.factory import open_store
 from genrefacet.indexer.stores.protocol import SearchRequest
+from released import FOLDER
+from released.fixtures import restore
 from support.documents import filled_store, make_document, put_all
 from support.paths import ROOT
 
@@ -101,7 +103,7 @@ def test_counts_stay_exact_past_the_engines_limit_on_buckets(tmp_path, monkeypat
     assert (facets["genre"], facets["n"]) == ({"news": 30}, {str(n): 2 for n in range(15)})
 
 
-def test_a_reader_that_may_not_write_follows_the_commits():
+def test_a_reader_that_may_not_write_follows_a_migration_and_the_commits():
     reading = """
 print(sorted({"urllib3", "sqlite3"} & set(sys.modules)), flush=True)
 if os.getuid() == 0:  # no permission stops root
@@ -117,17 +119,19 @@ with open_store(location) as store:
             owned_mode = path.stat().st_mode
             path.chmod(folders if path.is_dir() else owned_mode & 0o444 | files)
 
-    with tempfile.TemporaryDirectory() as name, filled_store(Location(name), [PAGE]) as store:
+    with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
+        restore(FOLDER / "index-1", Location(name))
         set_modes(0o555, 0)  # before the child opens the index
         with child(reading, folder) as reader:
             assert reader.stdout.readline() == "[]\n"
-            for expected in (1, 2):
+            for expected in (19, 20, 21):
                 set_modes(0o555, 0)
                 print(file=reader.stdin, flush=True)
                 assert reader.stdout.readline() == f"{expected}\n"
                 set_modes(0o755, 0o200)
-                put_all(store, [make_document("http://example.org/more")])
+                with open_store(Location(name)) as store:
+                    put_all(store, [make_document(f"http://example.org/{expected}")])
 
 
 def test_a_full_disk_stops_the_writer_and_keeps_the_last_commit(tmp_path):

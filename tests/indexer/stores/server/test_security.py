@@ -13,6 +13,7 @@ from genrefacet.indexer.core.labels import Label
 from genrefacet.indexer.core.location import Location
 from genrefacet.indexer.core.selection import Selection, Term
 from genrefacet.indexer.elastic.connection import Connection
+from genrefacet.indexer.stores import versions
 from genrefacet.indexer.stores.factory import open_store
 from genrefacet.indexer.stores.protocol import SearchRequest
 from support.documents import make_document, put_all
@@ -94,6 +95,25 @@ def test_the_writers_role_covers_every_write(users):
         assert store.log.append({}) == 1
         store.shelf.save("spare", b"")
         store.shelf.remove("spare")
+
+
+def test_the_writers_role_covers_a_migration(users, monkeypatch):
+    writer, reader = (
+        replace(users[role], index=f"{users[role].index}-old") for role in ("writer", "reader")
+    )
+    with monkeypatch.context() as earlier:
+        earlier.setattr(versions, "ANALYSIS_VERSION", 0)
+        with open_store(writer, create=True) as store:
+            put_all(store, [PAGE])
+            store.shelf.save("dictionary.txt", b"word")
+    with open_store(writer) as store:
+        try:
+            assert_can_search(reader)
+            assert store.migrate() == 1
+            assert_can_search(reader)
+        finally:
+            made = store.connection.request("GET", [f"{store.connection.index}-*"]).json
+            store.connection.request("DELETE", [",".join(made)])
 
 
 def test_a_reader_that_writes_is_told_what_it_lacks(users):
