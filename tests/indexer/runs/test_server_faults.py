@@ -32,7 +32,7 @@ PASSING = [
 # A process of its own, since the lease that it cannot give back is free only once it is dead.
 IMPATIENT_COMMAND = f"""
 from genrefacet import cli
-from genrefacet.indexer.stores import server_bulk, server_connection
+from genrefacet.indexer.elastic import bulk, connection
 bulk._BATCH_ACTIONS, connection.PATIENCE = {BATCH}, 0.2
 cli.main()
 """
