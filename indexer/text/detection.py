@@ -13,7 +13,7 @@ _MULTI_BYTE = (*_CHINESE, "cp932", "euc_jp", "cp949")
 # Left to itself, the detector also offers the code pages of DOS and of mainframes.
 _OFFERED = (*_MULTI_BYTE, *(f"cp125{n}" for n in range(9)), "iso8859-2", "koi8-r", "cp874")
 _STRETCH = re.compile(rb'[\x80-\xff][^<>"\n]{0,1000}')
-_IN_A_WORD = re.compile(rb"[\x80-\xff][@-~\x80-\xff]|[A-Za-z][\x80-\xff]")
+_LETTER = re.compile(rb"[\x80-\xff](?=[A-Za-z\x80-\xff])|(?<=[A-Za-z\x80-\xff])[\x80-\xff]")
 _SAMPLE_BYTES = 1024
 _SURE, _FAIRLY_SURE = 0.2, 0.05  # the detector gives a sentence about 0.5, and a word 0.05
 
@@ -25,7 +25,8 @@ def detect_encoding(body: bytes, declared: Sequence[str] = ()) -> str:
     if max(scores.values(), default=0) < _SURE:
         scores |= _scores_without_broken_bytes(sample)
     best = max(scores, key=scores.__getitem__, default=WESTERN)
-    if not _IN_A_WORD.search(sample):  # the detector takes a lone © for a Czech letter
+    # The detector takes a lone © for a Czech letter. Another alphabet shows more.
+    if best not in _MULTI_BYTE and len(set(_LETTER.findall(sample))) < 2:
         best = WESTERN
     for codec in declared:
         if codec not in _OFFERED and best not in _MULTI_BYTE:

@@ -40,7 +40,8 @@ def detect_language(text: str, declared: str = "") -> str:
     if script != _LATIN:
         return _detected(sample, code, best_effort=True) or code or "und"
     usual = code if code and code not in _NEVER_IN_LATIN_LETTERS else "en"
-    return usual if len(sample) < _FEW_LETTERS else _detected(sample, code) or usual
+    found = _detected(sample, code) if len(sample) >= _FEW_LETTERS else None
+    return found if found and found not in _NEVER_IN_LATIN_LETTERS else usual
 
 
 def _sample(text: str) -> str:
@@ -55,7 +56,7 @@ def _detected(sample: str, declared: str, *, best_effort: bool = False) -> str |
     if not sample.isprintable():  # the detector refuses control characters
         sample = "".join(filter(str.isprintable, sample))
     _, _, found = pycld2.detect(sample, isPlainText=True, bestEffort=best_effort)
-    shares = [(_ISO_CODES.get(code, code), percent) for _, code, percent, _ in found]
+    shares = [(_ISO_CODES.get(code) or code, percent) for _, code, percent, _ in found]
     if any(code == declared and percent >= _LARGE_PART for code, percent in shares):
         return declared
     best = shares[0][0]

@@ -35,6 +35,12 @@ def test_a_short_chinese_title_is_chinese(title):
     assert detect_language(title, "en") == "zh"
 
 
+def test_a_link_to_a_translation_does_not_name_the_language():
+    assert (
+        detect_language("Atlas\n繁體中文\n© Jonas Brötzel/Offset by Picturestock\n", "en") == "en"
+    )
+
+
 def test_control_characters_are_passed_over():
     assert detect_language(TEXTS["de"] + "\x01\x85\ufffe\ud800") == "de"
 
