@@ -5,8 +5,16 @@ from dataclasses import dataclass, replace
 from ..core.selection import Filters, Range, Selection, Term
 from ..text.analyzer import units
 from ..text.folding import has_unspaced
-from . import weights
 from .index_fields import LARGEST_FEATURE, all_fields, label_term
+
+# How much a match in each field adds to the score. `benchmarks.retrieval` measures them.
+_TITLE_WEIGHT = 0.5  # on top of the body's, which holds the title too
+_BODY_WEIGHT = 1.0
+# Characters in a row that the page's segmentation did not make whole words of. Low enough that
+# many of them (市长 in 南京市长江大桥) score less than one whole word in a long page.
+_TITLE_UNITS_WEIGHT = 0.02
+_BODY_UNITS_WEIGHT = 0.05
+_MENUS_WEIGHT = 0.1
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,16 +137,16 @@ def _term_clause(term: Term, everywhere: bool, scored: bool) -> Clause:
     joined = " ".join(term.words)
     characters = tuple(units(joined).split())
     phrases = [
-        Phrase("title_words", term.words, term.weight * weights.TITLE),
-        Phrase("body_words", term.words, term.weight * weights.BODY),
+        Phrase("title_words", term.words, term.weight * _TITLE_WEIGHT),
+        Phrase("body_words", term.words, term.weight * _BODY_WEIGHT),
     ]
     if has_unspaced(joined):
-        phrases.append(Phrase("title_units", characters, term.weight * weights.TITLE_UNITS))
-        phrases.append(Phrase("body_units", characters, term.weight * weights.BODY_UNITS))
+        phrases.append(Phrase("title_units", characters, term.weight * _TITLE_UNITS_WEIGHT))
+        phrases.append(Phrase("body_units", characters, term.weight * _BODY_UNITS_WEIGHT))
     if not scored:
         del phrases[:-1]  # the body holds the title, and its units hold its words
     if everywhere:
-        phrases.append(Phrase("menu_units", characters, term.weight * weights.MENUS))
+        phrases.append(Phrase("menu_units", characters, term.weight * _MENUS_WEIGHT))
     return _at_least(1, tuple(phrases))
 
 

@@ -14,8 +14,8 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the cap holds o
 
 THREADS_THEN_A_LARGE_PAGE = """
 import sys, threading
-from genrefacet.indexer.stores.location import Location
-from genrefacet.indexer.stores.opening import open_store
+from genrefacet.indexer.core.location import Location
+from genrefacet.indexer.stores.factory import open_store
 
 with open_store(Location(sys.argv[1]), create=True) as store, store.writer():
     together = threading.Barrier(9)
