@@ -31,6 +31,9 @@ class Page:
     images: tuple[str, ...] = ()  # absolute URLs of the first few pictures of the content
     questions: tuple[tuple[str, str], ...] = ()  # each with the start of its answer
     links: tuple[str, ...] = ()  # distinct hrefs as written, since resolving them is slow
+    anchors: tuple[str, ...] = ()  # the text of each of `links`, which may be empty
+    link_lines: tuple[int, ...] = ()  # which lines of `text` are mostly links, counted from 0
+    markup: str = ""  # its distinct class names, ids and <tags, by which pages are built alike
     base_url: str = ""  # what links are relative to, where that is not `url`
     breadcrumbs: tuple[str, ...] = ()
     has_html: bool = False

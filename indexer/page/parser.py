@@ -13,6 +13,7 @@ from .content import Content, gather
 from .extractors import extract
 from .extractors.extraction import Extraction
 from .extractors.plain_text import storable
+from .features.construction import anchor_texts, link_lines, markup_names
 from .features.dates import date_in_fields, find_published
 from .features.excerpts import (
     find_breadcrumbs,
@@ -120,11 +121,15 @@ def _details(raw: RawPage, content: Content, pictures: list[tuple[str, int]]) ->
     """Fields of the Page that no classifier reads."""
     layout, metadata = content.layout, content.metadata
     base_url = resolve(content.url, metadata.base) if metadata.base else ""
+    anchors = anchor_texts(layout)
     return {
         "lang": detect_language(content.own_text, metadata.lang),
         "published": date_in_fields(raw.extra)
         or find_published(content.url, metadata, layout, content.regions),
         "images": picture_urls(content, pictures, base_url or content.url),
-        "links": tuple(dict.fromkeys(filter(None, layout.hrefs))),
+        "links": tuple(anchors),
+        "anchors": tuple(anchors.values()),
+        "link_lines": link_lines(content.lines),
+        "markup": markup_names(layout),
         "base_url": base_url,
     }

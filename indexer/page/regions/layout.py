@@ -54,6 +54,7 @@ class Layout:
     anchor_lines: list[int] = field(default_factory=list)
     hrefs: list[str] = field(default_factory=list)
     href_lines: list[int] = field(default_factory=list)
+    href_anchors: list[int] = field(default_factory=list)  # where each one's `anchors` start
     objects: list[Element] = field(default_factory=list)
     tags: list[str] = field(default_factory=list)  # empty for those of no particular kind
     names: list[str] = field(default_factory=list)  # classes, id and role of each element
@@ -149,6 +150,7 @@ def lay_out(root: LexborNode) -> Layout:  # noqa: C901
             if kind == _LINK and "href" in attributes:
                 layout.hrefs.append(attributes["href"] or "")
                 layout.href_lines.append(line)
+                layout.href_anchors.append(len(anchors))
                 open_links += 1
             else:
                 kind = _INLINE
