@@ -10,10 +10,12 @@ from ...core.errors import UnusablePageError
 from ...core.records import RawPage
 from .extraction import Extraction
 from .html import extract_html
+from .markdown import extract_markdown
 from .plain_text import extract_text, storable
 
 EXTRACTORS: dict[str, Callable[[RawPage], Extraction]] = {
     "text/html": extract_html,
+    "text/markdown": extract_markdown,
     "text/plain": extract_text,
 }
 

@@ -7,8 +7,11 @@ from .extraction import Extraction
 
 
 def extract_text(raw: RawPage) -> Extraction:
-    body = raw.text or raw.html or ""
-    return Extraction(lay_out_text(storable(body if isinstance(body, str) else decode_text(body))))
+    return Extraction(lay_out_text(storable(raw.text or body_text(raw))))
+
+
+def body_text(raw: RawPage) -> str:
+    return decode_text(raw.html) if isinstance(raw.html, bytes) else raw.html or ""
 
 
 def storable(text: str) -> str:
