@@ -17,6 +17,7 @@ from .query.interpretation import Interpretation, read_query
 from .query.options import SearchOptions
 from .rank.ordering import Slot
 from .rank.policy import policy_for
+from .rank.top import top_slots
 from .rank.views import Ranking
 from .retrieve.batches import GroupFiller, fill_list
 from .retrieve.given_hits import read_hits
@@ -68,7 +69,9 @@ def rank(retriever: Retriever, query: Interpretation, options: SearchOptions) ->
         policy = replace(policy, sort="given")
     matches, page = retriever.matches, slice(*options.page_bounds)
     if options.view == "groups":
-        return Ranking(matches, page, groups=GroupFiller(retriever, options, policy).groups())
+        groups = GroupFiller(retriever, options, policy).groups()
+        slots = [slot for group in groups for slot in group.slots]
+        return Ranking(matches, page, groups=groups, top=top_slots(slots, policy))
     return Ranking(matches, page, slots=fill_list(retriever, options, policy))
 
 
@@ -89,8 +92,10 @@ def present(
         query=query.text,
         total=ranking.matches.total,
         intent=query.intent,
+        cue=" ".join(query.cues) or None,
         facets=ranking.matches.facets,
         view=options.view,
+        top=[hit for slot in ranking.shown_top if (hit := hits.get(slot.candidate.id))],
         groups=groups,
         hits=on_page(ranking.slots),
         group_by=options.group_by,

@@ -1,6 +1,6 @@
 """The hits for a ranking's slots, by candidate id."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from ...indexer.core.urls import host_of
 from ...indexer.stores.protocol import Preview, Store
@@ -12,8 +12,10 @@ from ..retrieve.given_hits import ForeignHit
 from ..retrieve.given_labels import Labels
 from .explanations import explain
 from .highlights import Marker
-from .results import Hit, RerankedHit
+from .results import Hit, RerankedHit, SimilarPage
 from .snippets import best_question, quick_snippet, snippet
+
+MOST_SIMILAR = 10
 
 
 def stored_hits(
@@ -26,16 +28,21 @@ def stored_hits(
     """Less any page that was deleted since it matched."""
     if not slots:
         return {}
-    previews = store.previews([slot.candidate.id for slot in slots], menus=options.everywhere)
+    ids = [one.id for slot in slots for one in (slot.candidate, *slot.copies[:MOST_SIMILAR])]
+    previews = store.previews(ids, menus=options.everywhere)
     marker = Marker(query.selection, analyzer)
     return {
-        preview.id: _stored_hit(slot, preview, marker, explain(slot, query, options))
+        preview.id: _stored_hit(slot, previews, marker, explain(slot, query, options))
         for slot in slots
         if (preview := previews.get(slot.candidate.id))
     }
 
 
-def _stored_hit(slot: Slot, preview: Preview, marker: Marker, explanation: tuple[str, ...]) -> Hit:
+def _stored_hit(
+    slot: Slot, previews: Mapping[str, Preview], marker: Marker, explanation: tuple[str, ...]
+) -> Hit:
+    preview = previews[slot.candidate.id]
+    copies = filter(None, (previews.get(one.id) for one in slot.copies[:MOST_SIMILAR]))
     texts = {"title": preview.title, "snippet": snippet(preview.text, marker, preview.title)}
     if question := best_question(preview.questions, marker):
         texts |= {"question": question.question, "answer": question.answer}
@@ -54,6 +61,7 @@ def _stored_hit(slot: Slot, preview: Preview, marker: Marker, explanation: tuple
         images=preview.images,
         question=question,
         duplicates=slot.duplicates,
+        similar=tuple(SimilarPage(copy.url, copy.title, copy.lang) for copy in copies),
         explanation=explanation,
         extra=preview.extra,
     )

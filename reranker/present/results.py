@@ -4,7 +4,7 @@ A field that is `Annotated` with a description is in the JSON, and in the HTTP A
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields
 from functools import cache
 from typing import Annotated, Any, get_args, get_origin
 
@@ -22,6 +22,15 @@ class Question:
 
     question: str
     answer: str
+
+
+@dataclass(frozen=True, slots=True)
+class SimilarPage:
+    """A copy or a translation that shares a hit."""
+
+    url: str
+    title: str
+    lang: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +52,7 @@ class Hit:
     images: Annotated[tuple[str, ...], "The addresses of its main pictures."] = ()
     question: Annotated[Question | None, "The page's question that matches best."] = None
     duplicates: Annotated[int, "How many other matches this one stands for."] = 0
+    similar: Annotated[tuple[SimilarPage, ...], "The first ten of those matches."] = ()
     explanation: Annotated[tuple[str, ...], "Why it stands where it does, if that was asked."] = ()
     extra: Mapping[str, Any] = field(default_factory=dict)  # the input record's own fields
 
@@ -78,6 +88,7 @@ class Hit:
             "images": list(self.images),
             "question": asked and {"question": asked.question, "answer": asked.answer},
             "duplicates": self.duplicates,
+            "similar": list(map(asdict, self.similar)),
             "highlights": {name: list(map(list, at)) for name, at in self.highlights.items()},
         }
         if self.explanation:
@@ -122,10 +133,12 @@ class Results:
     query: Annotated[str, "As it was typed."]
     total: Annotated[int, "Every match, before duplicates collapse."]
     intent: Annotated[str | None, "The genre that the query asks for."]
+    cue: Annotated[str | None, "The words of the query that were read as that genre."] = None
     relaxed: Annotated[bool, "No page had all the words, so these have fewer."] = False
     page: Annotated[int, "Which page of results this is."] = 1
     more: Annotated[bool, "There is a next page."] = False
     facets: Annotated[Mapping[str, Mapping[str, int]], "Field to value to count, commonest first."]
+    top: Annotated[Sequence[Hit], "In the `groups` view, the best hits, to show first."] = ()
     groups: Annotated[Sequence[Group], "In the `groups` view."] = ()
     hits: Annotated[Sequence[Hit], "In the `blend` and `flat` views."] = ()
     view: View = "groups"
@@ -136,8 +149,10 @@ class Results:
         ours = {name: getattr(self, name) for name in json_fields(Results)}
         ours["facets"] = {facet: dict(counts) for facet, counts in self.facets.items()}
         ours["groups"] = [group.to_json(self.group_by) for group in self.groups]
+        ours["top"] = [hit.to_json() for hit in self.top]
         ours["hits"] = [hit.to_json() for hit in self.hits]
-        del ours["hits" if self.view == "groups" else "groups"]
+        for name in ("hits",) if self.view == "groups" else ("top", "groups"):
+            del ours[name]
         return ours
 
 

@@ -70,13 +70,13 @@ def _head(
 ) -> list[Placed]:
     """The whole window in its new order. Copies go to its end, since `hits.total` counts them.
 
-    Groups stand in rounds: the first page of each, then the second of each, and so on. In a plain
-    search, hits from beyond the window join it if they reach a list or a group's first page.
+    After the top hits, groups stand in rounds: the first page of each, then the second, and so on.
+    In a plain search, hits from beyond the window join it if they reach a list or a first page.
     """
     if search.fixed_order:
         return []
     size, inside = search.options.page_size, set(window.hits)
-    rounds = [(0, slot) for slot in ranking.slots]
+    rounds = [(0, slot) for slot in (*ranking.top, *ranking.slots)]
     rounds += [(at // size, slot) for one in ranking.groups for at, slot in enumerate(one.slots)]
     placed = {
         found: slot

@@ -43,7 +43,7 @@ class Slots:
         for mask in _BANDS:
             for other in by_band.get(bits & mask, ()):
                 if (bits ^ other.candidate.signature).bit_count() <= MOST_DIFFERING_BITS:
-                    other.duplicates += 1
+                    other.copies += (slot.candidate,)
                     return True
         for mask in _BANDS:
             by_band[bits & mask] = (*by_band.get(bits & mask, ()), slot)

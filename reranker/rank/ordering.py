@@ -25,12 +25,16 @@ class Slot:
 
     candidate: Candidate
     adjusted_score: float = 0.0
-    duplicates: int = 0
+    copies: tuple[Candidate, ...] = ()  # the other matches that it stands for
     lift: float = 1.0
     runner_up: float = 0.0  # its chance of being of the intent's genre, though labelled otherwise
     doubt: float = 1.0
     crowding: float = 1.0
     repetition: float = 1.0
+
+    @property
+    def duplicates(self) -> int:
+        return len(self.copies)
 
 
 def by_relevance(candidates: Sequence[Candidate], policy: Policy) -> list[Candidate]:

@@ -32,12 +32,18 @@ class Ranking:
     page: slice
     slots: Sequence[Slot] = ()  # of a list, from its first to one past the page if there is one
     groups: Sequence[RankedGroup] = ()
+    top: Sequence[Slot] = ()  # shown above the groups, which hold them too
+
+    @property
+    def shown_top(self) -> Sequence[Slot]:
+        return () if self.page.start else self.top
 
     @property
     def shown(self) -> list[Slot]:
         """The slots on the page asked for."""
         lists = (self.slots, *(group.slots for group in self.groups))
-        return [slot for slots in lists for slot in slots[self.page]]
+        shown = (*self.shown_top, *(slot for slots in lists for slot in slots[self.page]))
+        return list({slot.candidate.id: slot for slot in shown}.values())
 
 
 class Listing:

@@ -16,7 +16,7 @@ from ..query.options import DATE_FILTERS, LIST_FILTERS, OPTION_FIELDS, OPTIONS
 
 ModelFields = dict[str, Any]  # name to type and default, as `create_model` takes them
 
-_SOMETIMES_ABSENT = ("explanation", "groups", "hits")
+_SOMETIMES_ABSENT = ("explanation", "top", "groups", "hits")
 _OF_ANY_ENGINE = ("id", "url", "title", "snippet", "score", "duplicates", "explanation")
 
 
