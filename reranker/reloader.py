@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from ..indexer.core.errors import GenrefacetError
 from ..indexer.stores.protocol import Store
-from ..indexer.stores.shelved import stored_analyzer
+from ..indexer.stores.shelved import query_analyzer
 from ..indexer.text.analyzer import Analyzer
 
 REFRESH_SECONDS = 1.0
@@ -48,11 +48,11 @@ class Reloader:
 
 
 class LiveDictionary:
-    """Queries must be segmented as the pages were, also after a run with a new dictionary."""
+    """Queries must be segmented as the pages were, also after a migration or a new dictionary."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._analyzer = stored_analyzer(store)
+        self._analyzer = query_analyzer(store)
         self._reloader = Reloader(self._reload)
 
     def analyzer(self) -> Analyzer:
@@ -60,6 +60,6 @@ class LiveDictionary:
         return self._analyzer
 
     def _reload(self) -> None:
-        latest = stored_analyzer(self._store)
-        if latest.dictionary != self._analyzer.dictionary:  # else keep the warm one
+        latest = query_analyzer(self._store)
+        if latest.fingerprint != self._analyzer.fingerprint:  # else keep the warm one
             self._analyzer = latest

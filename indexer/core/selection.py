@@ -14,6 +14,9 @@ class Term:
 
     words: tuple[str, ...]
     weight: float = 1.0
+    # Other spellings, which match too but score less: wi fi for wifi, 三号 for 3号.
+    variants: tuple[tuple[str, ...], ...] = field(default=(), compare=False)
+    stems: tuple[str, ...] = field(default=(), compare=False)  # in languages other than English
 
 
 @dataclass(frozen=True, slots=True)

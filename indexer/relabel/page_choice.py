@@ -5,13 +5,15 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from heapq import nlargest
 from itertools import islice
+from typing import cast
 
 from ..core.document import Card
 from ..core.errors import InputError, did_you_mean
 from ..core.selection import Filters, Selection
 from ..core.urls import host_of, id_for, site_of
 from ..stores.labelled_index import LabelledIndex, OwnAnalysis
-from ..stores.shelved import stored_analyzer
+from ..stores.protocol import Store
+from ..stores.shelved import query_analyzer
 from .affected_pages import cards_of
 from .known_labels import KnownLabels
 from .ledger import Ledger
@@ -69,7 +71,8 @@ def _matching(index: LabelledIndex, query: str, filters: Filters) -> Iterator[Ca
         return index.cards_matching(query, filters)
     from ..text.queries import parse_query
 
-    return index.scan_cards(parse_query(query, stored_analyzer(index), filters=filters))
+    analyzer = query_analyzer(cast(Store, index))
+    return index.scan_cards(parse_query(query, analyzer, filters=filters))
 
 
 def named_pages(

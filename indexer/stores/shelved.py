@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Protocol
 
 import orjson
 
-from .protocol import Shelf
+from .protocol import Shelf, Store
 
 if TYPE_CHECKING:
     from ..classify.labeller import Labeller
@@ -42,6 +42,13 @@ def stored_analyzer(store: Shelved) -> "Analyzer":
     from ..text.analyzer import Analyzer
 
     return Analyzer((store.shelf.load(_DICTIONARY) or b"").decode())
+
+
+def query_analyzer(store: Store) -> "Analyzer":
+    """The one that made the words of the index, which is an older one until it is migrated."""
+    from ..text.analyzer import Analyzer
+
+    return Analyzer(stored_analyzer(store).dictionary, store.format.analysis)
 
 
 def save_dictionary(store: Shelved, dictionary: str) -> None:

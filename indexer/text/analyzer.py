@@ -3,36 +3,43 @@
 import re
 import threading
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import cached_property
 
 import Stemmer
 
 from .folding import (
     INVISIBLE,
+    LOOKALIKES,
     UNSPACED,
     UNSPACED_RUN,
     compiled,
     drop_invisible,
+    fold_latin,
     fold_word,
     has_unspaced,
     is_unspaced,
     simplify,
+    standard_characters,
 )
 
 # Raise it when the same text would give other words: indexed pages then count as changed.
-ANALYSIS_VERSION = 1
+ANALYSIS_VERSION = 2
 
 _LONGEST_WORD = 64
 _CACHED_CHUNKS = 200_000
 _GAP = "〇"  # marks where an unspaced run stood; being Han, it is never in the text between runs
 _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u0dff"
 _LETTERS = rf"(?:[^\W\d_{UNSPACED}]|[{_MARKS}])+"
-# C++ and C# are words of their own; iPhone15 is two.
-_WORD = rf"\b[a-z](?:\+\+|#)(?!\w)|{_LETTERS}(?:'[a-z]{{1,2}}\b)?|\d+"
-_ASCII_WORD = _WORD.replace(_LETTERS, "[a-z]+")  # quicker to compile and to run
+# C++, C# and don't are one word each; iPhone15, C++17 and l'or are two.
+_WORD = (
+    r"\b[a-z](?:\+\+|#)(?!\w)|\b(?:[cg]\+\+|[cf]#)(?=\d)"
+    rf"|{_LETTERS}(?:'(?:[dmst]|ll|re|ve)\b)?|\d+"
+)
+_WORD_1 = rf"\b[a-z](?:\+\+|#)(?!\w)|{_LETTERS}(?:'[a-z]{{1,2}}\b)?|\d+"
 _UNSPACED_WORDS = f"[{UNSPACED}][{UNSPACED} ]*(?<! )"
 _PIECE = (
-    rf"([{UNSPACED}]+)|(?<![a-zA-Z])[a-zA-Z](?:\+\+|#)(?![a-zA-Z\d])"
+    rf"([{UNSPACED}]+)|(?<![a-zA-Z])[a-zA-Z](?:\+\+|#)(?![a-zA-Z])\d*"
     rf"|{_LETTERS}(?:[{INVISIBLE}]+{_LETTERS})*(?:['’][a-zA-Z]{{1,2}}(?![a-zA-Z\d]))?|\d+"
 )
 _DICTIONARY_LINE = r"(?P<word>.+?)(?:\s+(?P<frequency>\d{1,9}))?(?:\s+[a-z]+)?"
@@ -40,10 +47,29 @@ _DICTIONARY_LINE = r"(?P<word>.+?)(?:\s+(?P<frequency>\d{1,9}))?(?:\s+[a-z]+)?"
 _ASCII_FOLD = re.sub(rb"[^a-z0-9'+#\x80-\xff]", b" ", bytes(range(256)).lower())
 
 
+@dataclass(frozen=True, slots=True)
+class _Rules:
+    """What differs between versions of the analysis."""
+
+    word: str
+    fold: Callable[[str], str]
+    unspaced: str  # finds text that must be segmented
+    prepare: Callable[[str], str]  # for segmenting
+
+
+# An index that is not yet migrated is searched by the rules that made its words.
+_RULES = {
+    1: _Rules(_WORD_1, fold_latin, UNSPACED_RUN, drop_invisible),
+    2: _Rules(_WORD, fold_word, f"[{UNSPACED}{LOOKALIKES}]", standard_characters),
+}
+
+
 class _ChunkCache(dict[bytes, str]):
     """Most chunks of a page were seen before, so their words cost one look-up."""
 
-    def __init__(self) -> None:
+    def __init__(self, rules: _Rules) -> None:
+        self._rules = rules
+        self._ascii_word = rules.word.replace(_LETTERS, "[a-z]+")  # quicker to compile and to run
         self._stemmer = Stemmer.Stemmer("english", 0)
         self._stemming = threading.Lock()  # a stemmer keeps state, and the server has threads
 
@@ -57,8 +83,7 @@ class _ChunkCache(dict[bytes, str]):
         elif text == _GAP:
             stems = "\0"
         else:
-            pattern = compiled(_ASCII_WORD if chunk.isascii() else _WORD)
-            words = [word[:_LONGEST_WORD] for word in pattern.findall(fold_word(text))]
+            words = self.unstemmed(text)
             with self._stemming:
                 stems = " ".join(self._stemmer.stemWords(words))
         if len(self) >= _CACHED_CHUNKS:
@@ -67,29 +92,38 @@ class _ChunkCache(dict[bytes, str]):
             self[chunk] = stems
         return stems
 
+    def unstemmed(self, text: str) -> list[str]:
+        folded = self._rules.fold(text)
+        pattern = compiled(self._ascii_word if folded.isascii() else self._rules.word)
+        return [word[:_LONGEST_WORD] for word in pattern.findall(folded)]
+
 
 class Analyzer:
     """The one analysis that pages, queries and models share."""
 
-    def __init__(self, dictionary: str = "") -> None:
+    def __init__(self, dictionary: str = "", version: int = ANALYSIS_VERSION) -> None:
         """`dictionary` is the text of a user dictionary in jieba's format."""
         self.dictionary = dictionary
-        self._chunks = _ChunkCache()
+        self.version = version
+        self._rules = _RULES.get(version, _RULES[ANALYSIS_VERSION])
+        self._chunks = _ChunkCache(self._rules)
 
-    def __reduce__(self) -> tuple[type["Analyzer"], tuple[str]]:
-        return Analyzer, (self.dictionary,)
+    def __reduce__(self) -> tuple[type["Analyzer"], tuple[str, int]]:
+        return Analyzer, (self.dictionary, self.version)
 
     @cached_property
     def fingerprint(self) -> str:
         import hashlib  # loads OpenSSL, which a search never needs
 
-        return hashlib.sha256(f"{ANALYSIS_VERSION}\n{self.dictionary}".encode()).hexdigest()[:16]
+        return hashlib.sha256(f"{self.version}\n{self.dictionary}".encode()).hexdigest()[:16]
 
     def words(self, text: str) -> list[str]:
         """Non-overlapping words in order, without punctuation."""
-        if not has_unspaced(text):
+        if not has_unspaced(text, self._rules.unspaced):
             return self._spaced(text).split()
-        parts = compiled(UNSPACED_RUN).split(drop_invisible(text))
+        parts = compiled(UNSPACED_RUN).split(self._rules.prepare(text))
+        if len(parts) == 1:
+            return self._spaced(parts[0]).split()
         # Each kind goes through in one call, since a call a run costs more than the work.
         runs = simplify("\0".join(parts[1::2]))
         parts[1::2] = " ".join(self._cut(runs)).split("\0")
@@ -98,7 +132,13 @@ class Analyzer:
 
     def joined(self, text: str) -> str:
         """The words, joined by spaces, as Page.words holds them."""
-        return " ".join(self.words(text)) if has_unspaced(text) else self._spaced(text)
+        if has_unspaced(text, self._rules.unspaced):
+            return " ".join(self.words(text))
+        return self._spaced(text)
+
+    def unstemmed(self, text: str) -> list[str]:
+        """The folded words of spaced scripts, with their endings."""
+        return self._chunks.unstemmed(text)
 
     def spans(self, text: str) -> Iterator[tuple[int, int, str]]:
         """Start, end and analysed form of each unit of `text` (see `units`), for highlighting."""

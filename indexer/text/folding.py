@@ -1,4 +1,4 @@
-"""Folding text so that variants of a word meet: width, case, accents and traditional script."""
+"""Folding text so that variants of a word meet: width, case, marks and traditional script."""
 
 import re
 import unicodedata
@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 SIMPLIFIED_PAIRS = Path(__file__).parent / "data" / "simplified.txt"
+_RADICAL_PAIRS = Path(__file__).parent / "data" / "radicals.txt"
 
 HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 # Scripts written without spaces: Han, kana, Thai and Lao.
@@ -15,12 +16,24 @@ UNSPACED = HAN + "\u3005\u3041-\u3096\u30a1-\u30fa\u30fc\u0e01-\u0e3a\u0e40-\u0e
 # Soft hyphen, joiners, direction marks, variation selectors: inside a word, but no part of it.
 INVISIBLE = "\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufe00-\ufe0f\ufeff"
 UNSPACED_RUN = f"([{UNSPACED}]+)"
+# Other ways to write those scripts: radicals, voicing marks set apart, compatibility ideographs
+# and half-width kana.
+LOOKALIKES = "\u2e80-\u2fd5\u3099\u309a\uf900-\ufaff\uff66-\uff9f"
 
 _GLANCE = 200
 _ASCII = bytes(range(128))
 _HAN = f"[{HAN}]"
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
 _LATIN_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
+# Marks that writers leave out at will. Those of й and ї, which make other letters, stay.
+_OPTIONAL_MARKS = (
+    "(?<=[a-z\u03b1-\u03c9])[\u0300-\u036f]+|(?<=[аеиоуыэюяіє])[\u0300\u0301]|(?<=е)\u0308"
+    "|[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0610-\u061a\u0640\u064b-\u065f\u0670\u093c\u02bb]"
+)
+# Latin letters that Unicode does not take apart (œ, ø, ł), and other scripts' digits.
+_SPELLED_IN_ASCII = r"[æðøþ\u0100-\u024f\u0259]|(?![0-9])\d"
+_SIGNS = str.maketrans("™℠’ʼ", "  ''")
+_ARABIC_LETTERS = str.maketrans("ٱىیةک", "اييهك")
 
 
 @cache
@@ -35,14 +48,14 @@ def has_han(text: str) -> bool:
     return "\u4e00" <= text[0] <= "\u9fff" or compiled(_HAN).search(text) is not None
 
 
-def has_unspaced(text: str) -> bool:
+def has_unspaced(text: str, run: str = UNSPACED_RUN) -> bool:
     if text.isascii():
         return False
-    if compiled(UNSPACED_RUN).search(text, 0, _GLANCE):
+    if compiled(run).search(text, 0, _GLANCE):
         return True
     # A regex is slow over a long text that is ASCII but for its quotation marks.
     rest = text[_GLANCE:].encode(errors="replace").translate(None, _ASCII)
-    return compiled(UNSPACED_RUN).search(rest.decode()) is not None
+    return compiled(run).search(rest.decode()) is not None
 
 
 def is_unspaced(text: str) -> bool:
@@ -53,10 +66,43 @@ def drop_invisible(text: str) -> str:
     return _INVISIBLE.sub("", text)
 
 
+def standard_characters(text: str) -> str:
+    """Without invisible characters, and with LOOKALIKES as the characters that they stand for."""
+    if not compiled(f"[{INVISIBLE}{LOOKALIKES}]").search(text):
+        return text
+    text = compiled(f"[{LOOKALIKES}]+").sub(_standard, drop_invisible(text))
+    return unicodedata.normalize("NFC", text)
+
+
+def _standard(lookalikes: re.Match[str]) -> str:
+    return unicodedata.normalize("NFKC", lookalikes[0]).translate(_radicals())
+
+
+@cache
+def _radicals() -> dict[int, str]:
+    pairs = _RADICAL_PAIRS.read_text(encoding="utf-8").partition("\n")[2].split()
+    return {ord(pair[0]): pair[1] for pair in pairs}
+
+
 def fold_word(word: str) -> str:
-    """Fold width, case and the accents of Latin letters."""
+    """Fold width, case, and the marks and letter forms that writers use or not, as they please."""
     if word.isascii():
         return word.lower()
+    word = unicodedata.normalize("NFKD", drop_invisible(word).translate(_SIGNS)).casefold()
+    if word.isascii():
+        return word
+    word = compiled(_SPELLED_IN_ASCII).sub(_in_ascii, word).translate(_ARABIC_LETTERS)
+    return unicodedata.normalize("NFC", compiled(_OPTIONAL_MARKS).sub("", word))
+
+
+def _in_ascii(letter: re.Match[str]) -> str:
+    from anyascii import anyascii
+
+    return spelled.lower() if (spelled := anyascii(letter[0])).isalnum() else letter[0]
+
+
+def fold_latin(word: str) -> str:
+    """The folding of analysis 1: width, case and the accents of Latin letters."""
     decomposed = unicodedata.normalize("NFKD", drop_invisible(word)).casefold()
     return unicodedata.normalize("NFC", _LATIN_ACCENTS.sub("", decomposed)).replace("’", "'")
 

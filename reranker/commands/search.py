@@ -42,7 +42,7 @@ def search(
     """
     from ...indexer.relabel.pending import is_behind
     from ...indexer.stores.factory import open_store
-    from ...indexer.stores.shelved import stored_analyzer
+    from ...indexer.stores.shelved import query_analyzer
     from .. import pipeline
 
     options = replace(options, filters=filters)
@@ -51,7 +51,7 @@ def search(
             from ...indexer.relabel.labelled_writer import catch_up
 
             catch_up(store)
-        results = pipeline.search(store, stored_analyzer(store), " ".join(query or ()), options)
+        results = pipeline.search(store, query_analyzer(store), " ".join(query or ()), options)
     if json:
         print_json(results.to_json())
     else:

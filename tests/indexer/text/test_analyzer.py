@@ -25,10 +25,29 @@ analyzer = Analyzer()
         ("二〇二四\0年", "二 〇 二四 年"),
         ("Торты, пирожные", "торты пирожные"),
         ("?!，。", ""),
+        ("C++20, F#8", "c++ 20 f# 8"),
+        ("d'un œuf, don't", "d un oeuf don't"),
+        ("Łódź Søren Diyarbakır", "lodz soren diyarbakir"),
+        ("Gore-Tex™ Velcro®", "gore tex velcro"),
+        ("Θεσσαλονίκης", "θεσσαλονικησ"),
+        ("Зелёный за́мок, чай", "зеленый замок чай"),
+        ("أَحْمَد كتــاب ١٢", "احمد كتاب 12"),
+        ("שָׁלוֹם", "שלום"),
+        ("⼤学⻓期", "大学 长期"),
+        ("\u2e80", ""),
     ],
 )
 def test_words(text, words):
     assert analyzer.joined(text) == words
+
+
+@pytest.mark.parametrize("written", ["ﾃﾞｼﾞﾀﾙ", "テ\u3099シ\u3099タル"])
+def test_kana_keep_their_voicing_marks(written):
+    assert units(analyzer.joined(written)) == "デ ジ タ ル"
+
+
+def test_the_first_analysis_is_kept_for_indexes_that_it_made():
+    assert Analyzer(version=1).joined("cœur ёлка l'or C++17") == "cœur ёлка l'or c 17"
 
 
 def test_units_set_han_characters_apart():
