@@ -51,6 +51,7 @@ class Document:
             **label_fields(card.labels),
             "lang": page.lang,
             "published": page.published,
+            "noindex": page.noindex,
             "captured": card.capture.captured,
             "last_seen": card.capture.last_seen,
             "file": card.capture.origin.file,

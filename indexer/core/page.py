@@ -36,5 +36,8 @@ class Page:
     markup: str = ""  # its distinct class names, ids and <tags, by which pages are built alike
     base_url: str = ""  # what links are relative to, where that is not `url`
     breadcrumbs: tuple[str, ...] = ()
+    noindex: bool = False  # it asks to be left out of searches
+    is_alias: bool = False  # another address is its canonical one
+    stand_in: str = ""  # why it is not the page that its address names, as a bot check is not
     has_html: bool = False
     html: str | None = field(default=None, compare=False, repr=False)  # for CSS selectors

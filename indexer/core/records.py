@@ -4,6 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+# Reasons to skip what a server sent in place of a page.
+BOT_CHECK = "a bot check, not the page"
+REFRESH = "a redirect (meta refresh)"
+
 
 @dataclass(frozen=True, slots=True)
 class Origin:
@@ -27,6 +31,7 @@ class RawPage:
     origin: Origin = Origin()
     saved: str | None = None  # when its file was written, if that cannot be before the fetch
     media_type: str = "text/html"  # what `html` really holds; `content_type` is what was declared
+    robots: str = ""  # its X-Robots-Tag headers, one a line
 
     @property
     def last_seen(self) -> str | None:

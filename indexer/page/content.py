@@ -15,6 +15,7 @@ _FIELD_TAGS = ("input", "select", "textarea")
 @dataclass(frozen=True, slots=True)
 class Content:
     url: str
+    html: str
     html_size: int
     layout: Layout
     lines: Lines
@@ -40,6 +41,7 @@ def gather(url: str, extraction: Extraction) -> Content:
     is_own = regions.around_content()
     return Content(
         url,
+        extraction.html or "",
         extraction.html_size,
         layout,
         lines,

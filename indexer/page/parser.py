@@ -10,6 +10,7 @@ from ..core.page import MAIN, MENUS, SIDE, TITLE, Page
 from ..core.records import RawPage
 from ..text.analyzer import Analyzer
 from .content import Content, gather
+from .directives import asks_noindex, is_alias, stand_in_reason
 from .extractors import extract
 from .extractors.extraction import Extraction
 from .extractors.plain_text import storable
@@ -30,7 +31,7 @@ from .features.structure import page_features
 from .features.zones import classifier_zones
 
 # Raise it when the same input would give another Page: indexed pages then count as changed.
-PAGE_VERSION = 1
+PAGE_VERSION = 2
 
 _COUNTED = 5000  # characters of words that keywords and vocabulary ratios are drawn from
 
@@ -132,4 +133,7 @@ def _details(raw: RawPage, content: Content, pictures: list[tuple[str, int]]) ->
         "link_lines": link_lines(content.lines),
         "markup": markup_names(layout),
         "base_url": base_url,
+        "noindex": asks_noindex(f"{metadata.robots}{raw.robots}"),
+        "is_alias": is_alias(content, base_url),
+        "stand_in": stand_in_reason(content, base_url),
     }

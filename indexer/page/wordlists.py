@@ -3,6 +3,7 @@
 import tomllib
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 DATA = Path(__file__).parent / "data"
 
@@ -10,8 +11,7 @@ DATA = Path(__file__).parent / "data"
 @cache
 def word_lists(name: str) -> dict[str, tuple[str, ...]]:
     """The lists of data/NAME.toml, each written there as one string of words."""
-    lists = tomllib.loads((DATA / f"{name}.toml").read_text(encoding="utf-8"))
-    return {key: tuple(words.split()) for key, words in lists.items()}
+    return {key: tuple(words.split()) for key, words in _read(name).items()}
 
 
 @cache
@@ -22,3 +22,13 @@ def lists_by_word(name: str) -> dict[str, tuple[str, ...]]:
         for word in words:
             holders[word] = (*holders.get(word, ()), key)
     return holders
+
+
+@cache
+def phrase_lists(name: str) -> dict[str, list[str]]:
+    """The lists of data/NAME.toml, whose entries may hold blanks."""
+    return _read(name)
+
+
+def _read(name: str) -> dict[str, Any]:
+    return tomllib.loads((DATA / f"{name}.toml").read_text(encoding="utf-8"))

@@ -35,6 +35,7 @@ def identify(raw: RawPage, recipe: str) -> Copy:
     html = raw.html.encode(errors="replace") if isinstance(raw.html, str) else raw.html
     digest = xxhash.xxh3_128(html or b"")
     digest.update(f"\0{raw.content_type}\0{raw.title}\0{raw.text}\0".encode(errors="replace"))
+    digest.update(raw.robots.encode(errors="replace"))
     if raw.extra:
         digest.update(orjson.dumps(dict(raw.extra), option=orjson.OPT_SORT_KEYS))
     capture = Capture(digest.hexdigest(), recipe, raw.captured, raw.last_seen, raw.origin)

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..classify.labeller import Labeller
 from ..core.document import Capture, Card, Document
-from ..core.errors import GenrefacetError
+from ..core.errors import GenrefacetError, UnusablePageError
 from ..core.labels import Prediction, winning_labels
 from ..core.page import Page
 from ..core.records import Failed, RawPage, Record, Revisit, Skipped
@@ -28,6 +28,7 @@ class DocumentBuilder:
     analyzer: Analyzer = field(default_factory=Analyzer)
     labeller: Labeller = field(default_factory=Labeller)
     labels_only: bool = False  # the documents are then not fit to store
+    skips_stand_ins: bool = False  # so that a bot check or a redirect never replaces a page
 
     def __call__(self, raws: Sequence[RawPage]) -> list[Outcome]:
         """One outcome for each raw page. A bad page costs only its own."""
@@ -43,6 +44,13 @@ class DocumentBuilder:
 
     def _build(self, raws: Sequence[RawPage]) -> list[Outcome]:
         parsed = parse_pages(raws, self.analyzer, labels_only=self.labels_only)
+        if self.skips_stand_ins:
+            parsed = [
+                UnusablePageError(page.stand_in)
+                if isinstance(page, Page) and page.stand_in
+                else page
+                for page in parsed
+            ]
         pages = [page for page in parsed if isinstance(page, Page)]
         predictions = iter(self.labeller.predict(pages) if pages else ())
         return [

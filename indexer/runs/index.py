@@ -70,7 +70,9 @@ def indexing(
         shelved.save_models(store, options.models)
         if options.dictionary is not None:
             shelved.save_dictionary(store, options.dictionary)
-        builder = DocumentBuilder(shelved.stored_analyzer(store), shelved.stored_labeller(store))
+        builder = DocumentBuilder(
+            shelved.stored_analyzer(store), shelved.stored_labeller(store), skips_stand_ins=True
+        )
         yield writer, builder
 
 

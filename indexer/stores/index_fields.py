@@ -44,6 +44,7 @@ PAGE_FIELDS: dict[str, IndexField[Document]] = {
     ),
     "sites": IndexField("keyword", lambda document: _site_terms(document.card)),
     "lang": IndexField("keyword", lambda document: document.page.lang, counted=True),
+    "unlisted": IndexField("keyword", lambda document: "yes" if document.page.noindex else None),
 }
 
 # These are written again whenever a card changes.

@@ -74,6 +74,7 @@ Clause = Phrase | OneOf | Between | Published | SeenBefore | FeatureBetween | Bo
 
 NOTHING = OneOf("id", ())
 EVERYTHING = Boolean()
+UNLISTED = OneOf("unlisted", ("yes",))
 
 
 def plan(
@@ -98,6 +99,8 @@ def plan(
     else:
         should += terms
     excluded = tuple(Boolean(filters=_filter_clauses(each)) for each in selection.exclusions)
+    if selection.listed_only:
+        excluded += (UNLISTED,)
     whole = Boolean(
         must=must,
         should=should if scored else (),

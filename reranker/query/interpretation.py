@@ -41,6 +41,7 @@ def read_query(text: str, analyzer: Analyzer, options: SearchOptions) -> Interpr
     if intent:
         query = _without_cues(query, intent, analyzer)
     selection = select(query, analyzer, everywhere=options.everywhere)
+    selection = replace(selection, listed_only=not options.noindex)
     typed = text.encode(errors="replace").decode()
     if options.intent not in ("auto", "none"):
         return Interpretation(typed, selection, options.intent)

@@ -128,6 +128,7 @@ class SearchOptions:
     )
     collapse: bool = _option(True, "Show near-duplicates as one hit.")
     everywhere: bool = _option(False, "Match menus and footers too.", needs_index=True)
+    noindex: bool = _option(False, "Show pages that ask not to be indexed too.", needs_index=True)
     explain: bool = _option(False, "Say why each hit stands where it does.")
     filters: Filters = field(default_factory=Filters)
     # Whoever runs the program sets these two; a request cannot.

@@ -13,6 +13,8 @@ class Metadata:
     title: str = ""
     base: str = ""
     lang: str = ""
+    canonical: str = ""  # as written
+    robots: str = ""  # the content of each robots meta tag, one a line
     meta: dict[str, str] = field(default_factory=dict)  # by lower-case name; the first one wins
     types: list[str] = field(default_factory=list)  # of schema.org
     properties: list[str] = field(default_factory=list)

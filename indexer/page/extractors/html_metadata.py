@@ -9,6 +9,7 @@ from .extraction import Metadata
 _LINKED_TYPE = re.compile(r'"@type"\s*:\s*\[?\s*"([^"]{1,80})"')
 _LINKED_DATE = re.compile(r'"(?:datePublished|uploadDate|datePosted)"\s*:\s*"([^"]{1,60})"')
 _DATE_PROPERTIES = ("datePublished", "dateCreated", "datePosted", "uploadDate")
+_ROBOTS_TAGS = frozenset(("robots", "x-robots-tag", "genrefacet"))
 _LONGEST_TITLE = 1000
 
 
@@ -24,6 +25,9 @@ def read_metadata(layout: Layout, lang: str) -> Metadata:
                 found.dates += _LINKED_DATE.findall(source)
         elif tag == "title":
             found.title = found.title or " ".join(node.text().split())
+        elif tag == "link":
+            if (node.attrs.get("rel") or "").strip().lower() == "canonical":
+                found.canonical = found.canonical or (node.attrs.get("href") or "").strip()
         elif tag == "base":
             found.base = found.base or (node.attributes.get("href") or "").strip()
     _read_microdata(found, layout)
@@ -36,7 +40,10 @@ def _read_meta(found: Metadata, attributes: dict[str, str | None]) -> None:
     get = attributes.get
     name = get("property") or get("name") or get("itemprop") or get("http-equiv")
     if name and (content := get("content")):
-        found.meta.setdefault(name.lower(), content)
+        name = name.lower()
+        found.meta.setdefault(name, content)
+        if name in _ROBOTS_TAGS and len(found.robots) < _LONGEST_TITLE:
+            found.robots += f"{content}\n"
 
 
 def _read_microdata(found: Metadata, layout: Layout) -> None:

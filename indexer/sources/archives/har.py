@@ -13,7 +13,7 @@ from ..records.json_scanner import JsonScanner
 from ..source import Source
 from ..streams.stream import Stream
 from ..streams.utf8 import as_utf8
-from .responses import CapturedResponse, Response, status_code
+from .responses import ROBOTS_HEADER, CapturedResponse, Response, status_code
 
 HAR_START = re.compile(
     rb'\s*\{\s*"log"\s*:\s*\{\s*"(?:version|creator|browser|pages|entries|comment|_)'
@@ -43,8 +43,12 @@ def _entry(entry: dict[str, Any], source: Source, offset: int) -> Record:
     content = _object(answer, "content")
     url = str(_object(entry, "request").get("url") or "")
     capture = CapturedResponse(url, capture_time(entry.get("startedDateTime")), source.at(offset))
-    content_type = _header(answer, "content-type") or str(content.get("mimeType") or "")
-    response = Response(status_code(answer.get("status")), {"content-type": content_type})
+    content_type = next(_headers(answer, "content-type"), "") or str(content.get("mimeType") or "")
+    headers = {
+        "content-type": content_type,
+        ROBOTS_HEADER: "\n".join(_headers(answer, ROBOTS_HEADER)),
+    }
+    response = Response(status_code(answer.get("status")), headers)
     if decided := capture.without_body(response):
         return decided
     text = content.get("text")
@@ -60,16 +64,15 @@ def _entry(entry: dict[str, Any], source: Source, offset: int) -> Record:
         return capture.skipped(reason)
     if len(body) > source.limit:
         return capture.failed(past_limit(source.limit))
-    return capture.page(text, content_type)
+    return capture.page(text, response)
 
 
 def _object(parent: dict[str, Any], key: str) -> dict[str, Any]:
     return child if isinstance(child := parent.get(key), dict) else {}
 
 
-def _header(answer: dict[str, Any], name: str) -> str:
+def _headers(answer: dict[str, Any], name: str) -> Iterator[str]:
     headers = answer.get("headers")
     for header in headers if isinstance(headers, list) else ():
         if isinstance(header, dict) and str(header.get("name")).lower() == name:
-            return str(header.get("value") or "")
-    return ""
+            yield str(header.get("value") or "")

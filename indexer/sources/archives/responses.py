@@ -10,6 +10,7 @@ from ..read_options import past_limit
 from .http_bodies import BodyError, plain_body
 
 HEADER_BYTES = 256 * 1024
+ROBOTS_HEADER = "x-robots-tag"
 BLANK_LINE = re.compile(rb"\n\r{0,2}\n")
 _STATUS_LINE = re.compile(rb"\s{0,8}HTTP/?[\d.]*[ \t]+(\d{3})", re.IGNORECASE)
 # Logs and look-ups, and Browsertrix's notes on a page, such as urn:pageinfo:https://example.org/.
@@ -73,11 +74,16 @@ class CapturedResponse:
             return self.skipped(not_html(response.content_type))
         if reason := why_not_a_page(body, response.content_type):
             return self.skipped(reason)
-        return self.page(body, response.content_type)
+        return self.page(body, response)
 
-    def page(self, html: bytes | str, content_type: str) -> RawPage:
+    def page(self, html: bytes | str, response: Response) -> RawPage:
         return RawPage(
-            self.url, html, content_type=content_type, captured=self.captured, origin=self.origin
+            self.url,
+            html,
+            content_type=response.content_type,
+            captured=self.captured,
+            origin=self.origin,
+            robots=response.headers.get(ROBOTS_HEADER, ""),
         )
 
 
@@ -92,7 +98,7 @@ def status_reason(status: int) -> str:
 
 
 def parse_headers(block: bytes) -> dict[str, str]:
-    """Names in lower case. Of a repeated header the last counts, as in browsers."""
+    """Names in lower case. Of a repeated header the last counts, but every robots rule."""
     try:
         text = block.decode()
     except UnicodeDecodeError:
@@ -105,7 +111,8 @@ def parse_headers(block: bytes) -> dict[str, str]:
         elif ":" in line:
             name, _, value = line.partition(":")
             name = name.strip().lower()
-            headers[name] = value.strip()
+            earlier = headers.get(name, "")[:8192] if name == ROBOTS_HEADER else ""
+            headers[name] = f"{earlier}\n{value.strip()}".strip()
     return headers
 
 

@@ -6,13 +6,13 @@ import tempfile
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import tantivy
 
 from ...core.selection import Selection
-from ..plan import OneOf, plan
+from ..plan import UNLISTED, OneOf, plan
 from .folder import COMMIT, MARKER, PagesFolder, disk_errors, read_marker
 from .tantivy_query import translate
 
@@ -29,7 +29,14 @@ class Snapshot:
     lacking: frozenset[str]
 
     def query(self, selection: Selection, *, scored: bool) -> tantivy.Query:
+        # With nothing to leave out, a query keeps tantivy's quick paths for plain terms.
+        if selection.listed_only and not self._has_unlisted_pages():
+            selection = replace(selection, listed_only=False)
         return translate(plan(selection, scored=scored, lacking=self.lacking), self.schema)
+
+    def _has_unlisted_pages(self) -> bool:
+        field, [value] = UNLISTED.field, UNLISTED.values
+        return field not in self.lacking and self.searcher.doc_freq(field, value) > 0
 
     def with_ids(self, ids: Sequence[str]) -> tantivy.Query:
         """A set query builds an automaton first, which costs more than a few look-ups."""
