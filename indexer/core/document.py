@@ -1,7 +1,7 @@
 """A labelled page, as the stores keep it and the commands print it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from .labels import Label, Prediction, label_fields
@@ -30,6 +30,27 @@ class Card:
     predictions: Mapping[str, Prediction]  # by facet: what the models said
     labels: Mapping[str, Label]  # by facet: what is in force
     capture: Capture = Capture()
+    group: str = ""  # the key of the pages of its site that are built like it
+    # What the models said of the page alone, for each facet that its site has revised.
+    unrevised: Mapping[str, Prediction] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class SiteContext:
+    """What the other pages of its site show about a page."""
+
+    short_title: str = ""  # without the site's name; empty if the title holds nothing else
+    anchors: tuple[str, ...] = ()  # what other pages call it, commonest first
+    inlinks: int = 0  # how many pages link to it, rounded down to a power of two
+    in_menu: bool = False  # the site's template links to it
+    listed_in: tuple[str, ...] = ()  # short titles of pages whose own content links to it
+    own_links: int = 0  # how many of its links are not the template's
+    # The next three are without the template, and None where it changes nothing.
+    main_text: str | None = None
+    side_text: str | None = None
+    signature: int | None = None
+    # As Page.words: the zones that differ without the template, SHORT_TITLE and ANCHORS.
+    words: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +58,32 @@ class Document:
     card: Card
     page: Page
     extra: Mapping[str, Any] = field(default_factory=dict)
+    context: SiteContext | None = None  # until the pass over its site gives it one
+
+    @property
+    def own_page(self) -> Page:
+        """The page as it is searched and shown, with its site's template among the menus."""
+        page, context = self.page, self.context
+        if context is None:
+            return page
+        return replace(
+            page,
+            main_text=page.main_text if context.main_text is None else context.main_text,
+            side_text=page.side_text if context.side_text is None else context.side_text,
+            signature=self.signature,
+            words={**page.words, **context.words},
+        )
+
+    @property
+    def signature(self) -> int:
+        own = self.context.signature if self.context else None
+        return self.page.signature if own is None else own
+
+    def words(self, zone: str) -> str:
+        """As `own_page.words` has them."""
+        if self.context and zone in self.context.words:
+            return self.context.words[zone]
+        return self.page.words.get(zone, "")
 
     def to_json(self) -> dict[str, Any]:
         """The public form. Extra input fields stand beside ours unless their name is taken."""

@@ -8,6 +8,9 @@ TITLE = "title"
 MAIN = "main"  # the main text
 SIDE = "side"  # the rest of the page's own content: comments, captions, bylines
 MENUS = "menus"  # what the site puts around every page: menus, header, footer, sidebars
+# Two more come from the pass over its site.
+SHORT_TITLE = "short_title"
+ANCHORS = "anchors"  # one anchor text a line
 
 
 @dataclass(frozen=True, slots=True)

@@ -44,7 +44,7 @@ class Reprediction:
                 old, page = document.card, document.page
                 missed = _WITHOUT_HTML if wants_html and page.has_html and not page.html else ""
                 capture = replace(old.capture, recipe=self._recipe(old) + missed)
-                new = replace(old, predictions=predictions, capture=capture)
+                new = replace(old, predictions=predictions, unrevised={}, capture=capture)
                 self.predicted += 1
                 self.changed += self._values(old) != self._values(new)
                 yield new

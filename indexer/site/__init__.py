@@ -1,1 +1,1 @@
-"""What only a whole site shows, and no page alone: `sections` finds how it is divided."""
+"""What only a whole site shows, and no page alone: its template, links, groups and sections."""

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import orjson
 import zstandard
 
-from ..core.document import Capture, Card, Document
+from ..core.document import Capture, Card, Document, SiteContext
 from ..core.labels import Label, Prediction
 from ..core.page import Page
 from ..core.records import Failed, Origin
@@ -20,9 +20,11 @@ from .protocol import Preview
 _SHOWN = ("title", "text", "main_text", "side_text", "lang", "published", "images", "questions")
 _ANALYSED = tuple(field.name for field in fields(Page) if field.name not in (*_SHOWN, "html"))
 _TUPLES = tuple(field.name for field in fields(Page) if isinstance(field.default, tuple))
+_OWN_TEXTS = ("main_text", "side_text")  # packed beside the page's, they take next to no space
+_CONTEXT = tuple(field.name for field in fields(SiteContext) if field.name not in _OWN_TEXTS)
 _COMPRESSION_LEVEL = 1
 
-Stored = TypeVar("Stored", bound=Card | Capture | Origin | Prediction | Label | Page)
+Stored = TypeVar("Stored", bound=Card | Capture | Origin | Prediction | Label | Page | SiteContext)
 
 # What encoding raises for a value that JSON, UTF-8 or the memory left cannot hold.
 UNSTORABLE = (orjson.JSONEncodeError, UnicodeEncodeError, MemoryError)
@@ -36,6 +38,8 @@ def decode_card(encoded: bytes | str) -> Card:
     card = orjson.loads(encoded)
     for name, kind in (("predictions", Prediction), ("labels", Label)):
         card[name] = {facet: _build(kind, said) for facet, said in card[name].items()}
+    if unrevised := card.get("unrevised"):
+        card["unrevised"] = {facet: _build(Prediction, said) for facet, said in unrevised.items()}
     capture = card.get("capture", {})
     capture["origin"] = _build(Origin, capture.get("origin", {}))
     card["capture"] = _build(Capture, capture)
@@ -44,17 +48,24 @@ def decode_card(encoded: bytes | str) -> Card:
 
 def encode_shown(document: Document) -> bytes:
     """What a results page needs."""
-    return _pack({name: getattr(document.page, name) for name in _SHOWN}, document.extra)
+    shown = {name: getattr(document.page, name) for name in _SHOWN}
+    if context := document.context:
+        shown["own"] = {name: getattr(context, name) for name in _OWN_TEXTS}
+    return _pack(shown, document.extra)
 
 
-def encode_analysed(page: Page) -> bytes:
+def encode_analysed(document: Document) -> bytes:
     """The rest of the page, which the classifiers and the indexed fields are made from."""
-    return _pack({name: getattr(page, name) for name in _ANALYSED})
+    analysed = {name: getattr(document.page, name) for name in _ANALYSED}
+    if context := document.context:
+        analysed["context"] = {name: getattr(context, name) for name in _CONTEXT}
+    return _pack(analysed)
 
 
 def decode_preview(card: Card, shown: bytes, *, menus: bool) -> Preview:
     stored, extra = _unpack(shown)
-    page = _page(card, stored)
+    own = {name: text for name, text in stored.pop("own", {}).items() if text is not None}
+    page = _page(card, stored | own)
     return Preview(
         id=card.id,
         url=card.url,
@@ -73,7 +84,8 @@ def decode_preview(card: Card, shown: bytes, *, menus: bool) -> Preview:
 def decode_document(card: Card, shown: bytes, analysed: bytes) -> Document:
     stored, extra = _unpack(shown)
     (rest,) = _unpack(analysed)
-    return Document(card, _page(card, stored | rest), extra)
+    context = rest.pop("context", {}) | stored.pop("own", {})
+    return Document(card, _page(card, stored | rest), extra, _context(context) if context else None)
 
 
 def unstorable(card: Card, error: Exception) -> Failed:
@@ -85,6 +97,11 @@ def unstorable(card: Card, error: Exception) -> Failed:
 def _page(card: Card, stored: dict[str, Any]) -> Page:
     tuples = {name: _tuples(stored[name]) for name in _TUPLES if name in stored}
     return _build(Page, {"url": card.url, **stored, **tuples})
+
+
+def _context(stored: dict[str, Any]) -> SiteContext:
+    tuples = {name: tuple(value) for name, value in stored.items() if isinstance(value, list)}
+    return _build(SiteContext, stored | tuples)
 
 
 def _build(kind: type[Stored], stored: dict[str, Any]) -> Stored:

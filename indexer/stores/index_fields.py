@@ -6,7 +6,7 @@ from typing import Any, Generic, Literal, TypeVar
 
 from ..core.document import Card, Document
 from ..core.labels import lineage
-from ..core.page import MAIN, MENUS, SIDE, TITLE, Page
+from ..core.page import ANCHORS, MAIN, MENUS, SHORT_TITLE, SIDE, TITLE, Page
 from ..core.urls import host_of, host_suffixes
 from ..text.analyzer import units
 from ..text.folding import has_unspaced
@@ -42,6 +42,9 @@ PAGE_FIELDS: dict[str, IndexField[Document]] = {
     "menu_units": IndexField(
         "text", lambda document: _units(document, MENUS) or _words(document, MENUS)
     ),
+    "short_title_units": IndexField("text", lambda document: _short_title(document)),
+    "anchor_units": IndexField("text", lambda document: _anchors(document)),
+    "inlinks": IndexField("number", lambda document: _inlinks(document), assumed=0.0),
     "sites": IndexField("keyword", lambda document: _site_terms(document.card)),
     "lang": IndexField("keyword", lambda document: document.page.lang, counted=True),
     "unlisted": IndexField("keyword", lambda document: "yes" if document.page.noindex else None),
@@ -50,6 +53,7 @@ PAGE_FIELDS: dict[str, IndexField[Document]] = {
 # These are written again whenever a card changes.
 CARD_FIELDS: dict[str, IndexField[Card]] = {
     "labels": IndexField("keyword", lambda card: _label_terms(card)),
+    "page_group": IndexField("keyword", lambda card: card.group or None),
 }
 
 
@@ -68,11 +72,24 @@ def card_values(card: Card) -> dict[str, Value]:
 
 
 def _words(document: Document, *zones: str) -> list[str]:
-    return [words for zone in zones if (words := document.page.words.get(zone))]
+    return [words for zone in zones if (words := document.words(zone))]
 
 
 def _units(document: Document, *zones: str) -> list[str]:
     return [units(words) for words in _words(document, *zones) if has_unspaced(words)]
+
+
+def _short_title(document: Document) -> list[str]:
+    words = document.words(SHORT_TITLE if document.context else TITLE)
+    return [units(words)] if words else []
+
+
+def _anchors(document: Document) -> list[str]:
+    return [units(words) for words in document.words(ANCHORS).split("\n") if words]
+
+
+def _inlinks(document: Document) -> float:
+    return float(document.context.inlinks if document.context else 0)
 
 
 def label_term(facet: str, value: str) -> str:

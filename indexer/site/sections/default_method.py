@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..trails import Trail, address_parts, breadcrumb_trails
 from .cluster_options import Signal
 from .inferred_trails import families_of, inferred_trails
 from .outline import HANDY, Outline, Part, is_borne_out, labels_of
 from .site_graph import Site
-from .trails import Trail, address_parts, breadcrumb_trails
 from .vectors import summing
 
 BREADCRUMBS, PATHS, INFERRED = Signal.BREADCRUMBS, Signal.PATHS, "links, templates and text"

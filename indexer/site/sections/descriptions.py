@@ -9,10 +9,10 @@ from itertools import islice
 
 import numpy as np
 
+from ..trails import Trail, is_opaque
 from .outline import NEARLY_ALL, Part
 from .site_graph import Site
 from .site_pages import line_keys
-from .trails import Trail, is_opaque
 from .vectors import renumbered, summing
 
 ALL_PAGES = "All pages"

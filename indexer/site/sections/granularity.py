@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..trails import Trail, shared_start
 from .inferred_trails import subdivided
 from .outline import Outline, Part, labels_of
-from .trails import Trail, shared_start
 from .vectors import Matrix, summing, unit_rows
 
 

@@ -8,9 +8,9 @@ import numpy as np
 from scipy import sparse
 from scipy.cluster.hierarchy import fcluster, linkage
 
+from ..trails import Trail
 from .outline import COHESIVE, HANDY
 from .site_graph import Site
-from .trails import Trail
 from .vectors import (
     Matrix,
     cohesion,

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from ..trails import Trail, is_opaque
 from .site_graph import Site
-from .trails import Trail, is_opaque
 from .vectors import cohesion, summing, unit_rows
 
 DOMINANT = 0.6  # a part with more of the site than this says too little to be a section

@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+from ..trails import unpaged_title
 from .cluster_options import Signal
 from .site_pages import SitePage
-from .trails import unpaged_title
 from .vectors import Matrix, scale_columns, shared_columns, unit_rows, with_idf
 
 # A link or a line on more of the pages than this belongs to the site, not to a section.

@@ -1,28 +1,23 @@
 """What clustering keeps of a page: a few kilobytes, so that a large site fits in memory."""
 
-import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
 import numpy as np
 import Stemmer
-from xxhash import xxh3_64_intdigest
 
 from ...classify.papers.words import is_term
 from ...core.document import Document
 from ...core.page import MAIN, TITLE, Page
 from ...core.schemes import GENRE
-from ...core.urls import canonical_url
-from ...page.features.excerpts import resolve
 from ...text.folding import has_unspaced
+from ..links import address, link_addresses, text_hash
+from ..template import trail_lines
 
 _WORDS_READ = 1000
 _LONGEST_TEMPLATE_LINE = 80
-_FRONT_FILE = re.compile(r"/(?:(?:index|default)\.[a-z]{3,5})?(?=\?|$)", re.IGNORECASE)
-_NOT_A_PAGE = ("#", "javascript:", "mailto:", "tel:", "data:")
-_AROUND_A_STEP = " /|\\>»›→＞-:："
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -47,7 +42,7 @@ def latest_pages(documents: Iterable[Document]) -> list[SitePage]:
     latest: dict[str, tuple[tuple[str, int], SitePage]] = {}
     for document in documents:
         card = document.card
-        rank = (card.capture.captured or "", _hash(f"{card.url}\n{document.page.text}"))
+        rank = (card.capture.captured or "", text_hash(f"{card.url}\n{document.page.text}"))
         if card.id not in latest or rank > latest[card.id][0]:
             latest[card.id] = rank, site_page(document)
     return [page for _, page in latest.values()]
@@ -57,7 +52,7 @@ def site_page(document: Document) -> SitePage:
     """Lines and words leave the breadcrumb trail out, so that it is a signal of its own."""
     page, genre = document.page, document.card.labels.get(GENRE)
     lines = page.text.split("\n")
-    trail = _trail_lines(lines, page.breadcrumbs)
+    trail = trail_lines(lines, page.breadcrumbs)
     in_main_text = bool(trail) and lines[trail[0]] in page.main_text.split("\n")
     words = _words(page, without_trail=in_main_text)
     return SitePage(
@@ -67,66 +62,24 @@ def site_page(document: Document) -> SitePage:
         genre=genre.value if genre else "",
         keywords=page.keywords,
         breadcrumbs=page.breadcrumbs,
-        address=_address(document.card.url),
-        links=np.unique(np.fromiter(_link_addresses(page), np.uint64)),
+        address=address(document.card.url),
+        links=np.unique(np.fromiter(filter(None, link_addresses(page)), np.uint64)),
         template=_template(page, lines[: trail.start] + lines[trail.stop :]),
         words=np.fromiter(words, np.uint64),
         counts=np.fromiter(words.values(), np.uint16),
     )
 
 
-def _hash(text: str) -> int:
-    return xxh3_64_intdigest(text.encode(errors="replace"))
-
-
-@lru_cache(maxsize=1 << 16)
-def _address(url: str) -> int:
-    """Links reach a page by either scheme, and with or without www, index.html or a slash."""
-    place = canonical_url(url).partition("#")[0].split("://", 1)[-1].removeprefix("www.")
-    return _hash(_FRONT_FILE.sub("", place))
-
-
-def _link_addresses(page: Page) -> Iterable[int]:
-    base = page.base_url or page.url
-    path = base.partition("?")[0]
-    folder = path[: path.rfind("/") + 1] if path.count("/") > 2 else path
-    root = "/".join(path.split("/", 3)[:3])
-    for href in page.links:
-        if not href.startswith(_NOT_A_PAGE):
-            # The shortest base that will do, since then the pages of a site share their answers.
-            yield _target(base if href[0] == "?" else root if href[0] == "/" else folder, href)
-
-
-@lru_cache(maxsize=1 << 16)
-def _target(base: str, href: str) -> int:
-    return _address(resolve(base, href))
-
-
-def _trail_lines(lines: Sequence[str], steps: Sequence[str]) -> range:
-    """Where the breadcrumbs stand: all on one line, or a step a line."""
-    if len(steps) < 2:
-        return range(0)
-    for at, line in enumerate(lines):
-        if steps[0] not in line:
-            continue
-        if all(step in line for step in steps):
-            return range(at, at + 1)
-        run = [following.strip(_AROUND_A_STEP) for following in lines[at : at + 2 * len(steps)]]
-        if list(filter(None, run))[1 : len(steps)] == list(steps[1:]):
-            return range(at, at + run.index(steps[-1]) + 1)
-    return range(0)
-
-
 def line_keys(line: str) -> tuple[int, int]:
     """As SitePage.template holds a line, and as it holds a second copy."""
-    return _hash(line), _hash(f"\n{line}")
+    return text_hash(line), text_hash(f"\n{line}")
 
 
 def _template(page: Page, lines: Iterable[str]) -> np.ndarray:
     """A section's own menu repeats entries of the main menu, so a second copy counts apart."""
     seen = Counter(line for line in lines if len(line) <= _LONGEST_TEMPLATE_LINE)
     keys = [key for line, times in seen.items() for key in line_keys(line)[:times]]
-    keys += [_hash(f".{name}") for name in page.words.get("names", "").split()]
+    keys += [text_hash(f".{name}") for name in page.words.get("names", "").split()]
     return np.unique(np.array(keys, np.uint64))
 
 
@@ -148,7 +101,7 @@ def _stem(word: str, lang: str) -> int:
     if not is_term(word) or len(word) < (2 if has_unspaced(word) else 3):
         return 0
     stemmer = _stemmer(lang)
-    return _hash(stemmer.stemWord(word) if stemmer else word)
+    return text_hash(stemmer.stemWord(word) if stemmer else word)
 
 
 @cache

@@ -82,7 +82,7 @@ def build_row(document: Document, shown: bytes, analysed: bytes) -> tantivy.Docu
     row.add_unsigned("host_key", keys[host])
     row.add_unsigned("site_key", keys[site])
     row.add_unsigned("profile_key", keys[profile])
-    row.add_unsigned("signature", page.signature)
+    row.add_unsigned("signature", document.signature)
     row.add_unsigned("newest", day << DAY_SHIFT | _ID_BITS - (id_high >> 64 - DAY_SHIFT))
     row.add_unsigned("seen", digits(card.capture.last_seen or "", TIME_DIGITS))
     for name, value in feature_numbers(page).items():

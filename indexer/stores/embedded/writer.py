@@ -70,9 +70,10 @@ class EmbeddedWriter:
 
     def put(self, documents: Iterable[Document]) -> None:
         for document in documents:
-            card, page = document.card, document.page
+            card = document.card
             try:
-                row = build_row(document, codec.encode_shown(document), codec.encode_analysed(page))
+                shown, analysed = codec.encode_shown(document), codec.encode_analysed(document)
+                row = build_row(document, shown, analysed)
             except codec.UNSTORABLE as error:
                 self._failed.append(codec.unstorable(card, error))
             else:

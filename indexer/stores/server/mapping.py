@@ -35,11 +35,11 @@ def build_source(document: Document) -> dict[str, Any]:
         "day": digits(page.published or "", DAY_DIGITS),
         "keywords": page.keywords,
         "features": feature_numbers(page),
-        "page_brief": _json([host, page.lang, page.signature, page.published]),
+        "page_brief": _json([host, page.lang, document.signature, page.published]),
         **card_fields(card),
         **page_values(document),
         "shown": base64.b64encode(codec.encode_shown(document)).decode(),
-        "analysed": base64.b64encode(codec.encode_analysed(page)).decode(),
+        "analysed": base64.b64encode(codec.encode_analysed(document)).decode(),
     }
 
 

@@ -1,13 +1,12 @@
 """Where a site itself files each page: the steps of its address, and of its breadcrumbs."""
 
 import re
-import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cache
 from itertools import takewhile
-from pathlib import Path
 from urllib.parse import unquote
+
+from .word_lists import listed
 
 Trail = tuple[str, ...]
 
@@ -24,12 +23,6 @@ _MIRRORED_QUERY = re.compile(r"%3[fF]|@(?=\w+=)")
 _DEEPEST = 12
 _FILLER_SHARE = 0.3
 _HOME_SHARE = 0.9
-
-
-@cache
-def _listed(name: str) -> frozenset[str]:
-    text = (Path(__file__).parent / "data" / "steps.toml").read_text(encoding="utf-8")
-    return frozenset(tomllib.loads(text)[name])
 
 
 def shared_start(trails: Sequence[Trail]) -> Trail:
@@ -53,7 +46,7 @@ def address_parts(url: str) -> tuple[Trail, Trail]:
     if numbered := _NUMBERED_FILE.fullmatch(file):
         file = numbered[1]
     folders = [folder for folder in folders if not _FRONT_SCRIPT.fullmatch(folder)]
-    steps = [*folders, "" if file in _listed("front_files") else file]
+    steps = [*folders, "" if file in listed("front_files") else file]
     return _undated(list(filter(None, steps)))[:_DEEPEST], _parameters(query)
 
 
@@ -61,7 +54,7 @@ def _undated(steps: Sequence[str]) -> Trail:
     kept = []
     counting = False  # numbers that follow a year or the word "page" belong to it
     for step in steps:
-        continues = counting and (_DAY_OR_MONTH.fullmatch(step) or step in _listed("months"))
+        continues = counting and (_DAY_OR_MONTH.fullmatch(step) or step in listed("months"))
         counting = bool(continues or _DATE.fullmatch(step) or _is_paging(step))
         if not counting:
             kept.append(step)
@@ -69,7 +62,7 @@ def _undated(steps: Sequence[str]) -> Trail:
 
 
 def _is_paging(name: str) -> bool:
-    return _COUNTER.sub("", name) in _listed("paging")
+    return _COUNTER.sub("", name) in listed("paging")
 
 
 def _parameters(query: str) -> Trail:
@@ -77,14 +70,14 @@ def _parameters(query: str) -> Trail:
     return tuple(
         f"{name}={unquote(value)}"
         for name, _, value in pairs
-        if value and name not in _listed("views") and not (_is_paging(name) and value.isdigit())
+        if value and name not in listed("views") and not (_is_paging(name) and value.isdigit())
     )
 
 
 def unpaged_title(title: str) -> str:
     """The same for every page of a long list: the title's words, less the page's number."""
     words = _LETTERS.findall(_CHINESE_PAGE.sub(" ", title.lower()))
-    return " ".join([word for word in words if word not in _listed("paging")])
+    return " ".join([word for word in words if word not in listed("paging")])
 
 
 def breadcrumb_trails(breadcrumbs: Sequence[Trail]) -> list[Trail]:
@@ -111,4 +104,4 @@ def _fillers(trails: Sequence[Trail]) -> set[str]:
 
 
 def _is_home(step: str) -> bool:
-    return step.casefold() in _listed("home") or step.endswith(("首页", "首頁"))
+    return step.casefold() in listed("home") or step.endswith(("首页", "首頁"))

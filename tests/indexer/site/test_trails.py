@@ -1,6 +1,6 @@
 import pytest
 
-from genrefacet.indexer.site.sections.trails import address_parts, breadcrumb_trails, unpaged_title
+from genrefacet.indexer.site.trails import address_parts, breadcrumb_trails, unpaged_title
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,91 @@
+"""The lines that a site repeats around its pages' own content."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import compress, groupby
+
+from ..core.page import Page
+
+FEWEST_PAGES = 5  # fewer cannot tell a template from pages that happen to agree
+_WIDESPREAD_SHARE = 0.5
+_RECURRING_SHARE = 0.01
+_SHORTEST_RUN = 3
+_SENTENCE = 40  # characters
+_HEADLINE = 6
+_TEASER_LINES = 3  # from a teaser's headline to its text
+_AROUND_A_STEP = " /|\\>»›→＞-:："
+
+
+class Template:
+    """A line on half the pages is the template's. A rarer one must also look like a menu.
+
+    That leaves a page the values that it shares with others, such as a price or an author.
+    """
+
+    def __init__(self, pages: Sequence[Page]) -> None:
+        """`pages` are distinct: the copies of one article would make its text a template."""
+        seen: Counter[str] = Counter()
+        as_content: Counter[str] = Counter()
+        for page in pages:
+            seen.update(set(page.text.split("\n")))
+            as_content.update(set(f"{page.main_text}\n{page.side_text}".split("\n")))
+        fewest = max(FEWEST_PAGES, _RECURRING_SHARE * len(pages))
+        self._recurring = {line for line, count in seen.items() if count >= fewest}
+        widespread = _WIDESPREAD_SHARE * len(pages)
+        self._widespread = {line for line in self._recurring if seen[line] >= widespread}
+        self._mostly_menus = {line for line in self._recurring if seen[line] > 2 * as_content[line]}
+        self._headlines = _headlines(pages, self._recurring & as_content.keys())
+        self._has_trails = sum(len(page.breadcrumbs) > 1 for page in pages) >= FEWEST_PAGES
+
+    def lines_of(self, page: Page) -> set[str]:
+        """Those of the page's main text and side text that are the template's."""
+        lines = page.text.split("\n")
+        main = page.main_text.split("\n")
+        content = {*main, *page.side_text.split("\n")}
+        linked = {lines[at] for at in page.link_lines}
+        found = content & self._widespread | content & self._mostly_menus
+        found |= content.intersection(self._runs(lines, linked))
+        if self._has_trails:
+            trail = trail_lines(lines, page.breadcrumbs)
+            found |= content.intersection(lines[trail.start : trail.stop])
+        return {line for line in found if not self._belongs_to(page, line)}
+
+    def _runs(self, lines: Sequence[str], linked: set[str]) -> Iterable[str]:
+        """Recurring links in a row, as in one section's sidebar."""
+        for recurs, run in groupby(lines, self._recurring.__contains__):
+            if recurs and len(links := [line for line in run if line in linked]) >= _SHORTEST_RUN:
+                yield from links
+
+    def _belongs_to(self, page: Page, line: str) -> bool:
+        """Other pages repeat an article's headline and opening, to lead to it."""
+        return line in page.title or any(
+            headline in page.title for headline in self._headlines.get(line, ())
+        )
+
+
+def _headlines(pages: Sequence[Page], lines: set[str]) -> dict[str, set[str]]:
+    """For each sentence among `lines`, the links that stand just above it."""
+    sentences = {line for line in lines if len(line) >= _SENTENCE}
+    above: defaultdict[str, set[str]] = defaultdict(set)
+    for page in pages if sentences else ():
+        text, linked = page.text.split("\n"), set(page.link_lines)
+        for at in compress(range(len(text)), map(sentences.__contains__, text)):
+            near = range(max(0, at - _TEASER_LINES), at)
+            links = (text[each] for each in near if each in linked or not page.anchors)
+            above[text[at]].update(link for link in links if len(link) >= _HEADLINE)
+    return above
+
+
+def trail_lines(lines: Sequence[str], steps: Sequence[str]) -> range:
+    """Where the breadcrumbs stand: all on one line, or a step a line."""
+    if len(steps) < 2:
+        return range(0)
+    for at, line in enumerate(lines):
+        if steps[0] not in line:
+            continue
+        if all(step in line for step in steps):
+            return range(at, at + 1)
+        run = [following.strip(_AROUND_A_STEP) for following in lines[at : at + 2 * len(steps)]]
+        if list(filter(None, run))[1 : len(steps)] == list(steps[1:]):
+            return range(at, at + run.index(steps[-1]) + 1)
+    return range(0)
