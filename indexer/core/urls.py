@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
-from urllib.parse import quote, unquote
+from urllib.parse import quote, unquote, urljoin
 
 if TYPE_CHECKING:
     from publicsuffixlist import PublicSuffixList
@@ -87,6 +87,17 @@ def page_id(url: str) -> str:
 def id_for(page: str) -> str:
     """The id of a PAGE argument, which is a URL or already an id."""
     return page if _ID.fullmatch(page) else page_id(page)
+
+
+def resolve(base: str, href: str) -> str:
+    """An absolute URL, or nothing if the two make none."""
+    href = href.strip()
+    if href.startswith(("http://", "https://")):
+        return href
+    try:
+        return urljoin(base, href)
+    except ValueError:
+        return ""
 
 
 def host_of(url: str) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import compress
 
 from .extractors.extraction import Extraction, Metadata
+from .headline import better_title
 from .regions.layout import Element, Layout
 from .regions.lines import Lines, measure_lines
 from .regions.main_text import Regions, all_main, find_regions
@@ -34,6 +35,8 @@ def gather(url: str, extraction: Extraction) -> Content:
     layout, metadata = extraction.layout, extraction.metadata
     lines = measure_lines(layout)
     regions = find_regions(layout, lines, metadata.title) if extraction.html else all_main(lines)
+    if extraction.html:
+        metadata.title = better_title(url, metadata, layout, lines, regions)
     main_text, side_text, menu_text = (
         "\n".join(compress(layout.lines, mask.tolist()))
         for mask in (regions.main, regions.side, regions.menus)

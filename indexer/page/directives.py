@@ -4,9 +4,8 @@ import re
 from functools import cache
 
 from ..core.records import BOT_CHECK, REFRESH
-from ..core.urls import canonical_url
+from ..core.urls import canonical_url, resolve
 from .content import Content, field_types
-from .features.excerpts import resolve
 from .wordlists import phrase_lists
 
 _RULES_WITH_VALUES = ("max-", "unavailable_after")

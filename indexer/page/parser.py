@@ -8,6 +8,7 @@ from typing import Any
 from ..core.errors import UnusablePageError
 from ..core.page import MAIN, MENUS, SIDE, TITLE, Page
 from ..core.records import RawPage
+from ..core.urls import resolve
 from ..text.analyzer import Analyzer
 from .content import Content, gather
 from .directives import asks_noindex, is_alias, stand_in_reason
@@ -21,7 +22,6 @@ from .features.excerpts import (
     find_pictures,
     find_questions,
     picture_urls,
-    resolve,
 )
 from .features.keywords import find_keywords
 from .features.language import detect_language

@@ -8,9 +8,17 @@ from ...core.records import RawPage
 from ...text.binary import binary_kind
 from ...text.decoding import decode_html
 from ..regions.layout import lay_out
+from .deferred import (
+    has_placeholders,
+    has_shadow_roots,
+    open_shadow_roots,
+    place_streamed,
+    template_attributes,
+)
 from .extraction import Extraction
 from .html_metadata import read_metadata
 from .html_tree import parse_html
+from .shells import fill_shell
 
 _CLEARLY_UTF8 = 16  # continuation bytes; fewer may be another encoding that is valid by chance
 _SELF_CLOSED = re.compile(rb"<(script|title|style|textarea|iframe)(?=[\s/])[^<>]*+(?<=/)>", re.I)
@@ -22,16 +30,28 @@ _TITLE_END = re.compile(rb"</title[\s>]", re.I)
 
 def extract_html(raw: RawPage) -> Extraction:
     html, encoded = _decoded(raw)
-    root = parse_html(encoded)
+    markup = encoded
+    root = parse_html(markup)
     layout = lay_out(root)
     is_suspect = (
         not layout.lines or "xhtml" in raw.content_type or _SELF_CLOSED_FRAME.search(encoded)
     )
     if is_suspect and (closed := _close_raw_text(encoded)) != encoded:
-        root = parse_html(closed)
+        markup = closed
+        root = parse_html(markup)
         layout = lay_out(root)
+    templates = template_attributes(layout)
+    if has_shadow_roots(templates):
+        root = parse_html(open_shadow_roots(markup))
+        layout = lay_out(root)
+    if has_placeholders(templates):
+        place_streamed(root)
+        layout = lay_out(root)
+    layout = fill_shell(root, layout)
     metadata = read_metadata(layout, root.attributes.get("lang") or "")
-    layout.unseen.clear()  # frees the tree, whose memory the next page then takes
+    # This frees the tree, whose memory the next page then takes.
+    layout.unseen.clear()
+    layout.undecided.clear()
     return Extraction(layout, metadata, html, len(encoded)) if encoded else Extraction(layout)
 
 

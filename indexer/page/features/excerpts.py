@@ -2,8 +2,8 @@
 
 import re
 from itertools import compress
-from urllib.parse import urljoin
 
+from ...core.urls import resolve
 from ..content import Content
 from ..regions.layout import Attributes
 
@@ -55,17 +55,6 @@ def picture_urls(content: Content, pictures: list[tuple[str, int]], base: str) -
     sources = [source for source, _ in pictures[:_IMAGES]] or [content.metadata.first("og:image")]
     urls = (resolve(base, source) for source in sources if source)
     return tuple(dict.fromkeys(url for url in urls if url.startswith(("http://", "https://"))))
-
-
-def resolve(base: str, href: str) -> str:
-    """An absolute URL, or nothing if the two make none."""
-    href = href.strip()
-    if href.startswith(("http://", "https://")):
-        return href
-    try:
-        return urljoin(base, href)
-    except ValueError:
-        return ""
 
 
 def find_questions(content: Content) -> list[tuple[str, str]]:

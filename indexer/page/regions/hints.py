@@ -44,6 +44,24 @@ def name_words(names: Iterable[str]) -> str:
     return " ".join(dict.fromkeys(" ".join(map(_RUN_WORDS.__getitem__, runs)).split()))
 
 
+def named_lists(names: str) -> frozenset[str]:
+    """The lists of data/panel_names.toml that hold a word of these class names and ids."""
+    return _NAMED_LISTS[names]
+
+
+def _named_lists(names: str) -> frozenset[str]:
+    words = name_words([names])
+    return frozenset(name for name, pattern in _panel_patterns().items() if pattern.search(words))
+
+
+@cache
+def _panel_patterns() -> dict[str, re.Pattern[str]]:
+    return {
+        name: re.compile("|".join(w[:-1] if w[-1] == "*" else rf"\b{w}\b" for w in words))
+        for name, words in word_lists("panel_names").items()
+    }
+
+
 def _letter_runs(names: str) -> list[bytes]:
     return names.encode().translate(_LETTERS_ONLY).split()
 
@@ -78,4 +96,5 @@ def _parts() -> re.Pattern[str]:
 
 _RUN_WORDS = _Memo(_run_words)
 _RUN_HINTS = _Memo(_run_hints)
+_NAMED_LISTS = _Memo(_named_lists)
 NAME_HINTS = _Memo(_names_hints)

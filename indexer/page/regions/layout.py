@@ -1,7 +1,6 @@
 """The one walk of a page's tree, which lays its visible text out in lines and boxes."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from sys import intern
 from typing import Any
@@ -9,8 +8,8 @@ from typing import Any
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from .hints import TAG_HINTS
+from .panels import Attributes, Panels, is_hidden
 
-Attributes = Mapping[str, str | None]
 # A picture, form field or other object: its tag, attributes, and the line it stands in or before.
 Element = tuple[str, Attributes, int]
 # Its first line, the line after its last, its tag and its names.
@@ -37,7 +36,7 @@ _KINDS = {_COMMENT_ID: (_UNSEEN, "")} | {
 }
 _OTHER = (_INLINE, "")
 _RARER_ATTRIBUTES = frozenset(("id", "role", "style", "hidden", "itemprop", "itemtype", "datetime"))
-_HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.I).search
+_HIDING_ATTRIBUTES = frozenset(("style", "hidden", "role", "aria-hidden"))
 # Shorter text in <noscript> is a plea to turn scripts on; longer is the page, served to crawlers.
 _NOSCRIPT_CONTENT = 500
 
@@ -60,11 +59,16 @@ class Layout:
     names: list[str] = field(default_factory=list)  # classes, id and role of each element
     properties: list[tuple[int, Attributes]] = field(default_factory=list)  # microdata, by line
     unseen: list[tuple[str, LexborNode]] = field(default_factory=list)  # the head and its like
+    undecided: list[tuple[int, LexborNode]] = field(default_factory=list)  # as in Panels
 
 
-def lay_out(root: LexborNode) -> Layout:  # noqa: C901
-    """One long loop on purpose: a call for each node would cost as much as the parse itself."""
-    layout = Layout()
+def lay_out(root: LexborNode, opened: Collection[int] = ()) -> Layout:  # noqa: C901
+    """`opened` has the `mem_id` of each hidden element or `noscript` to show whatever it holds.
+
+    One long loop on purpose: a call for each node would cost as much as the parse itself.
+    """
+    panels = Panels(root, opened)
+    layout = Layout(undecided=panels.undecided)
     lines, line_tags = layout.lines, layout.line_tags
     boxes, line_boxes = layout.boxes, layout.line_boxes
     tags, all_names, kind_of = layout.tags, layout.names, _KINDS.get
@@ -111,7 +115,9 @@ def lay_out(root: LexborNode) -> Layout:  # noqa: C901
         tags.append(tag)
         if kind == _UNSEEN:
             # Nested ones are not measured again, which would take quadratic time.
-            if tag != "noscript" or (shown_noscripts < 5 and not _holds_content(node)):
+            if tag != "noscript" or not (
+                shown_noscripts >= 5 or node.mem_id in opened or _holds_content(node)
+            ):
                 layout.unseen.append((tag, node))
                 node = node.next
                 continue
@@ -121,7 +127,11 @@ def lay_out(root: LexborNode) -> Layout:  # noqa: C901
         if attributes := node.attributes:
             names = attributes.get("class") or ""
             if not _RARER_ATTRIBUTES.isdisjoint(attributes):
-                if ("style" in attributes or "hidden" in attributes) and _hides(tag, attributes):
+                if (
+                    not _HIDING_ATTRIBUTES.isdisjoint(attributes)
+                    and is_hidden(tag, attributes)
+                    and not panels.shows(node, attributes)
+                ):
                     node = node.next
                     continue
                 if "id" in attributes or "role" in attributes:
@@ -136,7 +146,7 @@ def lay_out(root: LexborNode) -> Layout:  # noqa: C901
                 lines.append(pending)
                 line_tags.append(box_tag)
                 pending, line, inline_end = "", line + 1, -1
-            if kind == _BOX:
+            if kind == _BOX and (tag != "dialog" or "open" in attributes):
                 parents.append((node.next, kind, line, box_tag, names))
                 node, box_tag = node.first_child, tag
             else:
@@ -173,15 +183,6 @@ def _single_spaced(lines: list[str]) -> list[str]:
         " ".join(line.split()) if "  " in line or not line.isprintable() else line
         for line in map(str.strip, lines)
     ]
-
-
-def _hides(tag: str, attributes: Attributes) -> bool:
-    if tag in ("html", "body"):  # hidden only until a script has run
-        return False
-    if "hidden" in attributes and attributes["hidden"] != "until-found":
-        return True
-    style = (attributes.get("style") or "").lower()
-    return ("none" in style or "hidden" in style) and _HIDING_STYLE(style) is not None
 
 
 def _holds_content(noscript: LexborNode) -> bool:

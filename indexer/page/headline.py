@@ -1,0 +1,146 @@
+"""The headline of a page whose title only names its site or section."""
+
+import re
+from bisect import bisect_right
+from functools import cache
+from itertools import islice
+
+from ..core.urls import canonical_url, host_of, resolve
+from .extractors.extraction import Metadata
+from .regions.layout import Layout
+from .regions.lines import Lines
+from .regions.main_text import Regions
+from .wordlists import phrase_lists
+
+_PARTS = re.compile(
+    r"\s[-–—·•:/]+\s|[|_｜>»]|::|-{2,}|—+|(?<=[^\0-\x7f])[-－·]|[-－](?=[^\0-\x7f])"
+)
+_NOT_LETTERS = re.compile(r"[\W_]+")
+_FRONT_PAGE = re.compile(
+    r"[^/]*//[^/]*(?:/[a-z]{2}(?:-\w\w)?|/~\w+)?/?(?:(?:index|default|main)\.\w+)?", re.I
+)
+_HEADINGS = ("h1", "h2", "h3", "h4")
+_BEFORE, _AFTER = 6, 6  # lines around the start of the main text
+_SHORTEST, _LONGEST = 13, 240  # bytes of a headline
+_PARAGRAPH = 60
+_LEAD = 10  # lines from a heading to the first paragraph
+_SENTENCE = re.compile(r"[，。]|[,.] ")
+_LONGEST_SECTION = 24
+_LONGEST_NAME = 66  # bytes of a site's or section's name
+_MOST_PARTS = 6
+
+
+def better_title(
+    url: str, metadata: Metadata, layout: Layout, lines: Lines, regions: Regions
+) -> str:
+    """The headline, or else the title as it is."""
+    title = metadata.title
+    parts = [part for part in map(str.strip, _PARTS.split(title)) if part]
+    if len(parts) > _MOST_PARTS or any(len(part.encode()) > _LONGEST_NAME for part in parts):
+        return title
+    if not regions.main.any() or _FRONT_PAGE.fullmatch(url):
+        return title
+    names = _Names(url, metadata, layout, lines)
+    if not all(map(names.is_site_or_section, sorted(parts, key=len, reverse=True))):
+        return title
+    for heading in _headings(layout, lines, regions):
+        if any(_is_most_of(_letters(part), _letters(heading)) for part in parts):
+            if not names.is_label(heading) and not _site_name().search(heading):
+                return title  # the page's own name, though a menu has it too
+        elif _is_headline(heading) and not names.is_label(heading):
+            return title if _letters(heading) in _letters(title) else heading
+    declared = metadata.first("og:title")
+    adds_words = _letters(declared) not in _letters(title) and not names.is_label(declared)
+    return declared if adds_words and _is_headline(declared) else title
+
+
+def _letters(text: str) -> str:
+    return _NOT_LETTERS.sub("", text.lower())
+
+
+def _is_most_of(part: str, heading: str) -> bool:
+    return part in heading and len(part) > 0.6 * len(heading)
+
+
+def _is_headline(text: str) -> bool:
+    return _SHORTEST <= len(text.encode()) <= _LONGEST and not _not_headline().search(text)
+
+
+def _headings(layout: Layout, lines: Lines, regions: Regions) -> list[str]:
+    """Headings, and lines named as titles, that lead to the main text. The highest comes first."""
+    first = int(regions.main.argmax())
+    is_prose = regions.main & (lines.size - lines.link_size >= _PARAGRAPH)
+    is_titled = lines.hinted("title") & ~regions.menus
+    is_out = lines.hinted("nav", "footer", "breadcrumb", "overlay", "related")
+    is_out |= 2 * lines.link_size > lines.size
+    ranked = []
+    for at in range(max(0, first - _BEFORE), min(first + _AFTER, len(layout.lines))):
+        tag, following = layout.line_tags[at], range(at + 1, len(layout.lines))[:_LEAD]
+        if tag == "h1" and not is_out[at]:
+            ranked.append((0, at))
+        elif (tag in _HEADINGS or is_titled[at]) and not is_out[at] and not regions.menus[at]:
+            leads = any(is_prose[n] and _SENTENCE.search(layout.lines[n]) for n in following)
+            # A lesser heading that has its like further down heads one part of the page.
+            if leads and not _has_like(layout, regions, at):
+                ranked.append((_HEADINGS.index(tag) if tag in _HEADINGS else 3, at))
+        elif is_prose[at] and layout.lines[at][-1] in ".。":
+            break
+    ranked.sort(key=lambda each: (each[0], -lines.size[each[1]]))
+    return [layout.lines[at] for _, at in ranked]
+
+
+def _has_like(layout: Layout, regions: Regions, at: int) -> bool:
+    tag = layout.line_tags[at]
+    later = enumerate(islice(layout.line_tags, at + 1, None), at + 1)
+    return tag in _HEADINGS and any(other == tag and regions.main[line] for line, other in later)
+
+
+class _Names:
+    """What the rest of a page shows to be the names of its site and sections."""
+
+    def __init__(self, url: str, metadata: Metadata, layout: Layout, lines: Lines) -> None:
+        self._url, self._layout = url, layout
+        small_print = [layout.lines[at] for at in lines.small_print.nonzero()[0].tolist()]
+        declared = metadata.first("og:site_name", "application-name", "sitename")
+        self._site = _letters(" ".join((declared, host_of(url), *small_print)))
+        self._column = _letters(metadata.first("columnname", "article:section"))
+
+    def is_site_or_section(self, part: str) -> bool:
+        letters = _letters(part)
+        if letters in self._site or letters in phrase_lists("titles")["empty"]:
+            return True
+        if _letters(self._url.rstrip("/").rpartition("/")[2].split(".")[0]) == letters:
+            return "?" in self._url  # the page is named so, unless a parameter picks its content
+        if len(part.encode()) <= _LONGEST_SECTION and (links := self._links(part)):
+            return not any(map(self._leads_here, links))
+        is_known = letters in phrase_lists("titles")["sections"] or letters == self._column
+        return is_known or _site_name().search(part) is not None
+
+    def is_label(self, headline: str) -> bool:
+        """Whether a heading is itself only such a name."""
+        letters, known = _letters(headline), phrase_lists("titles")
+        is_known = letters in known["empty"] or letters in known["sections"]
+        return is_known or letters in self._site
+
+    def _links(self, text: str) -> list[str]:
+        """The addresses of the links with just this text."""
+        layout = self._layout
+        return [
+            layout.hrefs[bisect_right(layout.href_anchors, at) - 1]
+            for at, anchor in enumerate(layout.anchors)
+            if text in anchor and anchor.strip() == text
+        ]
+
+    def _leads_here(self, href: str) -> bool:
+        target = resolve(self._url, href) if href[:1] not in ("", "#") else ""
+        return canonical_url(target).rstrip("/") == canonical_url(self._url).rstrip("/")
+
+
+@cache
+def _site_name() -> re.Pattern[str]:
+    return re.compile("|".join(phrase_lists("titles")["site_names"]), re.I)
+
+
+@cache
+def _not_headline() -> re.Pattern[str]:
+    return re.compile("|".join(phrase_lists("titles")["not_headlines"]), re.I)
