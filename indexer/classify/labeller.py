@@ -1,6 +1,6 @@
 """Predicting every facet of a page, and saying why: the shipped models, and a user's own."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import xxhash
 
+from ..core.document import Document
 from ..core.errors import InputError, did_you_mean
 from ..core.labels import Prediction
 from ..core.page import Page
@@ -65,6 +66,12 @@ class Labeller:
         batch = PageBatch(pages)
         columns = [predictions(self.model(facet).classifier, batch) for facet in self.facets]
         return [dict(zip(self.facets, row, strict=True)) for row in zip(*columns, strict=True)]
+
+    def for_site(
+        self, sample: Sequence[Document]
+    ) -> Callable[[Sequence[Document]], list[dict[str, Prediction]]] | None:
+        """What revises predictions for the pages of the sampled site, if any model does."""
+        return None
 
 
 def predictions(classifier: Classifier, pages: Sequence[Page]) -> list[Prediction]:

@@ -15,7 +15,8 @@ from ..core.document import Card, Document
 from ..core.errors import IndexBusyError, StoreError
 from ..core.iterators import Counted, Progress, batches
 from ..core.records import Failed
-from ..stores.labelled_index import CardWriter, LabelledIndex
+from ..stores.labelled_index import CardWriter, LabelledIndex, OwnAnalysis
+from ..stores.pending_sites import note_pending_sites
 from ..stores.protocol import Writer
 from ..stores.shelved import stored_labeller
 from .affected_pages import cards_touched, pages_named
@@ -83,6 +84,8 @@ class LabelledWriter:
         touched = cards_touched(self._index, changes)
         self._write(card for card in touched if card.id in named or apply(card) is not card)
         if any(change.action == "predict" for change in changes):
+            if not isinstance(self._index, OwnAnalysis):  # an enriched index has no such pass
+                note_pending_sites(self._index.shelf)
             labeller = stored_labeller(self._index)
             self.repredicted = Reprediction(self._index, labeller, self.overrides)
             self._write(self.repredicted)

@@ -1,11 +1,12 @@
 """Labelling indexed pages again with other models, without the crawl."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from ..core.document import Card
 from ..core.iterators import batches
+from ..core.labels import Prediction
 from ..core.selection import Selection
 from ..stores.labelled_index import LabelledIndex
 from ..stores.shelved import with_labeller
@@ -44,7 +45,7 @@ class Reprediction:
                 old, page = document.card, document.page
                 missed = _WITHOUT_HTML if wants_html and page.has_html and not page.html else ""
                 capture = replace(old.capture, recipe=self._recipe(old) + missed)
-                new = replace(old, predictions=predictions, unrevised={}, capture=capture)
+                new = replace(_predicted_again(old, predictions), capture=capture)
                 self.predicted += 1
                 self.changed += self._values(old) != self._values(new)
                 yield new
@@ -54,3 +55,10 @@ class Reprediction:
 
     def _values(self, card: Card) -> dict[str, str]:
         return {facet: label.value for facet, label in self.overrides.apply(card).labels.items()}
+
+
+def _predicted_again(card: Card, said: Mapping[str, Prediction]) -> Card:
+    """What its site made of a prediction stands for as long as that prediction does."""
+    unrevised = {facet: one for facet, one in card.unrevised.items() if said.get(facet) == one}
+    revised = {facet: card.predictions[facet] for facet in unrevised}
+    return replace(card, predictions={**said, **revised}, unrevised=unrevised)

@@ -10,6 +10,7 @@ from ..core.urls import id_for
 from ..relabel.affected_pages import cards_of
 from ..relabel.labelled_writer import labelled_writer
 from ..relabel.page_choice import named_pages
+from ..site.site_writer import site_writer
 from ..stores.blocklist import Blocklist, save_blocklist, stored_blocklist
 from ..stores.protocol import SearchRequest, Store
 
@@ -53,7 +54,7 @@ class Deletion:
     def carry_out(self, store: Store, *, wait: float) -> int:
         """Return how many pages went. Their corrections stay in the log."""
         deleted = 0
-        with labelled_writer(store, wait=wait) as writer:
+        with site_writer(store, wait=wait) as writer:
             if self.block:  # first, so that a kill cannot leave pages deleted but free to return
                 save_blocklist(store, stored_blocklist(store).plus(self._blocklist(store)))
             for batch in batches(self.cards(store)):

@@ -18,7 +18,7 @@ from ..core.iterators import Progress, batches
 from ..core.records import Failed, RawPage, Record, Revisit, Skipped
 from ..core.tally import Tally
 from ..core.urls import page_id
-from ..relabel.labelled_writer import LabelledWriter, labelled_writer
+from ..site.site_writer import SiteWriter, site_writer
 from ..stores import shelved
 from ..stores.blocklist import stored_blocklist
 from ..stores.protocol import Store, Writer
@@ -62,11 +62,12 @@ def index_records(
 
 
 @contextmanager
-def indexing(
-    store: Store, options: IndexOptions
-) -> Iterator[tuple[LabelledWriter, DocumentBuilder]]:
-    """What surrounds every index run, here or on Spark: the one writer, and the index's models."""
-    with labelled_writer(store, wait=options.wait) as writer:
+def indexing(store: Store, options: IndexOptions) -> Iterator[tuple[SiteWriter, DocumentBuilder]]:
+    """What surrounds every index run, here or on Spark: the one writer, and the index's models.
+
+    The pass over each site that was touched follows it.
+    """
+    with site_writer(store, wait=options.wait) as writer:
         shelved.save_models(store, options.models)
         if options.dictionary is not None:
             shelved.save_dictionary(store, options.dictionary)

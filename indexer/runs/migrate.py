@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from ..core.iterators import Progress
 from ..relabel.labelled_writer import catch_up
+from ..site.site_writer import finish_sites
 from ..stores.migration import page_count
 from ..stores.protocol import Store
 
@@ -21,4 +22,5 @@ def migrate_index(store: Store, *, wait: float = 0, progress: Progress | None = 
     was_current = store.format.is_current
     written = store.migrate(wait=wait, progress=progress)
     catch_up(store)  # a correction that was made meanwhile was left to the writer's holder
+    finish_sites(store, wait=wait)
     return Migration(not was_current, store.format.version, page_count(store), written)

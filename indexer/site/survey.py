@@ -13,6 +13,20 @@ from .links import LinkTable, address, link_addresses
 from .template import Template
 from .titles import SiteNames
 
+FEWEST_PAGES = 3  # a smaller site shows nothing that its pages do not
+
+
+def site_name(url: str) -> str:
+    """Hosts under one domain have templates of their own, so each is a site here."""
+    return host_of(url).removeprefix("www.")
+
+
+def unplaced(document: Document) -> Document:
+    """As it was before any pass over its site."""
+    card = document.card
+    card = replace(card, group="", predictions={**card.predictions, **card.unrevised}, unrevised={})
+    return replace(document, card=card, context=None)
+
 
 class SiteSurvey:
     """What a sample of a site's pages shows, in whatever order they are given."""
@@ -24,14 +38,12 @@ class SiteSurvey:
         self._template = Template(distinct)
         self._names = SiteNames(page.title for page in distinct)
         self._links = LinkTable(distinct, [self._names.short_title(p.title) for p in distinct])
-        self._groups = PageGroups(host_of(ordered[0].url), ordered)
+        self._groups = PageGroups(site_name(ordered[0].url), ordered)
 
     def placed(self, document: Document) -> Document:
         """With its context and its group, and with the predictions made for the page alone."""
-        card, page = document.card, document.page
-        predictions = {**card.predictions, **card.unrevised}
-        card = replace(card, group=self._groups.key(page), predictions=predictions, unrevised={})
-        return replace(document, card=card, context=self._context(page))
+        card = replace(unplaced(document).card, group=self._groups.key(document.page))
+        return replace(document, card=card, context=self._context(document.page))
 
     def _context(self, page: Page) -> SiteContext:
         links, target, joined = self._links, address(page.url), self._analyzer.joined

@@ -11,6 +11,7 @@ from ..core.iterators import Counted, Progress, batches
 from ..core.page import MAIN, MENUS, SIDE, TITLE, Page
 from ..core.selection import Selection
 from ..text.analyzer import Analyzer
+from .pending_sites import note_pending_sites
 from .protocol import SearchRequest, Store, Writer
 from .shelved import stored_analyzer
 from .versions import IndexFormat, current_format
@@ -51,6 +52,7 @@ def copy_pages(old: Store, new: Store, writer: Writer, progress: Progress | None
     Comparing cards takes the place of a checkpoint, which would be wrong if an earlier release
     wrote to the old pages between two attempts.
     """
+    note_pending_sites(old.shelf)
     for cards in batches(new.scan_cards(Selection())):
         kept = old.cards([card.id for card in cards])
         writer.delete(card.id for card in cards if card.id not in kept)

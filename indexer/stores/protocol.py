@@ -131,7 +131,7 @@ class Store(Protocol):
     def documents(self, ids: Sequence[str]) -> dict[str, Document]: ...
 
     def scan_cards(self, selection: Selection) -> Iterator[Card]:
-        """Every match once, in flat memory, even while the caller writes."""
+        """Every match once, in order of id and in flat memory, even while the caller writes."""
         ...
 
     def scan(self, selection: Selection) -> Iterator[Document]:

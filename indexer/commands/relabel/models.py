@@ -1,6 +1,6 @@
 """relabel retrain and predict."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
@@ -14,6 +14,7 @@ from .confirmation import opened
 
 if TYPE_CHECKING:
     from ...relabel.retraining import Retraining
+    from ...stores.protocol import Store
 
 app = typer.Typer()
 
@@ -81,6 +82,7 @@ def predict(
     """
     from ...classify.model_file import read_model
     from ...relabel import model_updates
+    from ...site.site_writer import finish_sites
 
     given = [read_model(path) for path in model or ()]
     names = [*(["the shipped models"] if shipped else []), *(path.name for path in model or ())]
@@ -94,6 +96,7 @@ def predict(
             done = model_updates.predict(
                 index, change, given, shipped=shipped, wait=wait, progress=shown
             )
+            finish_sites(cast("Store", index), wait=wait)  # an enriched index has none pending
     if options.json:
         print_json({"changed": done.changed, "predicted": done.predicted})
     pages = counted(done.predicted, "page")

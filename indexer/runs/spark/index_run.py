@@ -20,6 +20,7 @@ from ...core.records import Failed, RawPage, Record, Revisit
 from ...core.tally import Tally
 from ...core.urls import page_id
 from ...relabel.overrides import Overrides
+from ...site.survey import site_name
 from ...stores import codec
 from ...stores.protocol import Shelf, Store, Writer
 from ...stores.server.store import ServerStore, open_server_store
@@ -58,7 +59,11 @@ def index_on_spark(
         parts = crawl.parts(context)
         recipe = recipe_of(builder.analyzer, builder.labeller)
         shared = context.broadcast((builder, writer.overrides))
-        with _notes(store.shelf, parts) as run, watched(context, progress) as done:
+        with (
+            _notes(store.shelf, parts) as run,
+            watched(context, progress) as done,
+            writer.helped() as touched,
+        ):
 
             def index_part(part: int, keyed: Iterable[tuple[str, bytes]]) -> list[Account]:
                 builder, overrides = shared.value
@@ -69,6 +74,7 @@ def index_on_spark(
             gathered = crawl.gathered(context, _by_page, parts)
             for account in gathered.mapPartitionsWithIndex(index_part).collect():
                 account.add_to(tally)
+                touched.update(account.sites)
         writer.commit()  # which applies the corrections that were made meanwhile
 
 
@@ -94,7 +100,7 @@ class _Task:
     note: str
 
     def index(self, keyed: list[tuple[str, bytes]], count: Progress) -> Account:
-        own = PartTally()
+        own, sites = PartTally(), frozenset[str]()
         if keyed:
             ids = list({key for key, _ in keyed if not key.startswith(" ")})
             with (
@@ -104,8 +110,9 @@ class _Task:
                 part = _Part(store, writer, self.overrides, self._cards_before(store, ids))
                 run = IndexRun(cast(Store, part), part, self.builder, own.tally)
                 run.index((unpack(packed) for _, packed in keyed), workers=workers_for_attempt())
+                sites = frozenset(part.sites)
         count(own.tally.read)
-        return own.account()
+        return replace(own.account(), sites=sites)
 
     def _cards_before(self, store: ServerStore, ids: list[str]) -> dict[str, Card]:
         """As they stood before the run, which the first attempt notes before it writes.
@@ -131,13 +138,16 @@ class _Part:
         self._overrides = overrides
         self._before = before
         self._written: set[str] = set()
+        self.sites: set[str] = set()  # of the pages that it has put
 
     def cards(self, ids: Sequence[str]) -> dict[str, Card]:
         before = {key: self._before[key] for key in ids if key in self._before}
         return before | self._store.cards([key for key in ids if key in self._written])
 
     def put(self, documents: Iterable[Document]) -> None:
-        self._writer.put(replace(one, card=self._in_force(one.card)) for one in documents)
+        for document in documents:
+            self.sites.add(site_name(document.card.url))
+            self._writer.put([replace(document, card=self._in_force(document.card))])
 
     def update(self, cards: Iterable[Card]) -> None:
         self._writer.update(map(self._in_force, cards))

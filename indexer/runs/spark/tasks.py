@@ -34,6 +34,7 @@ class Account:
     indexed: int
     unchanged: int
     left_out: bytes  # packed, since the driver holds every part's until the end
+    sites: frozenset[str] = frozenset()  # that it wrote pages of
 
     def add_to(self, tally: Tally) -> None:
         tally.indexed += self.indexed

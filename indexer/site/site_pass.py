@@ -1,0 +1,106 @@
+"""The pass over a site: giving each indexed page the context that the site's sample shows."""
+
+import logging
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import chain
+
+from ..classify.labeller import Labeller
+from ..core.document import Card, Document
+from ..core.iterators import batches
+from ..core.labels import Prediction
+from ..core.selection import Filters, Selection
+from ..relabel.labelled_writer import LabelledWriter
+from ..stores.protocol import Store
+from ..text.analyzer import Analyzer
+from .survey import FEWEST_PAGES, SiteSurvey, site_name, unplaced
+
+SAMPLED_PAGES = 2000
+_SAMPLED_CHARACTERS = 20_000_000
+_PAGES_AT_ONCE = 64
+_MOST_UNCOMMITTED = 20_000
+
+
+def pages_under(site: str) -> Selection:
+    """Its subdomains match too. Pages without a host are one site, which no filter names."""
+    return Selection(filters=Filters(sites=(site,) if site else ()))
+
+
+class SitePass:
+    """It starts from the pages as they were parsed, and writes only those that come out new."""
+
+    def __init__(
+        self, store: Store, writer: LabelledWriter, analyzer: Analyzer, labeller: Labeller
+    ) -> None:
+        self._store = store
+        self._writer = writer
+        self._analyzer = analyzer
+        self._labeller = labeller
+        self._uncommitted = 0
+
+    def go_over(self, site: str, changed: Collection[str] | None = None) -> None:
+        """`changed` has the ids of all its pages that were written or deleted, if known."""
+        scanned = self._store.scan(pages_under(site))
+        documents = (one for one in scanned if site_name(one.card.url) == site)
+        sample, is_full = _sample(documents)
+        if not is_full and len(sample) < FEWEST_PAGES:
+            self._write(sample, map(unplaced, sample))
+            return
+        survey = SiteSurvey([document.page for document in sample], self._analyzer)
+        placed = list(map(survey.placed, sample))
+        revise = self._labeller.for_site(placed)
+        if is_full and changed and min(changed) > sample[-1].card.id:
+            # The sample is as it was, and so is every page that has not changed.
+            found = map(self._store.documents, batches(changed, _PAGES_AT_ONCE))
+            documents = chain.from_iterable(each.values() for each in found)
+            sample = placed = []
+        others = ((stored, survey.placed(stored)) for stored in documents)
+        for pairs in batches(chain(zip(sample, placed, strict=True), others), _PAGES_AT_ONCE):
+            new = [document for _, document in pairs]
+            if revise:
+                new = list(map(_revised, new, revise(new)))
+            self._write([stored for stored, _ in pairs], new)
+
+    def commit(self) -> None:
+        if self._uncommitted and (refused := self._writer.commit()):
+            logging.getLogger("genrefacet").warning(
+                "%s of the pages stay as they were before the pass over their site, such as %s: %s",
+                f"{len(refused):,}",
+                refused[0].url,
+                refused[0].reason,
+            )
+        self._uncommitted = 0
+
+    def _write(self, stored: Iterable[Document], new: Iterable[Document]) -> None:
+        for before, after in zip(stored, new, strict=True):
+            if after.context != before.context:
+                self._writer.put([after])
+            elif _found(after.card) != _found(before.card):
+                self._writer.update([after.card])
+            else:
+                continue
+            self._uncommitted += 1
+        if self._uncommitted >= _MOST_UNCOMMITTED:
+            self.commit()
+
+
+def _sample(documents: Iterator[Document]) -> tuple[list[Document], bool]:
+    """The first pages, and whether it is full. Scans go by id, which is a hash of the URL."""
+    sample, characters = [], 0
+    for document in documents:
+        sample.append(document)
+        characters += len(document.page.text)
+        if len(sample) >= SAMPLED_PAGES or characters >= _SAMPLED_CHARACTERS:
+            return sample, True
+    return sample, False
+
+
+def _revised(document: Document, revisions: Mapping[str, Prediction]) -> Document:
+    card = document.card
+    unrevised = {facet: card.predictions[facet] for facet in revisions}
+    predictions = {**card.predictions, **revisions}
+    return replace(document, card=replace(card, predictions=predictions, unrevised=unrevised))
+
+
+def _found(card: Card) -> tuple[object, ...]:
+    return card.group, card.predictions, card.unrevised

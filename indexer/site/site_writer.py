@@ -1,0 +1,125 @@
+"""Writing to an index so that each site that is touched gets its pass afterwards."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from ..core.document import Card, Document
+from ..core.iterators import batches
+from ..core.records import Failed
+from ..core.selection import Selection
+from ..relabel.labelled_writer import LabelledWriter, labelled_writer
+from ..relabel.overrides import Overrides
+from ..stores.pending_sites import clear_pending_sites, has_pending_sites, note_pending_sites
+from ..stores.protocol import SearchRequest, Store
+from ..stores.shelved import stored_analyzer, stored_labeller
+from .site_pass import SitePass, pages_under
+from .survey import FEWEST_PAGES, site_name
+
+_MOST_IDS = 2000  # remembered of a site; one of so many is likely to be in its sample
+_MOST_SITES = 100_000
+_COUNTED_AT_ONCE = 200
+
+
+class SiteWriter:
+    """A Writer that remembers the sites it touches. After a kill, every site is gone over."""
+
+    def __init__(self, store: Store, writer: LabelledWriter) -> None:
+        self._store = store
+        self._writer = writer
+        self._noted = self._everywhere = has_pending_sites(store.shelf)
+        self._changed: dict[str, list[str] | None] = {}
+        self._shrunk: set[str] = set()
+
+    @property
+    def overrides(self) -> Overrides:
+        return self._writer.overrides
+
+    def put(self, documents: Iterable[Document]) -> None:
+        self._writer.put(self._touching(documents))
+
+    def update(self, cards: Iterable[Card]) -> None:
+        self._writer.update(cards)
+
+    def delete(self, ids: Iterable[str]) -> None:
+        for batch in batches(ids):
+            for card in self._store.cards(batch).values():
+                self._touch(card)
+                if card.group:
+                    self._shrunk.add(site_name(card.url))
+            self._writer.delete(batch)
+
+    def commit(self) -> list[Failed]:
+        return self._writer.commit()
+
+    @contextmanager
+    def helped(self) -> Iterator[set[str]]:
+        """While others write on this one's behalf. Add the sites that they touch to the set."""
+        self._note()
+        sites: set[str] = set()
+        yield sites
+        self._changed.update(dict.fromkeys(sites))
+
+    def pass_over_sites(self) -> None:
+        """Call it after the last commit."""
+        if not self._noted:
+            return
+        store, site_pass = self._store, None
+        for site in self._all_sites() if self._everywhere else self._touched_sites():
+            site_pass = site_pass or SitePass(
+                store, self._writer, stored_analyzer(store), stored_labeller(store)
+            )
+            site_pass.go_over(site, None if self._everywhere else self._changed[site])
+        if site_pass:
+            site_pass.commit()
+        clear_pending_sites(store.shelf)
+
+    def _touching(self, documents: Iterable[Document]) -> Iterator[Document]:
+        for document in documents:
+            self._touch(document.card)
+            yield document
+
+    def _touch(self, card: Card) -> None:
+        self._note()
+        self._everywhere |= len(self._changed) >= _MOST_SITES
+        site = site_name(card.url)
+        if not self._everywhere and (ids := self._changed.setdefault(site, [])) is not None:
+            ids.append(card.id)
+            if len(ids) > _MOST_IDS:
+                self._changed[site] = None
+
+    def _note(self) -> None:
+        if not self._noted:
+            note_pending_sites(self._store.shelf)
+            self._noted = True
+
+    def _touched_sites(self) -> Iterator[str]:
+        """Counting first spares a crawl of one-page sites the reading of any page."""
+        for sites in batches(self._changed, _COUNTED_AT_ONCE):
+            found = self._store.search([SearchRequest(pages_under(site), size=0) for site in sites])
+            for site, matches in zip(sites, found, strict=True):
+                if matches.total >= FEWEST_PAGES or site in self._shrunk:
+                    yield site
+
+    def _all_sites(self) -> list[str]:
+        pages: Counter[str] = Counter()
+        for card in self._store.scan_cards(Selection()):
+            # A site that deletions have left too small still has contexts to remove.
+            pages[site_name(card.url)] += FEWEST_PAGES if card.group else 1
+        return [site for site, count in pages.items() if count >= FEWEST_PAGES]
+
+
+@contextmanager
+def site_writer(store: Store, *, wait: float = 0) -> Iterator[SiteWriter]:
+    """As `labelled_writer`. Leaving without an error goes over the sites, so commit first."""
+    with labelled_writer(store, wait=wait) as labelled:
+        writer = SiteWriter(store, labelled)
+        yield writer
+        writer.pass_over_sites()
+
+
+def finish_sites(store: Store, *, wait: float = 0) -> None:
+    """Make the pass that a migration, new models or a killed run have left to be made."""
+    if has_pending_sites(store.shelf):
+        with site_writer(store, wait=wait):
+            pass
