@@ -8,6 +8,7 @@ TITLE = "title"
 MAIN = "main"  # the main text
 SIDE = "side"  # the rest of the page's own content: comments, captions, bylines
 MENUS = "menus"  # what the site puts around every page: menus, header, footer, sidebars
+META = "meta"  # the start of the description, and the keywords that the page declares
 # Two more come from the pass over its site.
 SHORT_TITLE = "short_title"
 ANCHORS = "anchors"  # one anchor text a line

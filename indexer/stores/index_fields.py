@@ -6,10 +6,11 @@ from typing import Any, Generic, Literal, TypeVar
 
 from ..core.document import Card, Document
 from ..core.labels import lineage
-from ..core.page import ANCHORS, MAIN, MENUS, SHORT_TITLE, SIDE, TITLE, Page
+from ..core.page import ANCHORS, MAIN, MENUS, META, SHORT_TITLE, SIDE, TITLE, Page
 from ..core.urls import host_of, host_suffixes
 from ..text.analyzer import units
 from ..text.folding import has_unspaced
+from ..text.word_forms import forms_of, joined_pairs
 
 COUNTED_SITES = 20
 DAY_DIGITS = 8
@@ -42,6 +43,7 @@ PAGE_FIELDS: dict[str, IndexField[Document]] = {
     "menu_units": IndexField(
         "text", lambda document: _units(document, MENUS) or _words(document, MENUS)
     ),
+    "form_units": IndexField("text", lambda document: _forms(document)),
     "short_title_units": IndexField("text", lambda document: _short_title(document)),
     "anchor_units": IndexField("text", lambda document: _anchors(document)),
     "inlinks": IndexField("number", lambda document: _inlinks(document), assumed=0.0),
@@ -77,6 +79,18 @@ def _words(document: Document, *zones: str) -> list[str]:
 
 def _units(document: Document, *zones: str) -> list[str]:
     return [units(words) for words in _words(document, *zones) if has_unspaced(words)]
+
+
+def _forms(document: Document) -> list[str]:
+    """What else finds the page: its description and keywords, and other forms of its words."""
+    page = document.own_page
+    text = "\n".join([page.main_text, page.side_text, page.description])
+    forms = [
+        *forms_of(page.title, page.lang),
+        *joined_pairs(page.title),
+        *forms_of(text, page.lang),
+    ]
+    return [*map(units, _words(document, META)), *forms]
 
 
 def _short_title(document: Document) -> list[str]:

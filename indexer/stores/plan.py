@@ -1,5 +1,6 @@
 """A selection as a tree of clauses over our fields. Each store only translates the tree."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from ..core.selection import Filters, Range, Selection, Term
@@ -15,6 +16,7 @@ _BODY_WEIGHT = 1.0
 _TITLE_UNITS_WEIGHT = 0.02
 _BODY_UNITS_WEIGHT = 0.05
 _MENUS_WEIGHT = 0.1
+_FORM_WEIGHT = 0.35  # another spelling or form of the word, or the page's description
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,9 +150,25 @@ def _term_clause(term: Term, everywhere: bool, scored: bool) -> Clause:
         phrases.append(Phrase("body_units", characters, term.weight * _BODY_UNITS_WEIGHT))
     if not scored:
         del phrases[:-1]  # the body holds the title, and its units hold its words
+    phrases += _other_forms(term, characters, scored)
     if everywhere:
         phrases.append(Phrase("menu_units", characters, term.weight * _MENUS_WEIGHT))
     return _at_least(1, tuple(phrases))
+
+
+def _other_forms(term: Term, characters: tuple[str, ...], scored: bool) -> Iterator[Phrase]:
+    weight = term.weight * _FORM_WEIGHT
+    for tokens in (characters, *zip(term.stems)):
+        yield Phrase("form_units", tokens, weight)
+    for tokens in term.variants:
+        kind = "units" if any(map(has_unspaced, tokens)) else "words"
+        # Each token of a phrase adds its rarity to the score, and a split word is still one.
+        share = weight * min(len(characters) / len(tokens), 1.0)
+        yield Phrase(f"body_{kind}", tokens, share)
+        # A title's neighbours are among the forms, joined.
+        is_split = kind == "words" and len(tokens) > 1 and "".join(tokens).isalpha()
+        if scored and not is_split:
+            yield Phrase(f"title_{kind}", tokens, share * _TITLE_WEIGHT)
 
 
 def _at_least(minimum: int, clauses: tuple[Clause, ...]) -> Clause:

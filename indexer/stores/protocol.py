@@ -62,6 +62,7 @@ class Preview:
     images: tuple[str, ...]
     questions: tuple[tuple[str, str], ...]
     extra: Mapping[str, Any]
+    details: str = ""  # what is searched beside the text: the description and a record's fields
 
 
 class Writer(Protocol):

@@ -29,8 +29,8 @@ ANALYSIS_VERSION = 2
 _LONGEST_WORD = 64
 _CACHED_CHUNKS = 200_000
 _GAP = "〇"  # marks where an unspaced run stood; being Han, it is never in the text between runs
-_MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u0dff"
-_LETTERS = rf"(?:[^\W\d_{UNSPACED}]|[{_MARKS}])+"
+MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0970-\u0dff"
+_LETTERS = rf"(?:[^\W\d_{UNSPACED}]|[{MARKS}])+"
 # C++, C# and don't are one word each; iPhone15, C++17 and l'or are two.
 _WORD = (
     r"\b[a-z](?:\+\+|#)(?!\w)|\b(?:[cg]\+\+|[cf]#)(?=\d)"
@@ -83,7 +83,7 @@ class _ChunkCache(dict[bytes, str]):
         elif text == _GAP:
             stems = "\0"
         else:
-            words = self.unstemmed(text)
+            words = self._unstemmed(text)
             with self._stemming:
                 stems = " ".join(self._stemmer.stemWords(words))
         if len(self) >= _CACHED_CHUNKS:
@@ -92,7 +92,7 @@ class _ChunkCache(dict[bytes, str]):
             self[chunk] = stems
         return stems
 
-    def unstemmed(self, text: str) -> list[str]:
+    def _unstemmed(self, text: str) -> list[str]:
         folded = self._rules.fold(text)
         pattern = compiled(self._ascii_word if folded.isascii() else self._rules.word)
         return [word[:_LONGEST_WORD] for word in pattern.findall(folded)]
@@ -135,10 +135,6 @@ class Analyzer:
         if has_unspaced(text, self._rules.unspaced):
             return " ".join(self.words(text))
         return self._spaced(text)
-
-    def unstemmed(self, text: str) -> list[str]:
-        """The folded words of spaced scripts, with their endings."""
-        return self._chunks.unstemmed(text)
 
     def spans(self, text: str) -> Iterator[tuple[int, int, str]]:
         """Start, end and analysed form of each unit of `text` (see `units`), for highlighting."""

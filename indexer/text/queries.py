@@ -7,9 +7,7 @@ best page seldom has every word of it.
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cache
-from itertools import pairwise
-from pathlib import Path
+from itertools import chain, pairwise
 
 from ..core.limits import MAX_QUERY_CHARACTERS
 from ..core.selection import Filters, Selection, Term
@@ -17,6 +15,8 @@ from .analyzer import Analyzer
 from .filters import both
 from .folding import has_han
 from .query_syntax import Query, split_query
+from .variants import with_variants
+from .word_lists import listed
 
 MOST_KEYWORDS = 6
 SENTENCE_KEYWORDS = 4  # so many, with a stop word among them, read as a sentence
@@ -31,7 +31,7 @@ _COMPOUND = 4  # characters
 _NO_FILTERS = Filters()
 _ACRONYM = re.compile(r"(?<![A-Za-z])(?!AND|OR|NOT)[A-Z]{2,3}(?![A-Za-z])")
 # iPhone15, node.js, AT&T and 3.11 are several words to the analyzer and one name to the user.
-_NAME = re.compile(r"[A-Za-z0-9]+(?:[._&][A-Za-z0-9]+)*")
+_NAME = re.compile(r"[A-Za-z0-9]+(?:[._&][A-Za-z0-9]+|['’][A-Za-z]{1,2}\b)*")
 
 
 def parse_query(
@@ -50,10 +50,11 @@ def parse_query(
 def select(query: Query, analyzer: Analyzer, *, everywhere: bool = False) -> Selection:
     words = analyzer.words(query.text)
     required = _phrases(query.phrases, analyzer)
-    alternatives = _phrases(query.alternatives, analyzer)
+    alternatives = _alternatives(query.alternatives, analyzer)
     keywords = _keywords(query.text, words) or ([] if required or alternatives else words)
     loose = _is_sentence(query, words, keywords)
     terms = _terms(keywords, [] if loose else _names(query.text, analyzer))
+    terms = with_variants(terms, query.text, analyzer, split=not loose)
     boosts = (*_neighbours(words, keywords, loose), *_phrases(query.hints, analyzer, HINT_WEIGHT))
     minimum = min((len(terms) + 1) // 3, MOST_OF_A_SENTENCE) if loose else len(terms)
     if loose:
@@ -103,7 +104,7 @@ def _apart(term: Term) -> list[Term]:
     word = term.words[0]
     if len(word) == _COMPOUND and has_han(word):
         return [Term((word[:2],)), Term((word[2:],))]
-    return [Term((word,)) for word in term.words]
+    return [Term((word,)) for word in term.words] if term.words[1:] else [term]
 
 
 def has_keywords(text: str, analyzer: Analyzer) -> bool:
@@ -111,7 +112,7 @@ def has_keywords(text: str, analyzer: Analyzer) -> bool:
 
 
 def is_question(text: str, words: Iterable[str]) -> bool:
-    return text.endswith(("?", "？")) or not _listed("question_words").isdisjoint(words)
+    return text.endswith(("?", "？")) or not listed("question_words").isdisjoint(words)
 
 
 def _is_sentence(query: Query, words: list[str], keywords: list[str]) -> bool:
@@ -125,7 +126,7 @@ def _is_sentence(query: Query, words: list[str], keywords: list[str]) -> bool:
 def _keywords(text: str, words: list[str]) -> list[str]:
     """The words less stop words. US, IT and WHO are not us, it and who."""
     acronyms = set() if text.isupper() and text.isascii() else set(_ACRONYM.findall(text))
-    stop, asking = _listed("stop_words"), _listed("question_words")
+    stop, asking = listed("stop_words"), listed("question_words")
     return [w for w in words if (w not in stop and w not in asking) or w.upper() in acronyms]
 
 
@@ -157,15 +158,13 @@ def _parts(keywords: list[str]) -> tuple[Term, ...]:
     return tuple(Term((part,), PART_WEIGHT) for part in list(parts)[:MOST_PAIRS])
 
 
+def _alternatives(texts: Iterable[str], analyzer: Analyzer) -> tuple[Term, ...]:
+    terms = (
+        with_variants(_phrases([text], analyzer), text, analyzer, split=False) for text in texts
+    )
+    return tuple(dict.fromkeys(chain.from_iterable(terms)))
+
+
 def _phrases(texts: Iterable[str], analyzer: Analyzer, weight: float = 1.0) -> tuple[Term, ...]:
     phrases = dict.fromkeys(tuple(analyzer.words(text)) for text in texts)
     return tuple(Term(words, weight) for words in phrases if words)
-
-
-@cache
-def _listed(name: str) -> frozenset[str]:
-    """A word list as the analyzer would give it, without loading the segmenter."""
-    lines = (Path(__file__).parent / "data" / f"{name}.txt").read_text("utf-8").splitlines()
-    words = [word for line in lines if not line.startswith("#") for word in line.split()]
-    stems = Analyzer().words(" ".join(filter(str.isascii, words)))
-    return frozenset([*stems, *(word for word in words if not word.isascii())])

@@ -2,48 +2,81 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from copy import copy
+from functools import cache, cached_property
 from itertools import chain, islice
+from unicodedata import normalize
 
 import numpy as np
 
-from ...indexer.core.selection import Selection
+from ...indexer.core.selection import Selection, Term
 from ...indexer.text.analyzer import Analyzer, units
-from ...indexer.text.folding import fold_word, has_unspaced, is_unspaced, simplify
+from ...indexer.text.folding import (
+    fold_word,
+    has_unspaced,
+    is_unspaced,
+    simplify,
+    standard_characters,
+)
+from ...indexer.text.word_forms import Form, chunk_forms, chunk_starts
 from .results import Span
 
 MOST_TERMS = 24
 MOST_PLACES = 100  # of one term in one text
 
 _BETWEEN = r"[\W_]{0,4}"
-_ALPHABETS = (range(0x41, 0x530), range(0x1E00, 0x2070), range(0xFE00, 0xFF5F))
+_ALPHABETS = (range(0x41, 0x700), range(0x1E00, 0x2130), range(0xFB00, 0xFF5F))
+_LOOKALIKES = (range(0x2E80, 0x2FD6), range(0xF900, 0xFB00), range(0xFF66, 0xFFA0))
+_SEVERAL = "\ufffe"  # in the folding table, for a character that folds to several
+_VOICING = "\u3099\u309a"
+_SHORT_TEXT = 400  # characters
 
 
 class Marker:
     """Looks for each term's opening letters, then has the analyzer confirm what it found."""
 
     def __init__(self, selection: Selection, analyzer: Analyzer) -> None:
-        terms = dict.fromkeys(term.words for term in (*selection.required, *selection.terms))
+        terms = {term.words: term for term in (*selection.required, *selection.terms)}
         longest = sorted(terms, key=lambda words: -len("".join(words)))[:MOST_TERMS]
-        self._terms = [(units(" ".join(words)), _pattern(words)) for words in longest]
-        self._han = any(has_unspaced(wanted) for wanted, _ in self._terms)
+        self._terms = [(terms[words], _Spelling(words)) for words in longest]
+        self._variants = {words: list(map(_Spelling, terms[words].variants)) for words in longest}
+        spellings = [*(own for _, own in self._terms), *chain(*self._variants.values())]
+        self._han = any(has_unspaced(each.wanted) for each in spellings)
         self._analyzer = analyzer
+        self._lang = ""
         # Characters that stand just as in the query need no confirming.
         self._analysed = {
-            written: wanted
-            for wanted, _ in self._terms
-            if is_unspaced(written := wanted.replace(" ", ""))
+            written: each.wanted
+            for each in spellings
+            if is_unspaced(written := each.wanted.replace(" ", ""))
         }
 
+    def in_language(self, lang: str) -> "Marker":
+        """One that also marks that language's forms of a word."""
+        other = copy(self)
+        other._lang = lang
+        return other
+
     def places(self, text: str) -> list[list[Span]]:
-        """Where each term stands."""
+        """Where each term stands, in any spelling."""
         if not self._terms or not text:
             return []
         folded, origins = _fold(text, self._han)
-        places = [list(islice(self._find(*term, folded), MOST_PLACES)) for term in self._terms]
-        if origins is None:
-            return places
-        return [[(int(origins[a]), int(origins[b - 1]) + 1) for a, b in at] for at in places]
+        places, forms = [], None
+        for term, own in self._terms:
+            found = self._find(own, folded)
+            for variant in self._variants[term.words]:
+                if variant.may_be_in(folded):
+                    found += self._find(variant, folded)
+            if origins is not None:
+                found = [
+                    (int(origins[a]), int(max(origins[b - 1] + 1, origins[b]))) for a, b in found
+                ]
+            if (not found or len(text) <= _SHORT_TEXT) and not has_unspaced(own.wanted):
+                forms = chunk_forms(text, self._lang) if forms is None else forms
+                found += islice(_in_forms(term, forms, text), MOST_PLACES)
+            places.append(sorted(found))
+        return places
 
     def spans(self, text: str) -> list[Span]:
         """Where any term stands, in order, with marks that touch joined."""
@@ -55,17 +88,53 @@ class Marker:
                 spans.append((start, end))
         return spans
 
-    def _find(self, wanted: str, pattern: re.Pattern[str], folded: str) -> Iterator[Span]:
-        for found in pattern.finditer(folded):
-            if (analysed := self._analysed.get(found[0])) is None:
-                analysed = " ".join(unit for _, _, unit in self._analyzer.spans(found[0]))
-                self._analysed[found[0]] = analysed
-            if analysed == wanted:
-                yield found.span()
+    def _find(self, spelling: "_Spelling", folded: str) -> list[Span]:
+        found = spelling.pattern.finditer(folded)
+        spans = (each.span() for each in found if self._analysis(each[0]) == spelling.wanted)
+        return list(islice(spans, MOST_PLACES))
+
+    def _analysis(self, written: str) -> str:
+        if (analysed := self._analysed.get(written)) is None:
+            analysed = " ".join(unit for _, _, unit in self._analyzer.spans(written))
+            self._analysed[written] = analysed
+        return analysed
 
 
-def _pattern(words: tuple[str, ...]) -> re.Pattern[str]:
-    return re.compile(_BETWEEN.join(map(_word_pattern, words)))
+class _Spelling:
+    def __init__(self, words: tuple[str, ...]) -> None:
+        self._words = [fold_word(word) for word in words]  # an older analysis folded less
+        self.wanted = units(" ".join(self._words))
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        return re.compile(_BETWEEN.join(map(_word_pattern, self._words)))
+
+    def may_be_in(self, folded: str) -> bool:
+        """Most variants are nowhere, and compiling their patterns would take most of the time."""
+        first, last = self._words[0], self._words[-1]
+        if len(self._words) > 1 and f"{first}{last}".isalpha() and not has_unspaced(self.wanted):
+            return _opening(first) in folded and (
+                f" {_opening(last)}" in folded or f"-{_opening(last)}" in folded
+            )
+        return all(_opening(word) in folded for word in self._words)
+
+
+def _in_forms(term: Term, forms: dict[str, tuple[Form, ...]], text: str) -> Iterator[Span]:
+    first, length = term.words[0], len(term.words)
+    for chunk, own in forms.items():
+        inside = {
+            (form.spans[at][0], form.spans[at + (length - 1 if word == first else 0)][1])
+            for form in own
+            for at, word in enumerate(form.words)
+            if (word == first and form.words[at : at + length] == term.words) or word in term.stems
+        }
+        for at in chunk_starts(chunk, text) if inside else ():
+            yield from ((at + start, at + end) for start, end in inside)
+
+
+def _opening(word: str) -> str:
+    """A stem may end otherwise than its word: studi for study, die for dying."""
+    return word[: max(3, len(word) - 2)].rstrip("ie") or word[0]
 
 
 def _word_pattern(word: str) -> str:
@@ -76,39 +145,55 @@ def _word_pattern(word: str) -> str:
         return rf"{word}(?<!\d{word})(?!\d)"
     if not word.isalpha():
         return re.escape(word)
-    # A stem may end otherwise than its word: studi for study, die for dying.
-    opening = word[: max(3, len(word) - 2)].rstrip("ie") or word[0]
+    opening = _opening(word)
     letter = "[a-z]" if word.isascii() else r"[^\W\d_]"
     return rf"{opening}(?<!{letter}{opening}){letter}{{0,64}}(?:'s\b)?"
 
 
 def _fold(text: str, han: bool) -> tuple[str, np.ndarray | None]:
-    """The text folded, and where each character came from if invisible ones were dropped."""
+    """The text folded and, if its length changed, where each character and its end came from."""
     if text.isascii():
         return text.lower(), None
     points = np.frombuffer(text.encode("utf-32-le", "replace"), dtype="<u4")
     table = _folding_table(han)
     forms = table.take(points, mode="clip")
     folded = forms.tobytes().decode("utf-32-le")
-    if "\0" not in folded and "\uffff" not in folded:  # none invisible, none beyond the table
+    uneven = [character for character in f"{_SEVERAL}{_VOICING}" if character in folded]
+    if not uneven and "\0" not in folded and "\uffff" not in folded:  # the last is past the table
         return folded, None
     forms = np.where(points < len(table), forms, points)
-    origins = np.flatnonzero(forms)
-    return forms[origins].tobytes().decode("utf-32-le"), origins
+    lengths = (forms > 0).astype(int)
+    folded = forms.tobytes().decode("utf-32-le")
+    if uneven:
+        pieces = list(folded)
+        for at in np.flatnonzero(np.isin(forms, list(map(ord, uneven)))).tolist():
+            if pieces[at] == _SEVERAL:
+                pieces[at] = fold_word(text[at])
+            elif at and len(voiced := normalize("NFC", pieces[at - 1] + pieces[at])) == 1:
+                pieces[at - 1 : at + 1] = voiced, ""
+            lengths[at] = len(pieces[at])
+        folded = "".join(pieces)
+    return folded.replace("\0", ""), np.append(np.arange(len(text)).repeat(lengths), len(text))
 
 
 @cache
 def _folding_table(han: bool) -> np.ndarray:
-    """Each character's folded form where that is one character, and 0 for an invisible one."""
+    """Each character's folded form: 0 for an invisible one, and _SEVERAL for such as œ."""
     table = np.arange(0x10000, dtype="<u4")
-    if han:
-        every = table[0x3400:0xA000].tobytes().decode("utf-32-le")
-        table[0x3400:0xA000] = np.frombuffer(simplify(every).encode("utf-32-le"), dtype="<u4")
     points = list(chain(*_ALPHABETS))
     folded = fold_word("\n".join(map(chr, points))).split("\n")
     table[points] = [
-        point if len(form) > 1 else ord(form or "\0")
+        ord(form or "\0") if len(form) < 2 else ord(_SEVERAL) if form.isalpha() else point
         for point, form in zip(points, folded, strict=True)
     ]
     table[0x300:0x370] = 0  # accents written apart from their letter
+    if han:
+        points = list(chain(*_LOOKALIKES))
+        table[points] = list(map(ord, standard_characters("\n".join(map(chr, points)))[::2]))
+        table[points] = _simplified(table[points])
+        table[0x3400:0xA000] = _simplified(table[0x3400:0xA000])
     return table
+
+
+def _simplified(points: np.ndarray) -> np.ndarray:
+    return np.frombuffer(simplify(points.tobytes().decode("utf-32-le")).encode("utf-32-le"), "<u4")

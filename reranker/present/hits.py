@@ -43,7 +43,9 @@ def _stored_hit(
 ) -> Hit:
     preview = previews[slot.candidate.id]
     copies = filter(None, (previews.get(one.id) for one in slot.copies[:MOST_SIMILAR]))
-    texts = {"title": preview.title, "snippet": snippet(preview.text, marker, preview.title)}
+    marker = marker.in_language(preview.lang)
+    passage = snippet(preview.text, marker, preview.title, preview.details)
+    texts = {"title": preview.title, "snippet": passage}
     if question := best_question(preview.questions, marker):
         texts |= {"question": question.question, "answer": question.answer}
     return Hit(

@@ -26,8 +26,11 @@ _A_LABEL = _LABEL.format("A|Answer|答案?|[回解]答|回[复覆]", "A")
 _PAUSE = re.compile(r"[\s，、：]+")
 
 
-def snippet(text: str, marker: Marker, title: str = "") -> str:
-    """One line of the text around the most of the query's words, or its opening."""
+def snippet(text: str, marker: Marker, title: str = "", details: str = "") -> str:
+    """One line of the text around the most of the query's words, or its opening.
+
+    `details`, such as the page's description, are shown where they alone have the words.
+    """
     first_line, _, rest = text[:_OVERLAP].partition("\n")
     if rest.strip() and title.startswith(first_line):
         text = text[len(first_line) + 1 :]  # the title stands just above the snippet
@@ -39,6 +42,8 @@ def snippet(text: str, marker: Marker, title: str = "") -> str:
             anchor = offset + next(filter(None, places))[0][0]
             start, end = _densest(places, _length_at(text, anchor) * 3 // 4)
             return _passage(text, offset + start, offset + end)
+    if details and any(marker.places(details)):
+        return snippet(details, marker)
     return _passage(text, 0, 0)
 
 
