@@ -1,14 +1,15 @@
 """The field mapper: which fields of a record, a hit or a document hold the parts of a page.
 
 A *role* is such a part, as `url` or `text`. `data/field_names.json` lists each role's usual names,
-the likeliest first. The user names others by a path, in which dots lead into objects.
+the likeliest first, without punctuation: `metadatatitle` is `metadata.title`, and a table's
+`metadata/title`. The user names others by a path, in which dots lead into objects.
 """
 
 import json
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -19,11 +20,13 @@ from .records import Origin, RawPage
 PAGE_ROLES = ("url", "title", "text", "html")
 CONTENT_ROLES = ("html", "text", "title")
 DOCUMENT_ID = "_id"
+MARKDOWN = "text/markdown"
 
 # In a crawl, a key may stand for the URL and a snippet for the text. A hit keeps them apart.
 _STAND_INS = {"url": "key", "text": "snippet"}
 _WRAPPERS = ("_source", "fields", "document", "payload")  # where engines nest a hit's own fields
-_PLAIN_TEXT_NAMES = frozenset({"text", "maintext", "fulltext", "bodytext", "markdown"})
+_HOLDERS = ("metadata", "crawl", "markdown", "markdown_v2")  # objects in crawlers' exports
+_PLAIN_TEXT_NAMES = frozenset({"text", "maintext", "fulltext", "bodytext", "bodycontent"})
 _DOCUMENT = re.compile(
     r"\ufeff?\s*(?:<\?xml[^>]{0,200}>\s*|<!--.{0,2000}?-->\s*){0,4}<(?:!doctype\s+html|html|head|body)\b",
     re.IGNORECASE | re.DOTALL,
@@ -47,13 +50,14 @@ class Fields:
         url, title, text, html = (self._strings(source, key, role) for role in PAGE_ROLES)
         if not html and text and is_stored_html(text[0], self.paths["text"]):
             html, text = text, []
-        return RawPage(
+        page = RawPage(
             (url[0].strip() if url else key).encode(errors="replace").decode(),
             html="\n".join(html) or None,
             title=title[0] if title else "",
             text="\n".join(text),
             origin=origin,
         )
+        return as_named(page, self.paths.get("text", ""))
 
     def _strings(self, source: Mapping[str, Any], key: str, role: str) -> list[str]:
         path = self.paths.get(role)
@@ -83,25 +87,43 @@ class MappedRecord:
 
     def raw_page(self, key: str = "") -> RawPage:
         text = self.string("text") or self.string("snippet")
-        return RawPage(self.string("url") or key, self.html or None, self.string("title"), text)
+        page = RawPage(self.string("url") or key, self.html or None, self.string("title"), text)
+        return as_named(page, self.text_name)
 
 
 def values_by_role(
     record: Mapping[str, Any], chosen: Mapping[str, str] | None = None
 ) -> tuple[Mapping[str, Any], dict[str, Any], str]:
     """The parts of a MappedRecord. A role's value is at its `chosen` path, or has a usual name."""
-    wrapper, names, text_name = _layout(tuple(record))
-    source, values = record, _filled(record, names)
+    source, (wrapper, values, text_name) = record, _usual_values(record)
     if wrapper and isinstance(record[wrapper], dict):
         source = record[wrapper]
-        _, names, inner_text_name = _layout(tuple(source))
-        values, text_name = _filled(source, names) | values, text_name or inner_text_name
+        _, inner, inner_text_name = _usual_values(source)
+        values, text_name = inner | values, text_name or inner_text_name
     if "url" not in values and "://" in as_text(values.get("key")):
         values["url"] = values["key"]
     if chosen:
         values.update((role, value_at(source, path)) for role, path in chosen.items())
         text_name = chosen.get("text", text_name)
     return source, values, text_name
+
+
+def nested_fields(record: Mapping[str, Any]) -> dict[str, Any]:
+    """By path, the fields with a usual name that a crawler keeps one level down."""
+    return {
+        path: value
+        for holder in _HOLDERS
+        if holder in record and isinstance(inner := record[holder], dict)
+        for key, value in inner.items()
+        if _usual_roles(path := f"{holder}.{key}")
+    }
+
+
+def as_named(page: RawPage, text_name: str) -> RawPage:
+    """A text is Markdown if its field is called so."""
+    if page.html or not page.text or not _is_markdown(text_name):
+        return page
+    return replace(page, html=page.text, text="", media_type=MARKDOWN)
 
 
 def parse_fields(given: str, roles: tuple[str, ...] = PAGE_ROLES) -> dict[str, str]:
@@ -162,7 +184,19 @@ def _ranked_names(
     roles: dict[str, list[str]] = {}
     for _, role, name in sorted(ranked):
         roles.setdefault(role, []).append(name)
+    if "dump" in roles:  # sets made from Common Crawl, as FineWeb is, date the fetch
+        dates = [name for name in roles.get("published", ()) if _is_bare_date(name)]
+        roles["published"] = [name for name in roles.get("published", ()) if name not in dates]
+        roles["captured"] = [*roles.get("captured", ()), *dates]
     return roles
+
+
+def _is_bare_date(name: str) -> bool:
+    return plain_name(name).removeprefix("metadata") == "date"
+
+
+def _is_markdown(name: str) -> bool:
+    return "markdown" in plain_name(name)
 
 
 def value_at(record: Any, path: str) -> Any:
@@ -186,10 +220,8 @@ def as_text(value: Any, separator: str = "\n") -> str:
 
 def is_html(text: str, name: str) -> bool:
     """Whether a text field holds markup. One that is named as plain text may only quote some."""
-    return bool(
-        _DOCUMENT.match(text)
-        or (plain_name(name) not in _PLAIN_TEXT_NAMES and _FRAGMENT.search(text))
-    )
+    is_plain = plain_name(name) in _PLAIN_TEXT_NAMES or _is_markdown(name)
+    return bool(_DOCUMENT.match(text) or (not is_plain and _FRAGMENT.search(text)))
 
 
 def is_stored_html(text: str, name: str) -> bool:
@@ -218,13 +250,22 @@ def _leaves(value: Any) -> Iterator[str]:
         yield str(value)
 
 
-def _filled(record: Mapping[str, Any], names: Iterable[tuple[str, str]]) -> dict[str, Any]:
-    return {role: value for role, name in names if (value := record[name]) or value == 0}
+def _usual_values(record: Mapping[str, Any]) -> tuple[str | None, dict[str, Any], str]:
+    """The wrapper, each role's value, and the name of the text."""
+    if not record.keys().isdisjoint(_HOLDERS):
+        holders = [name for name in _HOLDERS if isinstance(record.get(name), dict)]
+        record = {**record, **dict.fromkeys(holders), **nested_fields(record)}
+    wrapper, names, text_names = _layout(tuple(record))
+    values = {role: value for role, name in names if (value := record[name]) or value == 0}
+    for name in text_names:
+        if record[name]:
+            return wrapper, values, name
+    return wrapper, values, ""
 
 
 @lru_cache(maxsize=256)
-def _layout(keys: tuple[Any, ...]) -> tuple[str | None, tuple[tuple[str, str], ...], str]:
-    """The wrapper, each role's names with the best last, and the name of the text.
+def _layout(keys: tuple[Any, ...]) -> tuple[str | None, tuple[tuple[str, str], ...], Sequence[str]]:
+    """The wrapper, each role's names with the best last, and the text's with the best first.
 
     One engine's hits share their keys, so this runs once for all of them.
     """
@@ -233,7 +274,7 @@ def _layout(keys: tuple[Any, ...]) -> tuple[str | None, tuple[tuple[str, str], .
         roles[role] = [name for name in roles.get(role, ()) if name not in roles.get(stand_in, ())]
     wrapper = next((name for name in _WRAPPERS if name in keys), None)
     pairs = tuple((role, name) for role, names in roles.items() for name in reversed(names))
-    return wrapper, pairs, next(iter(roles["text"]), "")
+    return wrapper, pairs, roles["text"]
 
 
 def _is_named(name: str, wanted: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
-from ...core.fields import CONTENT_ROLES, as_text, is_html, names_by_role, value_at
+from ...core.fields import (CONTENT_ROLES, as_named, as_text, is_html, names_by_role, nested_fields, value_at,)
 from ...core.records import Failed, RawPage, Record, Skipped
 from ..archives.responses import status_code, status_reason
 from ..capture_times import capture_time
@@ -15,7 +15,7 @@ from .json_scanner import JsonScanner
 from .tables import HEAD_BYTES, Header, Table, find_header
 
 _TRIAL_RECORDS = 50
-_LIST_NAMES = ("pages", "items", "data", "results", "records", "documents", "docs", "hits", "rows")
+_LIST_NAMES = ("pages", "items", "data", "results", "records", "documents", "docs", "hits", "rows", "web")
 
 
 def page_header(text: LineStream, source: Source) -> Header | None:
@@ -81,11 +81,16 @@ def _unwrapped(fields: dict[str, Any], source: Source) -> Iterator[dict[str, Any
         yield fields
     elif isinstance(hit := fields.get("_source"), dict):
         yield {"_id": fields["_id"], **hit} if "_id" in fields else hit
-    elif (inner := _listed(fields)) and "url" not in names_by_role(fields, chosen):
+    elif (inner := _listed(fields)) and not _is_page(fields, chosen):
         for one in inner:
             yield from _unwrapped(one, source)
     else:
         yield fields
+
+
+def _is_page(fields: dict[str, Any], chosen: Mapping[str, str]) -> bool:
+    """An API's answer may have an id or an address of its own, but it has no content."""
+    return not _lacking(names_by_role([*fields, *nested_fields(fields)], chosen), ())
 
 
 def _listed(fields: dict[str, Any]) -> list[dict[str, Any]]:
@@ -112,38 +117,55 @@ def _lacking(roles: Mapping[str, Sequence[str]], names: Iterable[str]) -> str | 
 
 def page_from(fields: dict[str, Any], source: Source, offset: int) -> Record:
     """Takes the fields that it uses out of `fields`. The rest are kept with the page."""
+    lifted = {path: value for path, value in nested_fields(fields).items() if path not in fields}
+    fields.update(lifted)
+    record = _page(fields, source, offset)
+    for path in lifted:  # their objects are kept whole
+        fields.pop(path, None)
+    return record
+
+
+def _page(fields: dict[str, Any], source: Source, offset: int) -> Record:
     chosen = source.options.fields
     _lift_nested(fields, chosen.values())
     roles = names_by_role(fields, chosen)
     fault = _lacking(roles, fields)
     url = _take(fields, roles.get("url"), first=True)[1].strip()
-    if fault or not url:
-        return source.failed(fault or "its url is empty", offset, url)
+    if not url:
+        return source.failed(fault or "its url is empty", offset)
     if source.options.base_url and url.startswith("/") and not url.startswith("//"):
         url = "/".join(source.options.base_url.split("/")[:3]) + url
     status = status_code(_first(fields, roles.get("status")))
-    if 300 <= status < 600 and status != 304:
-        return Skipped(url, status_reason(status), source.at(offset))
-    html, title, text = _content(fields, roles)
-    if any(_is_larger(part, source.limit) for part in (html, title, text)):
-        return source.too_large(offset, url)
-    if not (html or title or text):
-        return Skipped(url, "empty body", source.at(offset))
     seen = _first(fields, roles.get("captured"))
     captured = capture_time(seen) if seen else None
     origin = source.at(offset)
-    return RawPage(url, html or None, title, text, "", captured, fields, origin, source.saved)
+    if 300 <= status < 400 and fields.get("success") is True and fields.get("redirected_url"):
+        url = as_text(fields["redirected_url"])  # Crawl4AI gives the first answer's status
+    elif 300 <= status < 600 and status != 304:
+        return Skipped(url, status_reason(status), origin)
+    if fields.get("success") is False and "error_message" in fields:
+        return Skipped(url, "the crawler could not fetch it", origin)
+    if fault:
+        return source.failed(fault, offset, url)
+    html, title, text, text_name = _content(fields, roles)
+    if any(_is_larger(part, source.limit) for part in (html, title, text)):
+        return source.too_large(offset, url)
+    if not (html or title or text):
+        return Skipped(url, "empty body", origin)
+    page = RawPage(url, html or None, title, text, "", captured, fields, origin, source.saved)
+    return as_named(page, text_name)
 
 
-def _content(fields: dict[str, Any], roles: Mapping[str, Sequence[str]]) -> tuple[str, str, str]:
+def _content(fields: dict[str, Any], roles: Mapping[str, Sequence[str]]) -> tuple[str, str, str, str]:
+    """The HTML, title and text, and the name of the text."""
     html = _take(fields, roles.get("html"))[1]
     title = _take(fields, roles.get("title"))[1].strip()
     if html:  # a text beside it is only a fallback, so it is kept among the other fields too
-        return html, title, as_text(_first(fields, roles.get("text")))
+        return html, title, as_text(_first(fields, roles.get("text"))), ""
     name, text = _take(fields, roles.get("text"))
     if is_html(text, name):
-        return text, title, ""
-    return "", title, text
+        return text, title, "", ""
+    return "", title, text, name
 
 
 def _take(
