@@ -27,6 +27,10 @@ def delete(
     location: Location,
     filters: Filters,
     pages: Pages = None,
+    pattern: Annotated[
+        list[str] | None,
+        typer.Option(metavar="GLOB", help="Pages whose URL matches; * stands for any text."),
+    ] = None,
     not_seen_since: Annotated[
         str | None,
         typer.Option(metavar="DATE", help="Pages last captured or revisited before this time."),
@@ -42,25 +46,31 @@ def delete(
     wait: Wait = 0,
     json: Json = False,
 ) -> None:
-    """Remove pages from the index: those named, or all that pass the filters.
+    """Remove pages from the index: those named, or all that match patterns and filters.
 
     Examples:
         genrefacet delete --not-seen-since 2025-01-01
+        genrefacet delete 'example.org/tag/*'
         genrefacet delete https://example.org/private.html --block
     """
-    from ..runs.delete import Deletion
+    from ..runs.delete import Deletion, pages_and_patterns
     from ..stores.factory import open_store
 
     check_whole_sites(context.params["site"], context.params["conditions"], "name the pages")
     if not_seen_since is not None:
         filters = replace(filters, not_seen_since=_utc_time(not_seen_since))
-    if bool(pages) == (filters != Filters()):
+    names_a_page = any("*" not in page for page in pages or ())
+    has_filters = filters != Filters()
+    if (names_a_page and has_filters) or not (pages or pattern or has_filters):
         raise InputError(
             "Name pages, or give filters such as --site or --not-seen-since; not both."
         )
-    deletion = Deletion(pages or (), Selection(filters=filters), block)
     with open_store(location) as store:
+        named, patterns = pages_and_patterns(store, pages or ())
+        deletion = Deletion(named, Selection(filters=filters), block, [*patterns, *(pattern or ())])
         count = deletion.count(store)
+        if deletion.patterns and not count:
+            tell("No page matches. A pattern covers the whole URL, as example.org/tag/* does.")
         if undated := deletion.never_seen(store):
             tell(
                 f"Keeping {counted(undated, 'page')} with no last_seen time, as loose HTML files "

@@ -1,16 +1,23 @@
 """index: a crawl into an index."""
 
-from typing import Annotated
+import sys
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..core.errors import InputError
 from ..core.location import Location
 from ..core.tally import Tally
 from ..sources.read_options import ReadOptions
-from .common_options import Json, Models, Paths, Wait, Workers, with_location
+from .common_options import Json, Models, Paths, Wait, Workers, Yes, with_location
 from .crawl_options import Dictionary, Spark, crawl_for_spark, read_dictionary, with_read_options
-from .output import counted, print_json, progress
+from .output import confirm, counted, print_json, progress, tell
 from .run_report import ReportFile, run_report
+
+if TYPE_CHECKING:
+    from ..runs.sync import Removal
 
 app = typer.Typer()
 
@@ -22,6 +29,22 @@ def index(
     paths: Paths,
     location: Location,
     reading: ReadOptions,
+    include: Annotated[
+        list[str] | None,
+        typer.Option(metavar="GLOB", help="Take only URLs that match; * stands for any text."),
+    ] = None,
+    exclude: Annotated[
+        list[str] | None, typer.Option(metavar="GLOB", help="Leave out URLs that match.")
+    ] = None,
+    sync: Annotated[
+        bool,
+        typer.Option("--sync", help="Then remove the pages of its hosts that the input lacks."),
+    ] = False,
+    force: Annotated[
+        bool,
+        typer.Option("--force", help="Sync even if the input was cut short or most pages go."),
+    ] = False,
+    yes: Yes = False,
     workers: Workers = None,
     model: Models = None,
     dictionary: Dictionary = None,
@@ -43,19 +66,33 @@ def index(
 
     Examples:
         genrefacet index crawl.warc.gz mirror/ pages.jsonl
+        genrefacet index this-week.warc.gz --exclude '*/tag/*' --sync
         genrefacet index crawl.warc.gz --index http://127.0.0.1:9200/pages
         genrefacet index /data/crawl --index http://search:9200/pages --spark spark://master:7077
     """
     from ..classify.model_file import read_model
+    from ..relabel.patterns import UrlFilter
     from ..runs.index import IndexOptions, index_records
-    from ..sources.inputs import read_paths
+    from ..runs.sync import Sync
+    from ..sources.inputs import read_again, read_paths
     from ..stores.factory import open_store
 
     # All that can be wrong with the arguments is found before an index is made.
+    if force and not sync:
+        raise InputError("--force only applies to --sync. Add --sync, or leave it out.")
+    approval = _Approval(force, asks=not yes and "-" not in paths and sys.stdin.isatty())
     records = read_paths(paths, reading)
     crawl = None if spark is None else crawl_for_spark(spark, paths, reading, location)
     models = [read_model(path) for path in model or ()]
-    options = IndexOptions(models, read_dictionary(dictionary), workers, wait)
+    options = IndexOptions(
+        models,
+        read_dictionary(dictionary),
+        workers,
+        wait,
+        urls=UrlFilter.of(include or (), exclude or ()),
+        sync=Sync(paths, approval) if sync else None,
+        reread=partial(read_again, paths, reading),
+    )
     with run_report(report) as run:
         with (
             open_store(location, create=True, shards=shards, replicas=replicas) as store,
@@ -68,12 +105,50 @@ def index(
             else:
                 index_records(store, records, options, run.tally, shown)
         if json:
-            print_json(run.tally.to_json())
-        run.finish(_headline(run.tally))
+            print_json(run.tally.to_json() | ({"removed": run.tally.removed} if sync else {}))
+        try:
+            run.finish(_headline(run.tally, synced=sync and not approval.refusal))
+        finally:
+            if run.tally.gone:
+                tell(
+                    f"The input has a 404 or 410 for {counted(run.tally.gone, 'indexed page')}, "
+                    "which the report lists. --sync removes such pages."
+                )
+            if approval.refusal:
+                raise InputError(approval.refusal)
 
 
-def _headline(tally: Tally) -> str:
+@dataclass(slots=True)
+class _Approval:
+    """Says what a sync would remove. A refusal waits until the run has been summed up."""
+
+    force: bool
+    asks: bool
+    refusal: str = ""
+
+    def __call__(self, removal: "Removal") -> bool:
+        if not removal.ids:
+            return True
+        pages = f"{len(removal.ids):,} of {counted(removal.covered, 'page')}"
+        tell(f"The input no longer holds {pages}, such as:")
+        for url in removal.sample:
+            tell(f"  {url}")
+        if removal.doubt and not self.force:
+            self.refusal = (
+                f"--sync removed nothing: {pages} would go, and {removal.doubt}. "
+                "Give the whole crawl, narrow the sync with --include, or add --force."
+            )
+            return False
+        try:
+            confirm("Remove them?", yes=not self.asks)
+        except InputError:
+            self.refusal = "--sync removed nothing. Answer y, or add --yes, to go ahead."
+        return not self.refusal
+
+
+def _headline(tally: Tally, *, synced: bool) -> str:
     return (
         f"Read {counted(tally.read, 'record')}: {tally.indexed:,} indexed, "
         f"{tally.unchanged:,} unchanged, {tally.skipped:,} skipped, {tally.failed:,} failed."
+        + (f" Removed {counted(tally.removed, 'page')}." if synced else "")
     )

@@ -19,6 +19,14 @@ class Capture:
     captured: str | None = None
     last_seen: str | None = None
     origin: Origin = field(default_factory=Origin)
+    truncated: bool = False
+    aliases: str = ""  # by which a revisit can name this content
+    revisited: str | None = None  # when a revisit last named it
+
+    @property
+    def as_of(self) -> str | None:
+        """The latest time at which the page is known to have been this copy."""
+        return max(self.captured or "", self.revisited or "") or None
 
 
 @dataclass(frozen=True, slots=True)

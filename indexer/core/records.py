@@ -8,6 +8,8 @@ from typing import Any
 BOT_CHECK = "a bot check, not the page"
 REFRESH = "a redirect (meta refresh)"
 
+UNFINISHED = "the crawler has not finished this file; give its path to read it anyway"
+
 
 @dataclass(frozen=True, slots=True)
 class Origin:
@@ -32,6 +34,8 @@ class RawPage:
     saved: str | None = None  # when its file was written, if that cannot be before the fetch
     media_type: str = "text/html"  # what `html` really holds; `content_type` is what was declared
     robots: str = ""  # its X-Robots-Tag headers, one a line
+    truncated: bool = False  # the crawler says that it kept only the start
+    aliases: str = ""  # by which a revisit can name this capture
 
     @property
     def last_seen(self) -> str | None:
@@ -40,11 +44,12 @@ class RawPage:
 
 @dataclass(frozen=True, slots=True)
 class Revisit:
-    """The crawler saw the page again and found it unchanged."""
+    """The crawler saw the page again and found a capture that it had made before."""
 
     url: str
     captured: str | None
     origin: Origin
+    aliases: str = ""  # of that capture; without any, it is the page's latest
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +59,18 @@ class Skipped:
     url: str
     reason: str
     origin: Origin
+
+
+@dataclass(frozen=True, slots=True)
+class Redirect(Skipped):
+    """The server named another address."""
+
+
+@dataclass(frozen=True, slots=True)
+class Gone(Skipped):
+    """The server said that there is no such page."""
+
+    captured: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

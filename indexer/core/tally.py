@@ -21,6 +21,8 @@ class Tally:
     unchanged: int = 0
     skipped: int = 0
     failed: int = 0
+    gone: int = 0  # pages that stay in the index though the input has a 404 or 410 for them
+    removed: int = 0  # pages, by a sync
     skip_reasons: Counter[str] = field(default_factory=Counter)
 
     @property

@@ -1,6 +1,7 @@
 """URL patterns: `*` stands for any text, and every other character for itself."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -52,6 +53,30 @@ class Pattern:
                 return False
             position = found + len(piece)
         return address.rest.endswith(last, position)
+
+
+@dataclass(frozen=True, slots=True)
+class UrlFilter:
+    """Takes the URLs that match any of `include`, or all if it is empty, and none of `exclude`."""
+
+    include: tuple[Pattern, ...] = ()
+    exclude: tuple[Pattern, ...] = ()
+
+    @classmethod
+    def of(cls, include: Iterable[str] = (), exclude: Iterable[str] = ()) -> "UrlFilter":
+        return cls(tuple(map(parse_pattern, include)), tuple(map(parse_pattern, exclude)))
+
+    def takes(self, url: str) -> bool:
+        if not (self.include or self.exclude):
+            return True
+        address = plain_url(url)
+        path = address._replace(rest="/" + address.rest.partition("/")[2])
+
+        def matches(pattern: Pattern) -> bool:
+            return pattern.matches(path if pattern.text.startswith("/") else address)
+
+        is_included = not self.include or any(map(matches, self.include))
+        return is_included and not any(map(matches, self.exclude))
 
 
 def parse_pattern(text: str) -> Pattern:

@@ -1,4 +1,4 @@
-"""Which copy of a page the index keeps: the newest, and among equals the last one read."""
+"""Which copy of a page the index keeps: a whole one, then the newest, then the last one read."""
 
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -12,6 +12,8 @@ from ..core.urls import page_id
 from .document_builder import size_of
 
 SUPERSEDED = "a newer copy of the page is indexed"
+TRUNCATED = "the crawler kept only its start, and a whole copy is indexed"
+_MOST_ALIASES = 12
 _HELD_BYTES = 32 * 1024 * 1024
 _HELD_PAGES = 10_000
 
@@ -36,9 +38,18 @@ def identify(raw: RawPage, recipe: str) -> Copy:
     digest = xxhash.xxh3_128(html or b"")
     digest.update(f"\0{raw.content_type}\0{raw.title}\0{raw.text}\0".encode(errors="replace"))
     digest.update(raw.robots.encode(errors="replace"))
+    digest.update(b"\0truncated" * raw.truncated)
     if raw.extra:
         digest.update(orjson.dumps(dict(raw.extra), option=orjson.OPT_SORT_KEYS))
-    capture = Capture(digest.hexdigest(), recipe, raw.captured, raw.last_seen, raw.origin)
+    capture = Capture(
+        digest.hexdigest(),
+        recipe,
+        raw.captured,
+        raw.last_seen,
+        raw.origin,
+        raw.truncated,
+        raw.aliases,
+    )
     return Copy(page_id(raw.url), raw, capture)
 
 
@@ -58,7 +69,18 @@ def merged(new: Capture, stored: Card | None) -> Capture:
     old = stored.capture
     keeps_place = new.digest == old.digest and (new.captured or "") <= (old.captured or "")
     capture = replace(old, recipe=new.recipe) if keeps_place else new
+    if new.digest == old.digest:
+        # Sorted, they lose the digest last. Another capture of the same content adds its own.
+        aliases = sorted({*old.aliases.split(), *new.aliases.split()})[:_MOST_ALIASES]
+        capture = replace(capture, aliases=" ".join(aliases), revisited=old.revisited)
+    elif old.truncated and not new.truncated:
+        return new  # as if the cut copy had been read second
     return seen_at(seen_at(capture, old.last_seen), new.last_seen)
+
+
+def passed_over(copy: Copy, winner: Capture) -> Skipped:
+    reason = TRUNCATED if copy.capture.truncated and not winner.truncated else SUPERSEDED
+    return Skipped(copy.raw.url, reason, copy.raw.origin)
 
 
 def seen_at(capture: Capture, time: str | None) -> Capture:
@@ -68,7 +90,9 @@ def seen_at(capture: Capture, time: str | None) -> Capture:
 
 
 def _is_before(one: Capture, other: Capture) -> bool:
-    return bool(one.captured and other.captured and one.captured < other.captured)
+    if one.truncated != other.truncated:
+        return one.truncated
+    return bool(one.as_of and other.as_of and one.as_of < other.as_of)
 
 
 class Rivals:
@@ -88,7 +112,7 @@ class Rivals:
             rivals = self._release(copy.id)
             if any(_is_before(copy.capture, rival.capture) for rival in rivals):
                 return [*rivals, copy]
-            return [*(Skipped(one.raw.url, SUPERSEDED, one.raw.origin) for one in rivals), copy]
+            return [*(passed_over(one, copy.capture) for one in rivals), copy]
         if copy.id not in self._held and not _may_be_overtaken(copy.capture, stored):
             return [copy]
         self._held.setdefault(copy.id, []).append(copy)

@@ -10,6 +10,7 @@ from ..core.urls import id_for
 from ..relabel.affected_pages import cards_of
 from ..relabel.labelled_writer import labelled_writer
 from ..relabel.page_choice import named_pages
+from ..relabel.patterns import UrlFilter
 from ..site.site_writer import site_writer
 from ..stores.blocklist import Blocklist, save_blocklist, stored_blocklist
 from ..stores.protocol import SearchRequest, Store
@@ -19,13 +20,16 @@ _END_OF_TIME = "2200-01-01T00:00:00Z"
 
 @dataclass(frozen=True, slots=True)
 class Deletion:
-    """The named pages if there are any, or else all that the selection matches."""
+    """The named pages, and those of the selection that match a pattern; or else all of it."""
 
     pages: Sequence[str]
     selection: Selection
     block: bool = False
+    patterns: Sequence[str] = ()
 
     def count(self, store: Store) -> int:
+        if self.patterns:
+            return sum(1 for _ in self.cards(store))
         if not self.pages:
             return store.search([SearchRequest(self.selection, size=0)])[0].total
         if self.block:  # a takedown may come before the page does
@@ -47,9 +51,13 @@ class Deletion:
         return with_or_without.total - with_time.total
 
     def cards(self, store: Store) -> Iterator[Card]:
-        if self.pages:
-            return cards_of(store, dict.fromkeys(map(id_for, self.pages)))
-        return store.scan_cards(self.selection)
+        named = dict.fromkeys(map(id_for, self.pages))
+        yield from cards_of(store, named)
+        if self.patterns or not named:
+            urls = UrlFilter.of(self.patterns)
+            for card in store.scan_cards(self.selection):
+                if card.id not in named and urls.takes(card.url):
+                    yield card
 
     def carry_out(self, store: Store, *, wait: float) -> int:
         """Return how many pages went. Their corrections stay in the log."""
@@ -65,10 +73,22 @@ class Deletion:
 
     def _blocklist(self, store: Store) -> Blocklist:
         sites = self.selection.filters.sites
-        if sites and self.selection == Selection(filters=Filters(sites=sites)):
+        if (
+            sites
+            and not self.patterns
+            and self.selection == Selection(filters=Filters(sites=sites))
+        ):
             return Blocklist(sites=frozenset(sites))
         named = {id_for(page): page.encode(errors="replace").decode() for page in self.pages}
         return Blocklist(named | {card.id: card.url for card in self.cards(store)})
+
+
+def pages_and_patterns(store: Store, given: Sequence[str]) -> tuple[list[str], list[str]]:
+    """An argument with a star is a pattern, unless it is the very URL of an indexed page."""
+    starred = [page for page in given if "*" in page]
+    indexed = store.cards(list(map(id_for, starred))) if starred else {}
+    patterns = [page for page in starred if id_for(page) not in indexed]
+    return [page for page in given if page not in patterns], patterns
 
 
 def lift_blocks(store: Store, pages: Sequence[str], sites: Sequence[str], *, wait: float) -> int:

@@ -7,23 +7,37 @@ import pickle
 import tempfile
 import time
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import IO
 
 from ..classify.model_file import Model
 from ..core.document import Card, Document
 from ..core.iterators import Progress, batches
-from ..core.records import Failed, RawPage, Record, Revisit, Skipped
+from ..core.records import Failed, Gone, RawPage, Record, Revisit, Skipped
+from ..core.selection import Selection
 from ..core.tally import Tally
 from ..core.urls import page_id
+from ..relabel.patterns import UrlFilter
 from ..site.site_writer import SiteWriter, site_writer
 from ..stores import shelved
 from ..stores.blocklist import stored_blocklist
 from ..stores.protocol import Store, Writer
-from .captures import SUPERSEDED, Copy, Rivals, Verdict, identify, judge, merged, seen_at
+from . import revisits
+from .captures import (
+    SUPERSEDED,
+    Copy,
+    Rivals,
+    Verdict,
+    identify,
+    judge,
+    merged,
+    passed_over,
+    seen_at,
+)
 from .document_builder import DocumentBuilder, Outcome, crashed, in_batches
+from .sync import Holdings, Sync, is_gone
 from .workers import ordered_map
 
 # Early commits show results soon; later ones are spaced, since each makes a segment to merge.
@@ -31,6 +45,8 @@ _FIRST_COMMIT_SECONDS = 1.0
 _LONGEST_COMMIT_SECONDS = 10.0
 _MOST_UNCOMMITTED = 20_000
 _RELEASED_PER_BATCH = 32
+_ALL_URLS = UrlFilter()
+_BLOCKED = "blocked by delete"
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +57,10 @@ class IndexOptions:
     dictionary: str | None = None
     workers: int | None = None  # None is all cores
     wait: float = 0  # seconds, for another run to let go of the writer
+    urls: UrlFilter = _ALL_URLS
+    sync: Sync | None = None
+    # Gives the records once more, for a revisit whose capture was read but not kept.
+    reread: Callable[[], Iterable[Record]] = tuple
 
 
 def index_records(
@@ -56,8 +76,9 @@ def index_records(
     """
     tally = tally or Tally()
     with indexing(store, options) as (writer, builder):
-        run = IndexRun(store, writer, builder, tally)
-        run.index(records, workers=options.workers, progress=progress)
+        run = IndexRun(store, writer, builder, tally, options.urls, syncs=bool(options.sync))
+        run.read(records, workers=options.workers, progress=progress)
+        run.finish(options, lambda _: options.reread(), progress)
     return tally
 
 
@@ -86,10 +107,34 @@ class _Step:
     contested: bool  # an earlier copy was still with the workers, so `stored` may be out of date
 
 
+@dataclass(slots=True)
+class Remainder:
+    """What can be decided only once the whole input is read. On Spark each task has its own."""
+
+    holdings: Holdings | None  # noted only for a sync
+    revisits: list[Revisit] = field(default_factory=list)  # of a capture that their page lacks
+    gone: list[Gone] = field(default_factory=list)  # of indexed pages
+
+    def add(self, other: "Remainder") -> None:
+        self.revisits += other.revisits
+        self.gone += other.gone
+        if self.holdings and other.holdings:
+            self.holdings.add(other.holdings)
+
+
 class IndexRun:
     def __init__(
-        self, store: Store, writer: Writer, builder: DocumentBuilder, tally: Tally
+        self,
+        store: Store,
+        writer: Writer,
+        builder: DocumentBuilder,
+        tally: Tally,
+        urls: UrlFilter = _ALL_URLS,
+        *,
+        syncs: bool = False,
     ) -> None:
+        self.remainder = Remainder(Holdings() if syncs else None)
+        self._urls = urls
         self._store = store
         self._writer = writer
         self._builder = builder
@@ -103,33 +148,85 @@ class IndexRun:
         self._commit_seconds = _FIRST_COMMIT_SECONDS
         self._committed_at = time.monotonic()
 
-    def index(
+    def read(
         self,
         records: Iterable[Record],
         *,
         workers: int | None,
         progress: Progress = lambda _: None,
     ) -> None:
-        """Account for every record in the tally, and commit."""
-        # A revisit may be read before the page that it refers to, so revisits wait for the end.
-        with tempfile.TemporaryFile() as revisits:
-            to_parse = self._raw_pages_to_parse(records, revisits)
+        """Account for every record, in the tally or in the remainder, and commit."""
+        # A revisit may be read before the page that it refers to, so it waits, as a 404 does.
+        with tempfile.TemporaryFile() as waiting:
+            to_parse = self._raw_pages_to_parse(records, waiting)
             for outcomes in ordered_map(self._builder, to_parse, workers=workers, crashed=crashed):
                 self._settle(self._planned.popleft(), outcomes)
                 self._commit_if_due()
                 progress(self._tally.read)
-            for batch in _unpickled(revisits):
-                self._note_revisits(batch)
+            for batch in _unpickled(waiting):
+                self._note_sightings(batch)
                 self._commit_if_due()
                 progress(self._tally.read)
         self._commit()
 
+    def finish(
+        self,
+        options: IndexOptions,
+        captures: Callable[[frozenset[str]], Iterable[Record]],
+        progress: Progress = lambda _: None,
+    ) -> None:
+        """Settle the remainder. `captures` gives at least the input's pages with some aliases."""
+        waiting = revisits.OpenRevisits(self.remainder.revisits)
+        if waiting:
+            pages = waiting.as_pages(captures(waiting.aliases))
+            self.read(pages, workers=options.workers, progress=progress)
+        if waiting:
+            self._restore_from_index(waiting)
+        gone = self._report_gone()
+        if options.sync and (holdings := self.remainder.holdings):
+            self._tally.removed = options.sync.carry_out(
+                self._store, self._writer, holdings, gone, self._urls
+            )
+        self._tally.gone = 0 if options.sync else len(gone)
+
+    def _restore_from_index(self, waiting: revisits.OpenRevisits) -> None:
+        for batch in batches(waiting.among(self._store.scan_cards(Selection()))):
+            documents = self._store.documents([card.id for _, card in batch])
+            for revisit, card in batch:
+                if (document := documents[card.id]).card.capture.digest == card.capture.digest:
+                    copy, document = revisits.as_copy_of(document, revisit)
+                    self._settle_copy(copy, self._cards([copy.id]).get(copy.id), document)
+                else:  # a server may show a write before its commit
+                    self._leave_out(revisit, revisits.NOT_AT_HAND)
+        self._commit()
+        for batch in batches(waiting):
+            cards = self._cards([page_id(revisit.url) for revisit in batch])
+            for revisit in batch:
+                is_indexed = page_id(revisit.url) in cards
+                self._leave_out(
+                    revisit, revisits.NOT_AT_HAND if is_indexed else revisits.NOT_INDEXED
+                )
+
+    def _report_gone(self) -> set[str]:
+        """Return the ids of the indexed pages that the server no longer has."""
+        gone = set()
+        for batch in batches(self.remainder.gone):
+            cards = self._cards([page_id(answer.url) for answer in batch])
+            for answer in batch:
+                card = cards.get(page_id(answer.url))
+                if card and is_gone(answer, card, self.remainder.holdings):
+                    gone.add(card.id)
+                    self._leave_out(answer, f"{answer.reason} for an indexed page")
+                else:
+                    self._tally.leave_out(answer)
+        return gone
+
     def _raw_pages_to_parse(
-        self, records: Iterable[Record], revisits: IO[bytes]
+        self, records: Iterable[Record], waiting: IO[bytes]
     ) -> Iterator[list[RawPage]]:
         rivals = Rivals()
         for batch in in_batches(records):
-            copies = self._sort_out(batch, revisits)
+            copies = self._sort_out(batch, waiting)
             stored = self._cards([copy.id for copy in copies])
             offered = [one for copy in copies for one in rivals.offer(copy, stored.get(copy.id))]
             ready = [one for one in offered if isinstance(one, Copy)]
@@ -141,20 +238,30 @@ class IndexRun:
         for copies in batches(rivals.release_all(), _RELEASED_PER_BATCH):
             yield self._plan(copies, self._cards([copy.id for copy in copies]))
 
-    def _sort_out(self, batch: list[Record], revisits: IO[bytes]) -> list[Copy]:
-        if revisited := [record for record in batch if isinstance(record, Revisit)]:
-            pickle.dump(revisited, revisits)
-        copies = []
+    def _sort_out(self, batch: list[Record], waiting: IO[bytes]) -> list[Copy]:
+        copies, sightings = [], []
         for record in batch:
-            if isinstance(record, Skipped | Failed):
+            if record.url and not isinstance(record, Failed) and not self._urls.takes(record.url):
+                self._leave_out(record, "left out by --include or --exclude")
+                continue
+            if self.remainder.holdings:
+                self.remainder.holdings.note(record)
+            if isinstance(record, Revisit | Gone):
+                sightings.append(record)
+            elif isinstance(record, Skipped | Failed):
                 self._tally.leave_out(record)
-            elif isinstance(record, RawPage):
+            else:
                 copy = identify(record, self._recipe)
                 if self._blocklist.blocks(copy.id, record.url):
-                    self._tally.leave_out(Skipped(record.url, "blocked by delete", record.origin))
+                    self._leave_out(record, _BLOCKED)
                 else:
                     copies.append(copy)
+        if sightings:
+            pickle.dump(sightings, waiting)
         return copies
+
+    def _leave_out(self, record: Record, reason: str) -> None:
+        self._tally.leave_out(Skipped(record.url, reason, record.origin))
 
     def _plan(self, copies: list[Copy], stored: dict[str, Card]) -> list[RawPage]:
         steps = []
@@ -182,8 +289,8 @@ class IndexRun:
 
     def _settle_copy(self, copy: Copy, stored: Card | None, outcome: Outcome | None) -> None:
         verdict = judge(copy.capture, stored)
-        if verdict is Verdict.OLDER:
-            self._tally.leave_out(Skipped(copy.raw.url, SUPERSEDED, copy.raw.origin))
+        if verdict is Verdict.OLDER and stored:
+            self._tally.leave_out(passed_over(copy, stored.capture))
         elif verdict is Verdict.UNCHANGED and stored:
             self._keep(stored, replace(stored, capture=merged(copy.capture, stored)))
         elif isinstance(outcome, Document):
@@ -195,15 +302,30 @@ class IndexRun:
         elif outcome:
             self._tally.leave_out(outcome)
 
-    def _note_revisits(self, revisits: list[Revisit]) -> None:
-        keys = [page_id(revisit.url) for revisit in revisits]
+    def _note_sightings(self, sightings: list[Revisit | Gone]) -> None:
+        keys = [page_id(sighting.url) for sighting in sightings]
         cards = self._cards(keys)
-        for key, revisit in zip(keys, revisits, strict=True):
-            if card := self._uncommitted.get(key) or cards.get(key):
-                self._keep(card, replace(card, capture=seen_at(card.capture, revisit.captured)))
+        for key, sighting in zip(keys, sightings, strict=True):
+            card = self._uncommitted.get(key) or cards.get(key)
+            if isinstance(sighting, Revisit):
+                self._note_revisit(key, sighting, card)
+            elif card:
+                self.remainder.gone.append(sighting)
             else:
-                reason = "a revisit of something that is not in the index"
-                self._tally.leave_out(Skipped(revisit.url, reason, revisit.origin))
+                self._tally.leave_out(sighting)
+
+    def _note_revisit(self, key: str, revisit: Revisit, card: Card | None) -> None:
+        if card and revisits.stands_for(revisit, card):
+            capture = seen_at(revisits.confirmed(card.capture, revisit), revisit.captured)
+            self._keep(card, replace(card, capture=capture))
+        elif card and revisits.is_outdated(revisit, card):
+            self._leave_out(revisit, SUPERSEDED)
+        elif self._blocklist.blocks(key, revisit.url):
+            self._leave_out(revisit, _BLOCKED)
+        elif revisit.aliases:
+            self.remainder.revisits.append(revisit)
+        else:
+            self._leave_out(revisit, revisits.NOT_INDEXED)
 
     def _keep(self, stored: Card, seen_again: Card) -> None:
         self._tally.unchanged += 1
@@ -237,7 +359,7 @@ class IndexRun:
         self._committed_at = time.monotonic()
 
 
-def _unpickled(file: IO[bytes]) -> Iterator[list[Revisit]]:
+def _unpickled(file: IO[bytes]) -> Iterator[list[Revisit | Gone]]:
     end = file.tell()
     file.seek(0)
     while file.tell() < end:

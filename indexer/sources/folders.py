@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..core.errors import InputError
+from ..core.records import UNFINISHED
 from ..text.decoding import decode_text
 from .payloads import CRAWLERS_OWN
 
@@ -116,7 +117,7 @@ def is_litter(name: str) -> bool:
 
 def reason_to_pass_over(name: str) -> str | None:
     if name.endswith(".open"):
-        return "the crawler has not finished this file; give its path to read it anyway"
+        return UNFINISHED
     if _WACZ_PAGE_LIST.search(name):  # it repeats, as bare text, pages that the WARCs hold
         return CRAWLERS_OWN
     return None

@@ -8,10 +8,12 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from ..core.records import Record, Skipped
+from .archives.segments import joined
 from .capture_times import capture_time
 from .folders import STANDARD_INPUT, InputFile, input_files, readable_path, reason_to_pass_over
 from .formats import read_stream
 from .read_options import ReadOptions
+from .records.field_warnings import with_warnings
 from .source import Source
 from .streams.compression import BombGuard
 from .streams.stream import Stream, file_chunks
@@ -22,7 +24,18 @@ _DEFAULTS = ReadOptions()
 def read_paths(paths: Sequence[str], options: ReadOptions = _DEFAULTS) -> Iterator[Record]:
     """Every record of the inputs. A missing or unreadable path is refused before any is read."""
     files = input_files(paths)
-    return (record for file in files for record in read_file(file, options))
+    return with_warnings(joined(record for file in files for record in read_file(file, options)))
+
+
+def read_again(paths: Sequence[str], options: ReadOptions) -> Iterator[Record]:
+    """The records of those inputs that can be read twice, which a pipe cannot."""
+    files = input_files([path for path in paths if not is_stream(path)])
+    return joined(record for file in files for record in read_file(file, options))
+
+
+def is_stream(path: str) -> bool:
+    own = path == STANDARD_INPUT or path.startswith(("/dev/stdin", "/dev/fd/", "/proc/self/"))
+    return own or not (Path(path).is_file() or Path(path).is_dir())
 
 
 def read_file(

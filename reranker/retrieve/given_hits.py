@@ -16,7 +16,7 @@ _ENRICHED = "genrefacet"
 
 ROLES = ("id", "score", *PAGE_ROLES, "snippet", "published", "lang", GENRE, TOPIC)
 _READABLE = frozenset({*CONTENT_ROLES, "snippet"})
-_LISTS = ("hits", "results", "items", "response", "docs")
+_LISTS = ("hits", "results", "items", "response", "docs", "data", "web")
 _EMPHASIS = re.compile(r"</?(?:em|mark|b|strong)>")
 
 _log = logging.getLogger(__name__)

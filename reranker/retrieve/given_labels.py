@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from ...indexer.core.errors import InputError, UnusablePageError
+from ...indexer.core.fields import as_named
 from ...indexer.core.labels import Label, winning_labels
 from ...indexer.core.page import Page
 from ...indexer.core.records import RawPage
@@ -63,7 +64,7 @@ def _predict(
         text = hit.string("text") or hit.snippet
         raw = RawPage(hit.string("url"), hit.html or None, hit.string("title"), text)
         try:
-            return parse_page(raw, analyzer)
+            return parse_page(as_named(raw, hit.text_name), analyzer)
         except UnusablePageError:
             return None
 

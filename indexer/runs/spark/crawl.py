@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Any
 import xxhash
 
 from ...core.errors import InputError
-from ...core.records import Record
+from ...core.records import RawPage, Record
+from ...sources.archives.segments import Segment, joined
 from ...sources.folders import STANDARD_INPUT, InputFile, input_files, readable_path
-from ...sources.inputs import read_file
+from ...sources.inputs import is_stream, read_file
 from ...sources.read_options import ReadOptions
 from .session import slots
 from .tasks import pack, unpack
@@ -43,7 +44,7 @@ class Crawl:
     def of(cls, paths: Sequence[str], options: ReadOptions) -> "Crawl":
         files = tuple(input_files(paths))
         for file in files:
-            if not file.trail and _is_stream(file.path):
+            if not file.trail and is_stream(file.path):
                 name = "standard input" if file.path == STANDARD_INPUT else readable_path(file.path)
                 raise InputError(
                     f"Spark's executors cannot read {name}, which only this process sees. "
@@ -77,6 +78,17 @@ class Crawl:
         sent = self._read(context).mapPartitionsWithIndex(send)
         return sent.partitionBy(parts, int).mapPartitions(receive)
 
+    def captures(self, context: "SparkContext", aliases: frozenset[str]) -> Iterator[Record]:
+        """The pages that have any of these aliases, brought to the driver in read order."""
+
+        def is_wanted(record: Record) -> bool:
+            if isinstance(record, RawPage):
+                return not aliases.isdisjoint(record.aliases.split())
+            return isinstance(record, Segment)
+
+        wanted = self._read(context).filter(is_wanted).map(pack)
+        return joined(map(unpack, wanted.toLocalIterator()))
+
     def _read(self, context: "SparkContext") -> "RDD[Record]":
         """Each task reads a run of neighbouring files, so the tasks' order is the read order."""
         share = sum(self.sizes) / self.parts(context)
@@ -90,12 +102,7 @@ class Crawl:
             filled += size
         options, folder = self.options, self.folder
         files = context.parallelize(runs, len(runs)).flatMap(iter)
-        return files.flatMap(lambda file: _read_shared(file, options, folder))
-
-
-def _is_stream(path: str) -> bool:
-    own = path == STANDARD_INPUT or path.startswith(("/dev/stdin", "/dev/fd/", "/proc/self/"))
-    return own or not (Path(path).is_file() or Path(path).is_dir())
+        return files.flatMap(lambda file: _read_shared(file, options, folder)).mapPartitions(joined)
 
 
 def _size(path: str) -> int:

@@ -7,6 +7,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import cast
 
@@ -16,22 +17,25 @@ from ...core.document import Card, Document
 from ...core.errors import GenrefacetError, InputError, StoreError
 from ...core.iterators import Progress
 from ...core.location import Location
-from ...core.records import Failed, RawPage, Record, Revisit
+from ...core.records import Failed, Gone, RawPage, Record, Revisit
 from ...core.tally import Tally
 from ...core.urls import page_id
 from ...relabel.overrides import Overrides
+from ...relabel.patterns import UrlFilter
 from ...site.survey import site_name
+from ...sources.archives.segments import Segment, joined
 from ...stores import codec
 from ...stores.protocol import Shelf, Store, Writer
 from ...stores.server.store import ServerStore, open_server_store
 from ...stores.shelved import recipe_of
 from ..document_builder import DocumentBuilder
-from ..index import IndexOptions, IndexRun, indexing
+from ..index import IndexOptions, IndexRun, Remainder, indexing
 from .crawl import Crawl
 from .session import spark_context
 from .tasks import Account, PartTally, unpack, watched, workers_for_attempt
 
 _RUN = "spark-run.json"  # names the run whose notes are on the shelf
+_Result = tuple[Account, Remainder]
 
 
 def check_location(location: Location) -> None:
@@ -57,6 +61,8 @@ def index_on_spark(
         location = replace(location, ca_cert=str(Path(location.ca_cert).absolute()))
     with indexing(store, options) as (writer, builder), spark_context(master) as context:
         parts = crawl.parts(context)
+        urls, syncs = options.urls, bool(options.sync)
+        closing_run = IndexRun(store, writer, builder, tally, urls, syncs=syncs)
         recipe = recipe_of(builder.analyzer, builder.labeller)
         shared = context.broadcast((builder, writer.overrides))
         with (
@@ -65,22 +71,25 @@ def index_on_spark(
             writer.helped() as touched,
         ):
 
-            def index_part(part: int, keyed: Iterable[tuple[str, bytes]]) -> list[Account]:
+            def index_part(part: int, keyed: Iterable[tuple[str, bytes]]) -> list[_Result]:
                 builder, overrides = shared.value
                 _check_recipe(builder, recipe)
-                task = _Task(location, builder, overrides, _note_name(run, part))
+                task = _Task(location, builder, overrides, _note_name(run, part), urls, syncs)
                 return [task.index(list(keyed), done.add)]
 
             gathered = crawl.gathered(context, _by_page, parts)
-            for account in gathered.mapPartitionsWithIndex(index_part).collect():
+            for account, remainder in gathered.mapPartitionsWithIndex(index_part).collect():
+                closing_run.remainder.add(remainder)
                 account.add_to(tally)
                 touched.update(account.sites)
         writer.commit()  # which applies the corrections that were made meanwhile
+        # A revisit may name a capture of any part, so the driver settles what is left.
+        closing_run.finish(options, partial(crawl.captures, context), progress)
 
 
 def _by_page(records: Iterable[Record]) -> Iterator[tuple[str, Record]]:
     for record in records:
-        is_page = isinstance(record, RawPage | Revisit)
+        is_page = isinstance(record, RawPage | Revisit | Gone | Segment)
         yield page_id(record.url) if is_page else f" {record.origin}", record
 
 
@@ -98,8 +107,11 @@ class _Task:
     builder: DocumentBuilder
     overrides: Overrides
     note: str
+    urls: UrlFilter
+    syncs: bool
 
-    def index(self, keyed: list[tuple[str, bytes]], count: Progress) -> Account:
+    def index(self, keyed: list[tuple[str, bytes]], count: Progress) -> _Result:
+        remainder = Remainder(None)
         own, sites = PartTally(), frozenset[str]()
         if keyed:
             ids = list({key for key, _ in keyed if not key.startswith(" ")})
@@ -108,11 +120,14 @@ class _Task:
                 store.helping_writer() as writer,
             ):
                 part = _Part(store, writer, self.overrides, self._cards_before(store, ids))
-                run = IndexRun(cast(Store, part), part, self.builder, own.tally)
-                run.index((unpack(packed) for _, packed in keyed), workers=workers_for_attempt())
-                sites = frozenset(part.sites)
+                run = IndexRun(
+                    cast(Store, part), part, self.builder, own.tally, self.urls, syncs=self.syncs
+                )
+                records = joined(unpack(packed) for _, packed in keyed)
+                run.read(records, workers=workers_for_attempt())
+                remainder, sites = run.remainder, frozenset(part.sites)
         count(own.tally.read)
-        return replace(own.account(), sites=sites)
+        return replace(own.account(), sites=sites), remainder
 
     def _cards_before(self, store: ServerStore, ids: list[str]) -> dict[str, Card]:
         """As they stood before the run, which the first attempt notes before it writes.

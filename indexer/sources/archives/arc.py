@@ -36,4 +36,4 @@ def _read_record(stream: Stream, source: Source, offset: int) -> Record | None:
     block = read_block(stream, int(line["length"]), RECORD_START, source)
     if block.fault:
         return capture.failed(block.fault)
-    return block_outcome(block, capture, decode_text(line["type"]).partition(" ")[0], source)
+    return block_outcome(block, capture, decode_text(line["type"]).partition(" ")[0], source, {})

@@ -1,13 +1,15 @@
 """Reading a record of a stated length from a WARC or ARC, which may be wrong or not all there."""
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import TypeVar
 
-from ...core.records import Failed, Record
+from ...core.records import Failed, RawPage, Record
 from ..payloads import ends_page
 from ..source import Source
 from ..streams.stream import Stream
+from .aliases import aliases_of
 from .responses import HEADER_BYTES, CapturedResponse, Response, parse_response
 
 _SLACK_BYTES = 4096
@@ -16,20 +18,23 @@ _FEW_BYTES = 8
 _PADDINGS = (b"\r\n\r\n", b"\n")
 _WIPED = b"\0" * 256  # more than any padding: a crash has left a hole in the file
 
+Read = TypeVar("Read")
+
 
 @dataclass(frozen=True, slots=True)
 class Block:
     data: bytes
     oversized: bool = False  # `data` is only its start
     fault: str | None = None
+    truncated: bool = False  # the crawler kept only the start, and says so
 
 
 def records_of(
     stream: Stream,
     source: Source,
     record_start: re.Pattern[bytes],
-    read_record: Callable[[Stream, Source, int], Record | None],
-) -> Iterator[Record]:
+    read_record: Callable[[Stream, Source, int], Read | None],
+) -> Iterator[Read | Failed]:
     """Every record of an archive, and one failure for each damaged stretch between them."""
     reported = False
     while _is_wiped(stream) or stream.skip_blanks() or stream.damage:
@@ -52,16 +57,29 @@ def _is_wiped(stream: Stream) -> bool:
 
 
 def block_outcome(
-    block: Block, capture: CapturedResponse, content_type: str, source: Source
+    block: Block,
+    capture: CapturedResponse,
+    content_type: str,
+    source: Source,
+    headers: Mapping[str, str],
 ) -> Record:
-    """`content_type` is the archive's own word, which counts if the block has no HTTP head."""
+    """`content_type` is the archive's own word, which counts if the block has no HTTP head.
+
+    `headers` are those of a WARC record.
+    """
     response = parse_response(block.data) or Response(200, {"content-type": content_type})
     if decided := capture.without_body(response):
         return decided
     body = block.data[response.body_start :]
     if block.oversized:
         return capture.oversized(body, response, source.limit)
-    return capture.with_body(body, response, source.limit)
+    record = capture.with_body(body, response, source.limit)
+    if isinstance(record, RawPage):
+        aliases = aliases_of(capture.url, capture.captured, body, headers)
+        return replace(record, truncated=block.truncated, aliases=aliases)
+    if block.truncated and isinstance(record, Failed) and "cut short" in record.reason:
+        return capture.skipped("the crawler kept only the start of a packed body")
+    return record
 
 
 def read_block(

@@ -13,7 +13,7 @@ from ..records.json_scanner import JsonScanner
 from ..source import Source
 from ..streams.stream import Stream
 from ..streams.utf8 import as_utf8
-from .responses import ROBOTS_HEADER, CapturedResponse, Response, status_code
+from .responses import ROBOTS_HEADER, CapturedResponse, Response, status_code, why_not_fetched
 
 HAR_START = re.compile(
     rb'\s*\{\s*"log"\s*:\s*\{\s*"(?:version|creator|browser|pages|entries|comment|_)'
@@ -49,6 +49,8 @@ def _entry(entry: dict[str, Any], source: Source, offset: int) -> Record:
         ROBOTS_HEADER: "\n".join(_headers(answer, ROBOTS_HEADER)),
     }
     response = Response(status_code(answer.get("status")), headers)
+    if reason := why_not_fetched(str(_object(entry, "request").get("method") or "")):
+        return capture.skipped(reason)
     if decided := capture.without_body(response):
         return decided
     text = content.get("text")

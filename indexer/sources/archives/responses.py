@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from ...core.records import Failed, Origin, RawPage, Record, Revisit, Skipped
+from ...core.records import Failed, Gone, Origin, RawPage, Record, Redirect, Revisit, Skipped
 from ...text.decoding import decode_text
 from ..payloads import CRAWLERS_OWN, may_be_html, not_html, why_not_a_page
 from ..read_options import past_limit
@@ -43,6 +43,14 @@ class CapturedResponse:
     def failed(self, reason: str) -> Failed:
         return Failed(self.url, reason, self.origin)
 
+    def with_status(self, status: int) -> Skipped:
+        """For an answer that is no page."""
+        if 300 <= status < 400:
+            return Redirect(self.url, f"a redirect (HTTP {status})", self.origin)
+        if status in (404, 410):
+            return Gone(self.url, f"HTTP status {status}", self.origin, self.captured)
+        return self.skipped(f"HTTP status {status}")
+
     def without_body(self, response: Response) -> Record | None:
         """The outcome, if the URL and headers decide it alone."""
         if not self.url:
@@ -52,7 +60,7 @@ class CapturedResponse:
         if response.status == 304:
             return Revisit(self.url, self.captured, self.origin)
         if response.status not in (200, 203):
-            return self.skipped(status_reason(response.status))
+            return self.with_status(response.status)
         if not may_be_html(response.content_type):
             return self.skipped(not_html(response.content_type))
         return None
@@ -93,8 +101,11 @@ def status_code(given: object) -> int:
     return int(found[1]) if found else 0
 
 
-def status_reason(status: int) -> str:
-    return f"a redirect (HTTP {status})" if 300 <= status < 400 else f"HTTP status {status}"
+def why_not_fetched(method: str) -> str | None:
+    """Only GET asks for the page at an address."""
+    if (method := method.upper()) in ("GET", ""):
+        return None
+    return f"the answer to a {method[:20]} request, not the page"
 
 
 def parse_headers(block: bytes) -> dict[str, str]:

@@ -4,9 +4,17 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
-from ...core.fields import (CONTENT_ROLES, as_named, as_text, is_html, names_by_role, nested_fields, value_at,)
+from ...core.fields import (
+    CONTENT_ROLES,
+    as_named,
+    as_text,
+    is_html,
+    names_by_role,
+    nested_fields,
+    value_at,
+)
 from ...core.records import Failed, RawPage, Record, Skipped
-from ..archives.responses import status_code, status_reason
+from ..archives.responses import CapturedResponse, status_code
 from ..capture_times import capture_time
 from ..source import Source
 from ..streams.stream import LineStream, Stream
@@ -15,7 +23,18 @@ from .json_scanner import JsonScanner
 from .tables import HEAD_BYTES, Header, Table, find_header
 
 _TRIAL_RECORDS = 50
-_LIST_NAMES = ("pages", "items", "data", "results", "records", "documents", "docs", "hits", "rows", "web")
+_LIST_NAMES = (
+    "pages",
+    "items",
+    "data",
+    "results",
+    "records",
+    "documents",
+    "docs",
+    "hits",
+    "rows",
+    "web",
+)
 
 
 def page_header(text: LineStream, source: Source) -> Header | None:
@@ -81,16 +100,17 @@ def _unwrapped(fields: dict[str, Any], source: Source) -> Iterator[dict[str, Any
         yield fields
     elif isinstance(hit := fields.get("_source"), dict):
         yield {"_id": fields["_id"], **hit} if "_id" in fields else hit
-    elif (inner := _listed(fields)) and not _is_page(fields, chosen):
+    elif (inner := _listed(fields)) and _is_answer(fields, inner[0], chosen):
         for one in inner:
             yield from _unwrapped(one, source)
     else:
         yield fields
 
 
-def _is_page(fields: dict[str, Any], chosen: Mapping[str, str]) -> bool:
+def _is_answer(fields: dict[str, Any], first: dict[str, Any], chosen: Mapping[str, str]) -> bool:
     """An API's answer may have an id or an address of its own, but it has no content."""
-    return not _lacking(names_by_role([*fields, *nested_fields(fields)], chosen), ())
+    outer, inner = (names_by_role([*one, *nested_fields(one)], chosen) for one in (fields, first))
+    return "url" not in outer or bool(_lacking(outer, ()) and not _lacking(inner, ()))
 
 
 def _listed(fields: dict[str, Any]) -> list[dict[str, Any]]:
@@ -142,7 +162,7 @@ def _page(fields: dict[str, Any], source: Source, offset: int) -> Record:
     if 300 <= status < 400 and fields.get("success") is True and fields.get("redirected_url"):
         url = as_text(fields["redirected_url"])  # Crawl4AI gives the first answer's status
     elif 300 <= status < 600 and status != 304:
-        return Skipped(url, status_reason(status), origin)
+        return CapturedResponse(url, captured, origin).with_status(status)
     if fields.get("success") is False and "error_message" in fields:
         return Skipped(url, "the crawler could not fetch it", origin)
     if fault:
@@ -156,7 +176,9 @@ def _page(fields: dict[str, Any], source: Source, offset: int) -> Record:
     return as_named(page, text_name)
 
 
-def _content(fields: dict[str, Any], roles: Mapping[str, Sequence[str]]) -> tuple[str, str, str, str]:
+def _content(
+    fields: dict[str, Any], roles: Mapping[str, Sequence[str]]
+) -> tuple[str, str, str, str]:
     """The HTML, title and text, and the name of the text."""
     html = _take(fields, roles.get("html"))[1]
     title = _take(fields, roles.get("title"))[1].strip()

@@ -50,7 +50,9 @@ def index(store, records, *, file="crawl", workers=1, builder=BUILDER, report=la
     placed = [replace(record, origin=Origin(file, at)) for at, record in enumerate(records)]
     tally = Tally(report)
     with store.writer() as writer:
-        IndexRun(store, writer, builder, tally).index(placed, workers=workers)
+        run = IndexRun(store, writer, builder, tally)
+        run.read(placed, workers=workers)
+        run.finish(IndexOptions(workers=workers), lambda _: placed)
     assert tally.read == len(records)
     return tally.indexed, tally.unchanged, tally.skipped, tally.failed
 
