@@ -125,8 +125,7 @@ def _details(raw: RawPage, content: Content, pictures: list[tuple[str, int]]) ->
     anchors = anchor_texts(layout)
     return {
         "lang": detect_language(content.own_text, metadata.lang),
-        "published": date_in_fields(raw.extra)
-        or find_published(content.url, metadata, layout, content.regions),
+        "published": date_in_fields(raw.extra) or find_published(content, raw.captured),
         "images": picture_urls(content, pictures, base_url or content.url),
         "links": tuple(anchors),
         "anchors": tuple(anchors.values()),

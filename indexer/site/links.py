@@ -8,8 +8,7 @@ from functools import lru_cache
 from xxhash import xxh3_64_intdigest
 
 from ..core.page import Page
-from ..core.urls import canonical_url
-from ..page.features.excerpts import resolve
+from ..core.urls import canonical_url, resolve
 from .word_lists import listed
 
 _FRONT_FILE = re.compile(r"/(?:(?:index|default)\.[a-z]{3,5})?(?=\?|$)", re.IGNORECASE)

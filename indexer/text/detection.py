@@ -6,7 +6,7 @@ Decoding without an error proves little: Big5 is valid GB18030, and anything is 
 import re
 from collections.abc import Sequence
 
-from .charsets import WESTERN, codec_for
+from .charsets import WESTERN, codec_for, decode_as
 
 _CHINESE = ("gb18030", "cp950")
 _MULTI_BYTE = (*_CHINESE, "cp932", "euc_jp", "cp949")
@@ -22,8 +22,10 @@ def detect_encoding(body: bytes, declared: Sequence[str] = ()) -> str:
     """The first of the `declared` codecs that the detector does not clearly speak against."""
     sample = _sample(body)
     scores = _scores(sample)
-    if max(scores.values(), default=0) < _SURE:
-        scores |= _scores_without_broken_bytes(sample)
+    is_unsure = max(scores.values(), default=0) < _SURE
+    for codec in _MULTI_BYTE:
+        if codec not in scores and _deserves_second_look(sample, codec, declared, is_unsure):
+            scores[codec] = _score_without_broken_bytes(sample, codec)
     best = max(scores, key=scores.__getitem__, default=WESTERN)
     # The detector takes a lone © for a Czech letter. Another alphabet shows more.
     if best not in _MULTI_BYTE and len(set(_LETTER.findall(sample))) < 2:
@@ -34,7 +36,7 @@ def detect_encoding(body: bytes, declared: Sequence[str] = ()) -> str:
         # Latin-1 is what servers say when nobody told them.
         enough = _FAIRLY_SURE if codec == WESTERN and best in _MULTI_BYTE else _SURE
         is_beaten = scores.get(best, 0) > max(enough, 1.5 * scores.get(codec, 0))
-        if not is_beaten and (codec in scores or _broken_share(sample, codec) < 0.25):
+        if not is_beaten and (codec in scores or _broken_share(decode_as(sample, codec)) < 0.25):
             return codec
     return best
 
@@ -62,15 +64,19 @@ def _scores(sample: bytes) -> dict[str, float]:
     return {codec: score * (1 + (codec in _CHINESE)) for codec, score in scores.items() if codec}
 
 
-def _scores_without_broken_bytes(sample: bytes) -> dict[str, float]:
-    """The detector rules an encoding out for one bad byte, so it is asked again without those."""
-    return {
-        codec: _scores(sample.decode(codec, "ignore").encode(codec, "ignore")).get(codec, 0)
-        for codec in _MULTI_BYTE
-        if 0 < _broken_share(sample, codec) < 0.125
-    }
+def _deserves_second_look(sample: bytes, codec: str, declared: Sequence[str], unsure: bool) -> bool:
+    """The detector rules an encoding out for one bad byte, or one that only browsers know."""
+    broken = _broken_share(sample.decode(codec, "replace").replace("€", "\ufffd"))
+    if not broken or (unsure and broken < 0.125):
+        return bool(broken)
+    return (codec in declared or broken < 0.25) and "\ufffd" not in decode_as(sample, codec)[:-1]
 
 
-def _broken_share(sample: bytes, codec: str) -> float:
-    text = re.sub("[\0-\x7f]+", "", sample.decode(codec, "replace"))
+def _score_without_broken_bytes(sample: bytes, codec: str) -> float:
+    text = re.sub("[\ufffd€]", "", decode_as(sample, codec))
+    return _scores(text.encode(codec, "ignore")).get(codec, 0)
+
+
+def _broken_share(text: str) -> float:
+    text = re.sub("[\0-\x7f]+", "", text)
     return text.count("\ufffd") / max(len(text), 1)

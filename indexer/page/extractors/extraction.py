@@ -19,6 +19,7 @@ class Metadata:
     types: list[str] = field(default_factory=list)  # of schema.org
     properties: list[str] = field(default_factory=list)
     dates: list[str] = field(default_factory=list)  # said to be of publication
+    changes: list[str] = field(default_factory=list)  # dates said to be of a later change
     times: list[tuple[int, str]] = field(default_factory=list)  # line and value of each <time>
 
     @property

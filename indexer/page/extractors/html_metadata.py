@@ -8,6 +8,7 @@ from .extraction import Metadata
 # Found by pattern, since much JSON-LD is not valid JSON.
 _LINKED_TYPE = re.compile(r'"@type"\s*:\s*\[?\s*"([^"]{1,80})"')
 _LINKED_DATE = re.compile(r'"(?:datePublished|uploadDate|datePosted)"\s*:\s*"([^"]{1,60})"')
+_LINKED_CHANGE = re.compile(r'"date(?:Created|Modified)"\s*:\s*"([^"]{1,60})"')
 _DATE_PROPERTIES = ("datePublished", "dateCreated", "datePosted", "uploadDate")
 _ROBOTS_TAGS = frozenset(("robots", "x-robots-tag", "genrefacet"))
 _LONGEST_TITLE = 1000
@@ -23,6 +24,7 @@ def read_metadata(layout: Layout, lang: str) -> Metadata:
                 source = node.text()
                 found.types += _LINKED_TYPE.findall(source)
                 found.dates += _LINKED_DATE.findall(source)
+                found.changes += () if found.dates else _LINKED_CHANGE.findall(source)
         elif tag == "title":
             found.title = found.title or " ".join(node.text().split())
         elif tag == "link":

@@ -10,6 +10,7 @@ _FEW_LETTERS = 40  # so few could be of many languages
 _LARGE_PART = 40  # percent of a page in two languages
 _DECLARED = re.compile(r"\s*([a-z]{2})(?![a-z])")
 _NEVER_IN_LATIN_LETTERS = ("zh", "cn", "ja", "ko", "ru", "uk", "bg", "el", "ar", "fa", "he", "th")
+_CHINESE_PARTICLES = re.compile("[這們嗎呢吧與我是]")
 _ISO_CODES = {"iw": "he", "jw": "jv", "zh-Hant": "zh"}
 # Where each range of code points starts, and what it holds.
 _NOTHING, _LATIN, _OTHER, _KANA, _HAN, _HANGUL = range(6)
@@ -34,7 +35,8 @@ def detect_language(text: str, declared: str = "") -> str:
     script = (counts * _WEIGHTS).argmax()
     # The detector takes a short Chinese title for Japanese, and a page with code for English.
     if script == _HAN:
-        return "ja" if counts[_KANA] > counts[_HAN] / 5 else "zh"
+        is_japanese = counts[_KANA] > counts[_HAN] / 5 or (code == "ja" and _fits_japanese(sample))
+        return "ja" if is_japanese else "zh"
     if script in (_KANA, _HANGUL):
         return "ja" if script == _KANA else "ko"
     if script != _LATIN:
@@ -42,6 +44,13 @@ def detect_language(text: str, declared: str = "") -> str:
     usual = code if code and code not in _NEVER_IN_LATIN_LETTERS else "en"
     found = _detected(sample, code) if len(sample) >= _FEW_LETTERS else None
     return found if found and found not in _NEVER_IN_LATIN_LETTERS else usual
+
+
+def _fits_japanese(sample: str) -> bool:
+    """Japanese has neither the simplified characters nor the particles of Chinese."""
+    han = "".join(re.findall("[\u3400-\u9fff]", sample))
+    foreign = han.encode("cp932", "replace").count(b"?") + len(_CHINESE_PARTICLES.findall(han))
+    return foreign <= len(han) // 50
 
 
 def _sample(text: str) -> str:

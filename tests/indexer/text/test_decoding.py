@@ -124,3 +124,31 @@ def test_a_text_file_is_read_as_it_was_saved(tmp_path):
         read_text_file(path)
     with pytest.raises(InputError, match="does not exist"):
         read_text_file(tmp_path / "none")
+
+
+JAPANESE = "さんは、毎週月曜日に市役所の会議室で日本語の教室を開いています。"
+
+
+@pytest.mark.parametrize("declares", [True, False])
+@pytest.mark.parametrize(
+    ("charset", "body", "text"),
+    [
+        ("euc-jp", b"\xfc\xe2\xf9\xf5\xad\xa1" + JAPANESE.encode("euc_jp"), f"髙﨑①{JAPANESE}"),
+        ("iso-2022-jp", b"\x1b$B-!|b" + JAPANESE.encode("iso2022_jp")[3:], f"①髙{JAPANESE}"),
+        (
+            "gbk",
+            b"\x805" + "元一张的门票，可以在网上预订，也可以到现场购买。".encode("gbk"),
+            "€5元一张的门票，可以在网上预订，也可以到现场购买。",
+        ),
+        (
+            "big5",
+            b"\xa3\xe1"
+            + "五十一張的門票，可以在網上預訂，也可以到深水埗購買。".encode("big5hkscs"),
+            "€五十一張的門票，可以在網上預訂，也可以到深水埗購買。",
+        ),
+    ],
+    ids=["euc-jp", "iso-2022-jp", "gbk", "big5"],
+)
+def test_characters_that_browsers_know_and_pythons_codecs_lack(charset, body, text, declares):
+    content_type = f"text/html; charset={charset}" if declares else ""
+    assert decode_html(b"<p>" + body + b"</p>", content_type) == f"<p>{text}</p>"

@@ -1,6 +1,7 @@
 import pytest
 
-from genrefacet.indexer.page.features.dates import date_in_fields, parse_date
+from genrefacet.indexer.page.features.dates import date_in_fields
+from genrefacet.indexer.text.dates import parse_date
 from support.pages import CHINESE, ENGLISH, parse
 
 
