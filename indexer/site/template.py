@@ -5,9 +5,11 @@ from collections.abc import Iterable, Sequence
 from itertools import compress, groupby
 
 from ..core.page import Page
+from .trails import unpaged_title
 
 FEWEST_PAGES = 5  # fewer cannot tell a template from pages that happen to agree
-_WIDESPREAD_SHARE = 0.5
+_NEARLY_ALL = 0.8
+_MOST_HOMES = 2
 _RECURRING_SHARE = 0.01
 _SHORTEST_RUN = 3
 _SENTENCE = 40  # characters
@@ -17,34 +19,46 @@ _AROUND_A_STEP = " /|\\>»›→＞-:："
 
 
 class Template:
-    """A line on half the pages is the template's. A rarer one must also look like a menu.
+    """A line on most pages is the template's. A rarer one must also look like a menu.
 
     That leaves a page the values that it shares with others, such as a price or an author.
     """
 
     def __init__(self, pages: Sequence[Page]) -> None:
-        """`pages` are distinct: the copies of one article would make its text a template."""
+        pages = _distinct(pages)
         seen: Counter[str] = Counter()
-        as_content: Counter[str] = Counter()
+        as_main: Counter[str] = Counter()
+        as_side: Counter[str] = Counter()
         for page in pages:
             seen.update(set(page.text.split("\n")))
-            as_content.update(set(f"{page.main_text}\n{page.side_text}".split("\n")))
+            as_main.update(set(page.main_text.split("\n")))
+            as_side.update(set(page.side_text.split("\n")))
         fewest = max(FEWEST_PAGES, _RECURRING_SHARE * len(pages))
         self._recurring = {line for line, count in seen.items() if count >= fewest}
-        widespread = _WIDESPREAD_SHARE * len(pages)
-        self._widespread = {line for line in self._recurring if seen[line] >= widespread}
-        self._mostly_menus = {line for line in self._recurring if seen[line] > 2 * as_content[line]}
-        self._headlines = _headlines(pages, self._recurring & as_content.keys())
+        self._on_half = {line for line in self._recurring if 2 * seen[line] >= len(pages)}
+        self._certain = {
+            line
+            for line in self._recurring
+            if seen[line] > 2 * (as_main[line] + as_side[line])  # in the menus, on most pages
+            or seen[line] >= _NEARLY_ALL * len(pages)
+            or (line in self._on_half and (len(line) >= _SENTENCE or as_side[line] > as_main[line]))
+        }
+        # The address in every footer is the content of the contact page.
+        self._at_home = {line for line in self._recurring if as_main[line] <= _MOST_HOMES}
+        self._headlines = _headlines(pages, self._recurring - self._at_home)
         self._has_trails = sum(len(page.breadcrumbs) > 1 for page in pages) >= FEWEST_PAGES
 
     def lines_of(self, page: Page) -> set[str]:
         """Those of the page's main text and side text that are the template's."""
         lines = page.text.split("\n")
-        main = page.main_text.split("\n")
-        content = {*main, *page.side_text.split("\n")}
-        linked = {lines[at] for at in page.link_lines}
-        found = content & self._widespread | content & self._mostly_menus
-        found |= content.intersection(self._runs(lines, linked))
+        main = set(page.main_text.split("\n"))
+        content = main.union(page.side_text.split("\n"))
+        found = (content & self._recurring) - (main & self._at_home)
+        if unsure := found - self._certain:
+            linked = {lines[at] for at in page.link_lines}
+            if links := unsure & linked:
+                unsure -= links & self._on_half | links.intersection(self._runs(lines, linked))
+            found -= unsure
         if self._has_trails:
             trail = trail_lines(lines, page.breadcrumbs)
             found |= content.intersection(lines[trail.start : trail.stop])
@@ -61,6 +75,14 @@ class Template:
         return line in page.title or any(
             headline in page.title for headline in self._headlines.get(line, ())
         )
+
+
+def _distinct(pages: Sequence[Page]) -> list[Page]:
+    """The copies of one article, and the pages of its comments, would make its text a template."""
+    articles = {
+        (unpaged_title(page.title), max(page.main_text.split("\n"), key=len)): page for page in pages
+    }
+    return list(articles.values())
 
 
 def _headlines(pages: Sequence[Page], lines: set[str]) -> dict[str, set[str]]:
