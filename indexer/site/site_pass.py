@@ -58,7 +58,7 @@ class SitePass:
         for pairs in batches(chain(zip(sample, placed, strict=True), others), _PAGES_AT_ONCE):
             new = [document for _, document in pairs]
             if revise:
-                new = list(map(_revised, new, revise(new)))
+                new = list(map(self._revised, new, revise(new)))
             self._write([stored for stored, _ in pairs], new)
 
     def commit(self) -> None:
@@ -70,6 +70,15 @@ class SitePass:
                 refused[0].reason,
             )
         self._uncommitted = 0
+
+    def _revised(self, document: Document, revisions: Mapping[str, Prediction]) -> Document:
+        """What an earlier model said stays, since the second stage has not learnt to read it."""
+        card = document.card
+        if self._labeller.fingerprint not in card.capture.recipe:
+            return document
+        unrevised = {facet: card.predictions[facet] for facet in revisions}
+        predictions = {**card.predictions, **revisions}
+        return replace(document, card=replace(card, predictions=predictions, unrevised=unrevised))
 
     def _write(self, stored: Iterable[Document], new: Iterable[Document]) -> None:
         for before, after in zip(stored, new, strict=True):
@@ -93,13 +102,6 @@ def _sample(documents: Iterator[Document]) -> tuple[list[Document], bool]:
         if len(sample) >= SAMPLED_PAGES or characters >= _SAMPLED_CHARACTERS:
             return sample, True
     return sample, False
-
-
-def _revised(document: Document, revisions: Mapping[str, Prediction]) -> Document:
-    card = document.card
-    unrevised = {facet: card.predictions[facet] for facet in revisions}
-    predictions = {**card.predictions, **revisions}
-    return replace(document, card=replace(card, predictions=predictions, unrevised=unrevised))
 
 
 def _found(card: Card) -> tuple[object, ...]:

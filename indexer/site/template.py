@@ -25,7 +25,7 @@ class Template:
     """
 
     def __init__(self, pages: Sequence[Page]) -> None:
-        pages = _distinct(pages)
+        pages = _distinct([page for page in pages if page.has_html])
         seen: Counter[str] = Counter()
         as_main: Counter[str] = Counter()
         as_side: Counter[str] = Counter()
@@ -50,6 +50,8 @@ class Template:
 
     def lines_of(self, page: Page) -> set[str]:
         """Those of the page's main text and side text that are the template's."""
+        if not page.has_html:  # what PDFs or a table's rows have in common is still their content
+            return set()
         lines = page.text.split("\n")
         main = set(page.main_text.split("\n"))
         content = main.union(page.side_text.split("\n"))
@@ -80,7 +82,8 @@ class Template:
 def _distinct(pages: Sequence[Page]) -> list[Page]:
     """The copies of one article, and the pages of its comments, would make its text a template."""
     articles = {
-        (unpaged_title(page.title), max(page.main_text.split("\n"), key=len)): page for page in pages
+        (unpaged_title(page.title), max(page.main_text.split("\n"), key=len)): page
+        for page in pages
     }
     return list(articles.values())
 

@@ -4,6 +4,7 @@ import json
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -70,7 +71,8 @@ def state(location):
             store.shelf.load(name) for name in ("dictionary.txt", "blocked.json", "models.json")
         ]
         assert all(shelf)
-        return list(store.scan_cards(Selection())), list(store.log.after(0)), shelf
+        cards = [replace(card, group="") for card in store.scan_cards(Selection())]
+        return cards, list(store.log.after(0)), shelf
 
 
 def copies_of_the_pages(location):
@@ -91,6 +93,8 @@ def test_a_migrated_index_equals_a_fresh_one(old, server_url, tmp_path_factory):
     pages = len(before[0])
     assert done == {"migrated": True, "format": FORMAT_VERSION, "pages": pages, "written": pages}
     assert (state(old), copies_of_the_pages(old)) == (before, 1)
+    with open_store(old) as migrated:
+        assert any(one.card.group and one.context for one in migrated.scan(Selection()))
     assert Admin(old).json("migrate") == done | {"migrated": False, "written": 0}
 
     with fresh_name(server_url) as name, open_store(old) as migrated:
