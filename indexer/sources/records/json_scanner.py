@@ -41,8 +41,8 @@ class _BrokenError(ValueError):
     """The end of the object cannot be found."""
 
 
-class _TooLargeError(_BrokenError):
-    pass
+class _TooLargeError(Exception):
+    """The object has been passed over."""
 
 
 class JsonScanner:
@@ -115,14 +115,16 @@ class JsonScanner:
             if fields is None and self._in_array:
                 fields = self._up_to_sibling(head)
             return JsonItem(offset, self._scanned() if fields is None else fields)
+        except _TooLargeError:
+            damage = self._stream.resume()  # as when a bomb was dropped: one record, one failure
+            return JsonItem(offset, fault=damage.reason if damage else past_limit(self._page_limit))
         except _BrokenError as error:
-            fault = str(error) if isinstance(error, _TooLargeError) else f"not valid JSON: {error}"
             self._stream.skip(1)
             self._seek_object(head)
             if not self._stream.peek(1):
                 self._in_array = False
-            damage = self._stream.resume()  # as when a bomb was dropped: one record, one failure
-            return JsonItem(offset, fault=damage.reason if damage else fault)
+            damage = self._stream.resume()
+            return JsonItem(offset, fault=damage.reason if damage else f"not valid JSON: {error}")
         except ValueError as error:
             return JsonItem(offset, fault=f"not valid JSON: {error}")
 
@@ -154,8 +156,7 @@ class JsonScanner:
 
     def _scanned(self) -> dict[str, Any]:
         """The slow way, which finds the object's end by its braces."""
-        data = self._stream.read(self._object_length())
-        self._indent = None
+        data = self._object()
         try:
             return parse_object(data)
         except ValueError:
@@ -165,29 +166,53 @@ class JsonScanner:
                 self._stream.unread(data[sibling.start(1) :])
             raise
 
-    def _object_length(self) -> int:
+    def _object(self) -> bytes:
+        """One that is too large is followed to its end all the same, but not held."""
+        pieces: list[bytes] = []
+        size = 0
+        try:
+            for piece in self._pieces():
+                size += len(piece)
+                pieces.append(piece)
+                if size > self._most:
+                    pieces.clear()
+        except _BrokenError:
+            if size <= self._most:
+                self._stream.unread(b"".join(pieces))
+                raise
+            self._seek_object(b"")
+            self._in_array = self._in_array and bool(self._stream.peek(1))
+        else:
+            self._indent = None
+        if size > self._most:
+            raise _TooLargeError
+        return b"".join(pieces)
+
+    def _pieces(self) -> Iterator[bytes]:
         outside = _outside_strings(None if self._one_array else self._indent)
-        size, at, depth, in_string = 2048, 0, 0, False
-        ahead = self._stream.peek(size)
-        while passed := (_REST_OF_STRING if in_string else outside).match(ahead, at):
-            at = passed.end()
-            if at + 1 >= size:  # the window may end inside an escape
-                if size == self._most:
-                    raise _TooLargeError(past_limit(self._page_limit))
-                size = min(2 * size, self._most)
-                ahead = self._stream.peek(size)
-                continue
-            mark, at = ahead[at : at + 1], at + 1
-            if mark == b'"':
-                in_string = not in_string
-            elif mark not in (b"{", b"}"):
-                break
-            elif (depth := depth + (1 if mark == b"{" else -1)) == 0:
-                return at
-            elif depth > _MOST_DEPTH:
-                raise _BrokenError("nested too deeply")
-        is_cut = at > len(ahead)
-        raise _BrokenError("cut short" if is_cut else "a string or an object is never closed")
+        size, depth, in_string = 2048, 0, False
+        while ahead := self._stream.peek(size):
+            at = 0
+            if in_string and not any(mark in ahead for mark in (b'"', b"\n", b"\\")):
+                at = len(ahead)  # a search is far quicker than a pattern
+            while passed := (_REST_OF_STRING if in_string else outside).match(ahead, at):
+                at = passed.end()
+                mark = ahead[at : at + 1]
+                if not mark or (mark == b"\\" and at + 1 == size):  # the window cuts an escape
+                    break
+                at += 1
+                if mark == b'"':
+                    in_string = not in_string
+                elif in_string or mark == b"\n":
+                    raise _BrokenError("a string or an object is never closed")
+                elif (depth := depth + (1 if mark == b"{" else -1)) == 0:
+                    yield self._stream.read(at)
+                    return
+                elif depth > _MOST_DEPTH:
+                    raise _BrokenError("nested too deeply")
+            yield self._stream.read(at)
+            size = min(2 * size, MEGABYTE)
+        raise _BrokenError("cut short")
 
     def _seek_object(self, broken: bytes) -> None:
         """Move to where the next object seems to start: on a new line, or with the same key."""
