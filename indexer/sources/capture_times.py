@@ -1,11 +1,19 @@
 """Capture times, from the spellings that crawlers use to one that sorts."""
 
 import re
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+
+from ..text.dates import parse_date
 
 _ARC_DATE = re.compile(r"(\d{4})(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)?\d{0,3}")
 _YEAR_FIRST = re.compile(r"\d{4}[-/]")
 _LONE_DIGIT = re.compile(r"(?<=[- :])\d(?!\d)")  # a spreadsheet saves 2024/5/1 8:30
+_CLOCK = re.compile(
+    r"(?P<before>[上下]午)? ?(?<![\d+-])(?P<hour>\d\d?)[:时時](?P<minute>\d\d)"
+    r"(?:[:分](?P<second>\d\d))?"
+    r"[.\d]* ?(?P<after>[AP](?=\.?M\b))?(?:\.?M\.?)? ?(?:GMT|UTC)?(?P<zone>[+-]\d\d:?\d\d)?"
+)
 _EARLIEST = datetime(1989, 1, 1, tzinfo=UTC)
 _CLOCK_ERROR = timedelta(days=366)
 
@@ -27,8 +35,8 @@ def capture_time(given: object) -> str | None:
 
 def _parse(given: object) -> datetime:
     text = str(given).strip()
-    if re.fullmatch(r"\d{10}(?:\.\d+)?|1\d{12}", text):  # Unix time, in seconds or thousandths
-        return datetime.fromtimestamp(int(text[:10]), UTC)
+    if re.fullmatch(r"\d{9,10}(?:\.\d+)?|1\d{12}", text):  # Unix time, in seconds or thousandths
+        return datetime.fromtimestamp(int(text.partition(".")[0][:10]), UTC)
     if digits := _ARC_DATE.fullmatch(text):
         text = "{}-{}-{}T{}:{}:{}".format(*digits.groups("00"))
     if _YEAR_FIRST.match(text):
@@ -36,6 +44,23 @@ def _parse(given: object) -> datetime:
     try:
         return datetime.fromisoformat(text.upper())
     except ValueError:
-        from email.utils import parsedate_to_datetime
+        return _as_people_write(text[:200].upper())
 
-        return parsedate_to_datetime(text)
+
+def _as_people_write(text: str) -> datetime:
+    """An HTTP date, or a day in any spelling that a page's may have, with its time if given."""
+    from email.utils import parsedate_to_datetime
+
+    clock = _CLOCK.search(text)
+    half = clock and (clock["before"] or clock["after"])
+    if not half:
+        with suppress(ValueError):
+            return parsedate_to_datetime(text)
+    day = parse_date(text) or ""
+    if not clock:
+        return datetime.fromisoformat(day)
+    hour = int(clock["hour"])
+    if half:
+        hour = hour % 12 + 12 * (half in ("P", "下午"))
+    time = f"{hour:02}:{clock['minute']}:{clock['second'] or '00'}{clock['zone'] or ''}"
+    return datetime.fromisoformat(f"{day}T{time}")

@@ -16,9 +16,11 @@ import zstandard
 from genrefacet.indexer.core.errors import InputError, UnusablePageError
 from genrefacet.indexer.core.records import Failed, RawPage, Skipped
 from genrefacet.indexer.page.parser import parse_page
+from genrefacet.indexer.sources.archives.segments import joined
 from genrefacet.indexer.sources.formats import read_stream
 from genrefacet.indexer.sources.label_files import labels_from
 from genrefacet.indexer.sources.read_options import ReadOptions
+from genrefacet.indexer.sources.records.field_warnings import with_warnings
 from genrefacet.indexer.sources.source import Source
 from genrefacet.indexer.sources.streams.compression import BombGuard
 from genrefacet.indexer.sources.streams.stream import Stream
@@ -45,7 +47,7 @@ def read_bytes(data, piece=4096):
     guard = BombGuard(options.max_page_bytes)
     source = Source("input", "file:///input", "input", options, guard, named=True)
     pieces = (data[at : at + piece] for at in range(0, len(data), piece))
-    return list(read_stream(Stream(pieces), source))
+    return list(with_warnings(joined(read_stream(Stream(pieces), source))))
 
 
 def check_reading(data):
@@ -99,6 +101,21 @@ def archive_seeds():
         crawls.response(URL, zstandard.compress(body)),
         crawls.warc_record(URL, "Title\ntext", "conversion", headers={"Content-Type": ""}),
         crawls.revisit(URL),
+        crawls.warc_record(
+            URL,
+            "",
+            "revisit",
+            headers={"WARC-Payload-Digest": "sha1:GEO3AEDD", "WARC-Refers-To-Date": crawls.DATE},
+        ),
+        crawls.warc_record(URL, "POST /a HTTP/1.1", "request") + crawls.response(URL, body),
+        crawls.warc_record(URL, crawls.http_response(body), headers={"WARC-Truncated": "time"}),
+        crawls.warc_record(URL, crawls.http_response("<p>"), headers={"WARC-Segment-Number": "1"})
+        + crawls.warc_record(
+            URL,
+            "a",
+            "continuation",
+            headers={"WARC-Segment-Number": "2", "WARC-Segment-Total-Length": "9"},
+        ),
     ]
     packers = (
         lambda one: gzip.compress(one, mtime=0),
@@ -119,6 +136,8 @@ def record_seeds():
         json.dumps(rows, indent=2),
         json.dumps({"hits": {"hits": [{"_id": "1", "_source": rows[0]}]}}),
         '{"url":"u","text":"t","crawled_at":"Mon, 01 Jan 2024 10:00:00 GMT","x":NaN}',
+        '{"id":1,"data":[{"markdown":{"raw_markdown":"# a"},"metadata":{"url":"u","title":"t"}}]}',
+        '{"url":"u","title":"t","dump":"d","date":"14 March 2025 4:30 PM +08:00"}',
         table,
         table.replace(",", "\t"),
     ]

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from ...core.fields import names_by_role, nested_fields, plain_name
 from ...text.dates import parse_date, possible_day
 from ..content import Content
 from ..wordlists import word_lists
@@ -39,8 +40,15 @@ def find_published(content: Content, captured: str | None = None) -> str | None:
 
 def date_in_fields(fields: Mapping[str, Any]) -> str | None:
     """The date among the other fields of a record: a text, or Unix seconds or milliseconds."""
-    named = {re.sub(r"[\W_]", "", name.lower()): value for name, value in fields.items()}
-    return _first_date(str(named[name]) for name in word_lists("dates")["fields"] if name in named)
+    if not fields:
+        return None
+    fields = {**fields, **nested_fields(fields)}
+    roles = names_by_role(fields, {})
+    named = {
+        plain_name(name): fields[name] for name in fields if name not in roles.get("captured", ())
+    }
+    names = (*word_lists("dates")["fields"], *map(plain_name, roles.get("published", ())))
+    return _first_date(str(named[name]) for name in names if name in named)
 
 
 def date_in_url(url: str) -> str | None:

@@ -187,3 +187,13 @@ def test_a_large_cell_leaves_the_limit_of_the_process_alone():
     given = f"url,text\n{URLS[0]},{'a' * 200_000}\n"
     said = subprocess.check_output([sys.executable, "-c", program], input=given, text=True)
     assert said == "[200000] 131072\n"
+
+
+@pytest.mark.parametrize("filler", ["x", '"}, {\\'])
+def test_the_records_after_an_oversized_one_are_read_whatever_their_first_key(tmp_path, filler):
+    large = {"url": "http://example.org/0", "text": filler * 2**21}
+    others = [{"text": "otter", "url": f"http://example.org/{number}"} for number in (1, 2)]
+    (tmp_path / "a.json").write_text(json.dumps([large, *others]))
+    reading = Reading(tmp_path / "a.json", max_page_bytes=1000)
+    assert reading.urls == [other["url"] for other in others]
+    assert ["larger than the limit" in reason for reason in reading.reasons] == [True]

@@ -26,7 +26,7 @@ from genrefacet.indexer.sources.read_options import ReadOptions
 from genrefacet.indexer.stores.factory import open_store
 from support import faults
 from support.crashing import DiesOnPoison
-from support.crawls import html_page, response, revisit, write_jsonl, write_warc
+from support.crawls import html_page, response, revisit, warc_record, write_jsonl, write_warc
 from support.paths import EXAMPLES, ROOT
 from support.servers import ask, fresh_name
 from support.spark import MASTER, invoke, kill_executors, refused, require_spark
@@ -34,6 +34,15 @@ from support.spark import MASTER, invoke, kill_executors, refused, require_spark
 SPARK = ("--spark", MASTER)
 HERE = ("--workers", 1)
 PASSWORD = "s3cret-of-the-test"
+NAMES_THE_OLD_TEXT = {
+    "WARC-Refers-To-Target-URI": "http://example.org/older-first",
+    "WARC-Refers-To-Date": "2023-05-01T08:30:00Z",
+}
+LAST_SEGMENT = {
+    "WARC-Segment-Number": "2",
+    "WARC-Segment-Origin-ID": "<urn:1>",
+    "WARC-Segment-Total-Length": "15",
+}
 WORDS = {
     "sports": "足球 比赛 球队 冠军 教练 match goal",
     "finance": "股票 银行 利率 基金 市场 bank shares",
@@ -71,6 +80,16 @@ def crawl(tmp_path, monkeypatch):
         page("corrected", "A page that was corrected"),
         page("blocked", "A page that was taken down"),
         response("http://example.org/gone", html_page("Gone"), status=404),
+        warc_record("http://example.org/moved", "", "revisit", headers=NAMES_THE_OLD_TEXT),
+        warc_record(
+            "http://example.org/split",
+            "<p>In two",
+            headers={
+                "WARC-Segment-Number": "1",
+                "WARC-Record-ID": "<urn:1>",
+                "Content-Type": "text/html",
+            },
+        ),
         *(page(f"forum/{number}", f"Thread {number}") for number in range(30)),
     ]
     second = [
@@ -78,6 +97,7 @@ def crawl(tmp_path, monkeypatch):
         page("newer-first", "禽流感", 2023),
         page("older-first", "The new text", 2025),
         page("tied", "The second of two"),
+        warc_record("http://example.org/split", " files", "continuation", headers=LAST_SEGMENT),
     ]
     write_warc(tmp_path / "first.warc.gz", first)
     write_warc(tmp_path / "second.warc", second)
@@ -116,7 +136,7 @@ def with_report(*arguments):
 
 def prepare(index):
     """An index with older pages, a correction, a rule and a block."""
-    names = ("corrected", "blocked", "older-first")
+    names = ("corrected", "blocked", "older-first", "dropped", "gone")
     with open("earlier.warc", "wb") as earlier:  # noqa: PTH123
         earlier.writelines(page(name, "The old text", 2023) for name in names)
     at = ("--index", index)
@@ -148,10 +168,12 @@ def test_an_index_equals_a_local_one_though_executors_die_after_writing(cluster,
         documents = exported(there)
         assert documents == exported(here)
 
-        second_run = with_report("index", *crawl, *SPARK, "--index", there)
-        assert second_run == with_report("index", *crawl, *HERE, "--index", here)
-        assert second_run[0][0]["indexed"] == 0
-        assert exported(there) == documents
+        again = ("index", *crawl, "--sync", "--force")
+        second_run = with_report(*again, *SPARK, "--index", there)
+        assert second_run == with_report(*again, *HERE, "--index", here)
+        assert (second_run[0][0]["indexed"], second_run[0][0]["removed"]) == (0, 2)
+        assert exported(there) == exported(here)
+        assert exported(there).keys() < documents.keys()
         ask("POST", f"{server_url}/{spread}-genrefacet-state/_refresh")
         state = ask("GET", f"{server_url}/{spread}-genrefacet-state/_search?size=100")
         assert not [hit for hit in state["hits"]["hits"] if "spark" in hit["_id"]]
@@ -161,6 +183,7 @@ def test_an_index_equals_a_local_one_though_executors_die_after_writing(cluster,
         "The new text",
         "The second of two",
     )
+    assert (own["moved"]["title"], own["split"]["text"]) == ("The old text", "In two files")
     assert own["newer-first"]["captured"].startswith("2025")
     assert own["seen"]["last_seen"] == "2025-01-01T00:00:00Z"
     assert (own["corrected"]["topic_source"], own["forum/7"]["genre_source"]) == ("manual", "rule")
