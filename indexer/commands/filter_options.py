@@ -24,6 +24,9 @@ def _filters(
         list[str] | None, _option("--site", "SITE", "A host or its end, such as example.org.")
     ] = None,
     lang: Annotated[list[str] | None, _option("--lang", "CODE", "Such as zh or en.")] = None,
+    media_type: Annotated[
+        list[str] | None, _option("--media-type", "TYPE", "Such as pdf, docx or html.")
+    ] = None,
     conditions: Annotated[
         list[str] | None,
         _option("--filter", "CONDITION", "Such as kind=course or 'text_link_ratio>=0.5'."),
@@ -34,7 +37,14 @@ def _filters(
     until: Annotated[str | None, _option("--until", "DATE", "Published on or before it.")] = None,
 ) -> Filters:
     return build_filters(
-        genre=genre, topic=topic, site=site, lang=lang, filter=conditions, since=since, until=until
+        genre=genre,
+        topic=topic,
+        site=site,
+        lang=lang,
+        media_type=media_type,
+        filter=conditions,
+        since=since,
+        until=until,
     )
 
 

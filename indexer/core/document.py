@@ -104,6 +104,7 @@ class Document:
             "site": site_of(host),
             "title": page.title,
             **label_fields(card.labels),
+            "media_type": page.media_type,
             "lang": page.lang,
             "published": page.published,
             "noindex": page.noindex,

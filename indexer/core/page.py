@@ -43,5 +43,7 @@ class Page:
     noindex: bool = False  # it asks to be left out of searches
     is_alias: bool = False  # another address is its canonical one
     stand_in: str = ""  # why it is not the page that its address names, as a bot check is not
+    media_type: str = "text/html"
+    page_starts: tuple[int, ...] = ()  # where in `text` each page of a PDF starts
     has_html: bool = False
     html: str | None = field(default=None, compare=False, repr=False)  # for CSS selectors

@@ -39,6 +39,7 @@ class Filters:
     until: str | None = None  # published on or before it
     not_seen_since: str | None = None  # last seen before this UTC time; unknown does not pass
     ranges: tuple[Range, ...] = ()
+    media_types: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ from itertools import repeat
 from typing import Any
 
 from ..core.errors import UnusablePageError
+from ..core.media_types import HTML
 from ..core.page import MAIN, MENUS, SIDE, TITLE, Page
 from ..core.records import RawPage
 from ..core.urls import resolve
@@ -97,6 +98,9 @@ def _describe(
             signals=signals[at],
             questions=tuple(questions[at]),
             breadcrumbs=breadcrumbs[at],
+            # A body that is already text is a crawler's rendering of a web page.
+            media_type=raw.media_type if isinstance(raw.html, bytes) else HTML,
+            page_starts=content.metadata.page_starts,
             has_html=extraction.html is not None,
             html=extraction.html,
             **details[at],
@@ -125,7 +129,9 @@ def _details(raw: RawPage, content: Content, pictures: list[tuple[str, int]]) ->
     anchors = anchor_texts(layout)
     return {
         "lang": detect_language(content.own_text, metadata.lang),
-        "published": date_in_fields(raw.extra) or find_published(content, raw.captured),
+        "published": date_in_fields(raw.extra)
+        or find_published(content, raw.captured)
+        or metadata.created,
         "images": picture_urls(content, pictures, base_url or content.url),
         "links": tuple(anchors),
         "anchors": tuple(anchors.values()),

@@ -18,7 +18,7 @@ from ..core.records import Failed, Origin
 from .protocol import Preview
 
 _SHOWN = ("title", "text", "main_text", "side_text", "lang", "published", "images", "questions")
-_SHOWN += ("description",)
+_SHOWN += ("description", "media_type", "page_starts")
 _ANALYSED = tuple(field.name for field in fields(Page) if field.name not in (*_SHOWN, "html"))
 _TUPLES = tuple(field.name for field in fields(Page) if isinstance(field.default, tuple))
 _OWN_TEXTS = ("main_text", "side_text")  # packed beside the page's, they take next to no space
@@ -80,6 +80,8 @@ def decode_preview(card: Card, shown: bytes, *, menus: bool) -> Preview:
         questions=page.questions,
         extra=extra,
         details=page.description,
+        media_type=page.media_type,
+        page_starts=page.page_starts,
     )
 
 

@@ -6,6 +6,7 @@ from typing import Any, Generic, Literal, TypeVar
 
 from ..core.document import Card, Document
 from ..core.labels import lineage
+from ..core.media_types import HTML
 from ..core.page import ANCHORS, MAIN, MENUS, META, SHORT_TITLE, SIDE, TITLE, Page
 from ..core.urls import host_of, host_suffixes
 from ..text.analyzer import units
@@ -48,6 +49,7 @@ PAGE_FIELDS: dict[str, IndexField[Document]] = {
     "anchor_units": IndexField("text", lambda document: _anchors(document)),
     "inlinks": IndexField("number", lambda document: _inlinks(document), assumed=0.0),
     "sites": IndexField("keyword", lambda document: _site_terms(document.card)),
+    "media_type": IndexField("keyword", lambda document: document.page.media_type, assumed=HTML),
     "lang": IndexField("keyword", lambda document: document.page.lang, counted=True),
     "unlisted": IndexField("keyword", lambda document: "yes" if document.page.noindex else None),
 }

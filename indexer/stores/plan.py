@@ -187,6 +187,8 @@ def _filter_clauses(filters: Filters) -> tuple[Clause, ...]:
         clauses.append(OneOf("sites", filters.sites))
     if filters.langs:
         clauses.append(OneOf("lang", filters.langs))
+    if filters.media_types:
+        clauses.append(OneOf("media_type", filters.media_types))
     if filters.since or filters.until:
         clauses.append(Published(filters.since, filters.until))
     if filters.not_seen_since:

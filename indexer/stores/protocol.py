@@ -63,6 +63,8 @@ class Preview:
     questions: tuple[tuple[str, str], ...]
     extra: Mapping[str, Any]
     details: str = ""  # what is searched beside the text: the description and a record's fields
+    media_type: str = "text/html"
+    page_starts: tuple[int, ...] = ()
 
 
 class Writer(Protocol):

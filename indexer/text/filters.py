@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from datetime import date
 
 from ..core.errors import InputError
+from ..core.media_types import named_types
 from ..core.schemes import GENRE, TOPIC, canonical_facet, canonical_label
 from ..core.selection import Filters, Range
 from ..core.urls import host_of
@@ -26,15 +27,16 @@ def build_filters(
     topic: Values = None,
     site: Values = None,
     lang: Values = None,
+    media_type: Values = None,
     filter: Values = None,
     since: str | None = None,
     until: str | None = None,
 ) -> Filters:
-    """Each of the first five is a string or several; a blank one filters nothing.
+    """Each of the first six is a string or several; a blank one filters nothing.
 
     `filter` holds conditions such as `kind=course` and `text_link_ratio>=0.5`.
     """
-    given = {GENRE: genre, TOPIC: topic, "site": site, "lang": lang}
+    given = {GENRE: genre, TOPIC: topic, "site": site, "lang": lang, "media_type": media_type}
     values = {name: _listed(name, value) for name, value in given.items()}
     ranges = []
     for condition in _listed("filter", filter):
@@ -44,6 +46,9 @@ def build_filters(
         else:
             values.setdefault(name if name in given else canonical_facet(name), []).append(value)
     sites, langs = values.pop("site"), values.pop("lang")
+    types = [
+        kind for name in _comma_separated(values.pop("media_type")) for kind in named_types(name)
+    ]
     first, last = _day(since, last=False), _day(until, last=True)
     if first and last and first > last:
         raise InputError(f"since ({first}) is later than until ({last}). Swap the two dates.")
@@ -54,6 +59,7 @@ def build_filters(
         since=first,
         until=last,
         ranges=tuple(ranges),
+        media_types=_distinct(types),
     )
 
 
@@ -65,7 +71,8 @@ def both(one: Filters, other: Filters) -> Filters | None:
     }
     sites = _narrowest(one.sites, other.sites, is_on_site)
     langs = _narrowest(one.langs, other.langs, str.__eq__)
-    if sites is None or langs is None or None in labels.values():
+    media_types = _narrowest(one.media_types, other.media_types, str.__eq__)
+    if sites is None or langs is None or media_types is None or None in labels.values():
         return None
     return Filters(
         labels={facet: values for facet, values in labels.items() if values},
@@ -75,6 +82,7 @@ def both(one: Filters, other: Filters) -> Filters | None:
         until=min(filter(None, (one.until, other.until)), default=None),
         not_seen_since=min(filter(None, (one.not_seen_since, other.not_seen_since)), default=None),
         ranges=one.ranges + other.ranges,
+        media_types=media_types,
     )
 
 

@@ -1,7 +1,7 @@
 """A query's syntax: "phrases", -words and operators such as site:. What is not syntax is text."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..core.errors import InputError
 from ..core.limits import MAX_QUERY_CHARACTERS
@@ -11,7 +11,7 @@ from .filters import build_filters
 _QUOTED = r'["“”„＂][^"“”„＂]*["“”＂]|「[^「」]*」|『[^『』]*』|«[^«»]*»'
 _PART = re.compile(
     r"(?P<minus>(?<!\S)[-－](?![-－]))?"
-    r"(?:(?<![^\s\-－])(?P<operator>site|genre|topic|lang|since|until)[:：]"
+    r"(?:(?<![^\s\-－])(?P<operator>site|genre|topic|lang|filetype|since|until)[:：]"
     rf"(?P<value>{_QUOTED}|\S+)"
     rf"|(?P<quoted>{_QUOTED})"
     r'|(?P<word>\S[^\s"“„＂「『«]*))',
@@ -50,6 +50,7 @@ def split_query(text: str, max_characters: int = MAX_QUERY_CHARACTERS) -> Query:
     ors = {at for at in range(1, len(parts) - 1) if parts[at][0] == "OR"}
     for at, part in enumerate(parts):
         operator, value = (part["operator"] or "").lower(), (part["value"] or "").strip(_QUOTES)
+        operator = "media_type" if operator == "filetype" else operator
         if filters := _operator_filters(operator, value):
             if part["minus"]:
                 exclusions.append(filters)
@@ -99,4 +100,4 @@ def _together(wanted: dict[str, list[str]]) -> Filters:
     since = build_filters(since=wanted.pop("since", [""])[-1]).since
     until = build_filters(until=wanted.pop("until", [""])[-1]).until
     rest = build_filters(**wanted)  # pyright: ignore[reportArgumentType]
-    return Filters(rest.labels, rest.sites, rest.langs, since, until)
+    return replace(rest, since=since, until=until)

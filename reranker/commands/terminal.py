@@ -93,11 +93,15 @@ def _hit(hit: Hit, number: int, *, show_genre: bool) -> Iterator[Line]:
         return [(piece, _MARK if is_marked else style) for piece, is_marked in pieces]
 
     yield from wrapped(marked("title", hit.title or "(no title)", _BOLD), _INDENT, f"{number}. ")
-    details = [hit.genre if show_genre else "", hit.published or ""]
+    details = [hit.badge, hit.genre if show_genre else "", hit.published or ""]
     details.append(f"+{hit.duplicates:,} alike" if hit.duplicates else "")
     after = "".join(f" · {detail}" for detail in details if detail)
     # An address stays on one line, so that it can be clicked or copied.
-    yield [(" " * _INDENT, {}), (hit.url or hit.id, {"fg": "green"}), (after, _DIM)]
+    yield [
+        (" " * _INDENT, {}),
+        ((hit.url or hit.id) + hit.fragment, {"fg": "green"}),
+        (after, _DIM),
+    ]
     if hit.question and hit.genre == "faq":
         yield from wrapped(marked("question", hit.question.question, {}), _INDENT + 3, "Q: ")
         yield from wrapped(marked("answer", hit.question.answer, {}), _INDENT + 3, "A: ")

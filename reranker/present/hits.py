@@ -13,7 +13,7 @@ from ..retrieve.given_labels import Labels
 from .explanations import explain
 from .highlights import Marker
 from .results import Hit, RerankedHit, SimilarPage
-from .snippets import best_question, quick_snippet, snippet
+from .snippets import best_question, page_number, quick_snippet, snippet
 
 MOST_SIMILAR = 10
 
@@ -66,6 +66,8 @@ def _stored_hit(
         similar=tuple(SimilarPage(copy.url, copy.title, copy.lang) for copy in copies),
         explanation=explanation,
         extra=preview.extra,
+        media_type=preview.media_type,
+        page_number=page_number(preview.text, preview.page_starts, marker, preview.title),
     )
 
 

@@ -10,6 +10,7 @@ from typing import Annotated, Any, get_args, get_origin
 
 from ...indexer.core.document import with_extra
 from ...indexer.core.labels import Label, label_fields
+from ...indexer.core.media_types import HTML, badge
 from ...indexer.core.schemes import GENRE, TOPIC
 from ..query.options import View
 
@@ -55,6 +56,17 @@ class Hit:
     similar: Annotated[tuple[SimilarPage, ...], "The first ten of those matches."] = ()
     explanation: Annotated[tuple[str, ...], "Why it stands where it does, if that was asked."] = ()
     extra: Mapping[str, Any] = field(default_factory=dict)  # the input record's own fields
+    media_type: Annotated[str, "Such as `text/html` or `application/pdf`."] = HTML
+    page_number: Annotated[int | None, "The page of a PDF on which the snippet stands."] = None
+
+    @property
+    def fragment(self) -> str:
+        """Added to a link, it opens a PDF at the match."""
+        return f"#page={self.page_number}" if self.page_number and "#" not in self.url else ""
+
+    @property
+    def badge(self) -> str:
+        return badge(self.media_type)
 
     @property
     def genre(self) -> str:
@@ -82,6 +94,8 @@ class Hit:
             **self._fixed_fields(),
             **label_fields(self.labels),
             "host": self.host,
+            "media_type": self.media_type,
+            "page_number": self.page_number,
             "lang": self.lang,
             "published": self.published,
             "captured": self.captured,

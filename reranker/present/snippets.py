@@ -31,9 +31,29 @@ def snippet(text: str, marker: Marker, title: str = "", details: str = "") -> st
 
     `details`, such as the page's description, are shown where they alone have the words.
     """
+    text = text[_title_end(text, title) :]
+    place = _best_place(text, marker)
+    if not place and details and any(marker.places(details)):
+        return snippet(details, marker)
+    return _passage(text, *(place or (0, 0)))
+
+
+def page_number(text: str, page_starts: Sequence[int], marker: Marker, title: str) -> int | None:
+    """The page of a PDF, from 1, on which `snippet` finds the query's words."""
+    if not page_starts:
+        return None
+    skipped = _title_end(text, title)
+    place = _best_place(text[skipped:], marker)
+    return bisect(page_starts, skipped + place[0]) if place else 1
+
+
+def _title_end(text: str, title: str) -> int:
+    """The title stands just above the snippet, which therefore does not repeat it."""
     first_line, _, rest = text[:_OVERLAP].partition("\n")
-    if rest.strip() and title.startswith(first_line):
-        text = text[len(first_line) + 1 :]  # the title stands just above the snippet
+    return len(first_line) + 1 if rest.strip() and title.startswith(first_line) else 0
+
+
+def _best_place(text: str, marker: Marker) -> Span | None:
     for offset in range(0, len(text), _STRETCH):
         places = marker.places(text[offset : offset + _OPENING])
         if not all(places) and len(text) > offset + _OPENING:
@@ -41,10 +61,8 @@ def snippet(text: str, marker: Marker, title: str = "", details: str = "") -> st
         if any(places):
             anchor = offset + next(filter(None, places))[0][0]
             start, end = _densest(places, _length_at(text, anchor) * 3 // 4)
-            return _passage(text, offset + start, offset + end)
-    if details and any(marker.places(details)):
-        return snippet(details, marker)
-    return _passage(text, 0, 0)
+            return offset + start, offset + end
+    return None
 
 
 def quick_snippet(text: str, words: Sequence[str]) -> str:

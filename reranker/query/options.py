@@ -24,6 +24,7 @@ LIST_FILTERS = {
     "topic": "Any of these topics.",
     "site": "Any of these hosts, or ends of hosts.",
     "lang": "Any of these languages, such as `zh`.",
+    "media_type": "Any of these media types, such as `pdf` or `text/html`.",
     "filter": "Such as `kind=course` or `text_link_ratio>=0.5`.",
 }
 DATE_FILTERS = {

@@ -66,6 +66,8 @@ def _candidates(
 def passes(filters: Filters, labels: Labels, host: str, lang: str, day: str | None) -> bool:
     if filters.ranges:
         raise InputError("Features are kept in an index, so hits cannot be filtered by them.")
+    if filters.media_types:
+        raise InputError("Media types are kept in an index, so hits cannot be filtered by them.")
     lang = lang.lower().replace("_", "-").partition("-")[0]
     return (
         all(

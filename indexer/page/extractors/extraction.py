@@ -21,6 +21,8 @@ class Metadata:
     dates: list[str] = field(default_factory=list)  # said to be of publication
     changes: list[str] = field(default_factory=list)  # dates said to be of a later change
     times: list[tuple[int, str]] = field(default_factory=list)  # line and value of each <time>
+    created: str | None = None  # the day on which a document's file was made
+    page_starts: tuple[int, ...] = ()  # as in Page
 
     @property
     def description(self) -> str:

@@ -17,9 +17,9 @@ ENRICHED: Clause = {"exists": {"field": f"{KEY}.id"}}
 
 def passing(filters: Filters) -> Clause:
     """The labelled documents that pass the filters."""
-    if filters.ranges or filters.not_seen_since:
+    if filters.ranges or filters.not_seen_since or filters.media_types:
         raise InputError(
-            "An enriched index keeps no features and no crawl dates. "
+            "An enriched index keeps no features, crawl dates or media types. "
             "Filter it by label, site, language or date of publication."
         )
     clauses = [ENRICHED]
