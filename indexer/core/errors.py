@@ -27,6 +27,10 @@ class UnusablePageError(InputError):
     """A record holds no page, such as an empty file or an image. The message is the reason."""
 
 
+class DamagedDocumentError(UnusablePageError):
+    """A document should hold a page, but cannot be read. It has failed, and is not skipped."""
+
+
 def did_you_mean(given: str, known: Iterable[str]) -> str:
     """A question naming the nearest known value and ending in a space, or nothing."""
     from difflib import get_close_matches

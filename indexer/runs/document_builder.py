@@ -8,7 +8,11 @@ from typing import Any
 
 from ..classify.labeller import Labeller
 from ..core.document import Capture, Card, Document
-from ..core.errors import GenrefacetError, UnusablePageError
+from ..core.errors import (
+    DamagedDocumentError,
+    GenrefacetError,
+    UnusablePageError,
+)
 from ..core.labels import Prediction, winning_labels
 from ..core.page import Page
 from ..core.records import Failed, RawPage, Record, Revisit, Skipped
@@ -56,7 +60,7 @@ class DocumentBuilder:
         return [
             _document(raw, page, next(predictions))
             if isinstance(page, Page)
-            else Skipped(raw.url, str(page), raw.origin)
+            else _left_out(raw, page)
             for raw, page in zip(raws, parsed, strict=True)
         ]
 
@@ -105,6 +109,11 @@ def in_batches(records: Iterable[Record]) -> Iterator[list[Record]]:
             batch, size = [], 0
     if batch:
         yield batch
+
+
+def _left_out(raw: RawPage, error: UnusablePageError) -> Skipped | Failed:
+    outcome = Failed if isinstance(error, DamagedDocumentError) else Skipped
+    return outcome(raw.url, str(error), raw.origin)
 
 
 def _document(raw: RawPage, page: Page, predictions: dict[str, Prediction]) -> Document:

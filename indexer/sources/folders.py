@@ -123,12 +123,6 @@ def reason_to_pass_over(name: str) -> str | None:
     return None
 
 
-def ending(name: str) -> str:
-    """A name's extension in lower case, under that of any compression."""
-    bare = re.sub(r"\.(?:gz|zst|bz2|xz)$", "", name.rpartition("/")[2].lower().partition("?")[0])
-    return bare.rpartition(".")[2] if "." in bare else ""
-
-
 def readable_path(name: str) -> str:
     """A path as valid text, though the file system holds it in GBK or another old encoding."""
     try:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
+from ..core.media_types import MARKDOWN
 from ..core.records import Record, Skipped
 from ..text.binary import binary_kind
 from .archives import arc, warc
@@ -14,15 +15,21 @@ from .archives.members import Gap, Member
 from .archives.mhtml import is_mhtml, read_mhtml
 from .archives.tar import is_tar, tar_members
 from .archives.zip import ZIP_START, zip_members
-from .folders import ending, is_litter, reason_to_pass_over
+from .assets import site_file_kind
+from .document_files import read_document, read_text_file
+from .documents import damaged_type, may_be_document
+from .file_names import ending
+from .folders import is_litter, reason_to_pass_over
 from .html_files import file_url, mirror_url, read_html
-from .payloads import SNIFF_BYTES, narrowed
+from .payloads import SNIFF_BYTES, narrowed, starts_page
 from .records.record_files import page_header, read_csv, read_json, why_no_header
 from .records.tables import HEAD_BYTES
+from .records.typed_tables import PARQUET_START, read_parquet
 from .source import Source
 from .streams.compression import codec_of, codec_within, decompressed
 from .streams.stream import Stream
 from .streams.utf8 import as_utf8
+from .text_files import text_type
 
 Reader = Callable[[Stream, Source], Iterator[Record]]
 
@@ -31,9 +38,6 @@ _SEARCH_BYTES = 256 * 1024
 _JSON_START = re.compile(rb'[\s\[\],\x1e]*\{\s*["}]|\s*\[[\s\[\],]*$')
 _MARKUP_START = re.compile(rb"<(?!\?|svg|rss|feed)[!a-z]", re.IGNORECASE)
 _PAGE_TAG = re.compile(rb"<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)
-_OFFICE_FILE = re.compile(
-    rb"(?s)PK\x03\x04.{26}(?:\[Content_Types\]|_rels/|docProps/|xl/|mimetypeapplication/vnd)"
-)
 _HTML_ENDINGS = ("html", "htm", "xhtml", "shtml", "shtm")
 _JSON_ENDINGS = ("json", "jsonl", "jsonlines", "ndjson", "jl")
 _NEVER_HTML = ("js", "mjs", "css", "map", "md", "py", "log", "svg", "xsl", "rss")
@@ -44,7 +48,7 @@ def read_stream(stream: Stream, source: Source) -> Iterator[Record]:
     if source.depth > _MOST_DEPTH:
         yield source.failed(f"packed more than {_MOST_DEPTH} levels deep; unpack it first")
         return
-    reader = _by_content(stream)
+    reader = _by_content(stream, source)
     reported = False
     # Damage so early that what stands before it cannot be told.
     while not reader and stream.damage and len(stream.peek(SNIFF_BYTES)) < SNIFF_BYTES:
@@ -53,19 +57,25 @@ def read_stream(stream: Stream, source: Source) -> Iterator[Record]:
         if (damage := stream.resume()) and not reported:
             yield source.failed(damage.reason, offset)
         reported = True
-        reader = _by_content(stream)
+        reader = _by_content(stream, source)
     if stream.peek(1) or not reported:
         yield from (reader or _read_unknown)(stream, source)
 
 
-def _by_content(stream: Stream) -> Reader | None:
+def _by_content(stream: Stream, source: Source) -> Reader | None:
     head = stream.peek(SNIFF_BYTES)
     if codec := codec_of(head):
         return partial(_read_compressed, codec=codec)
     if is_tar(head):
         return _read_tar
+    if may_be_document(head, ending(source.trail)):
+        return partial(read_document, otherwise=_read_zip)
     if ZIP_START.match(head):
         return _read_zip
+    if head.startswith(PARQUET_START):
+        return read_parquet
+    if reader := _by_name(head, source):
+        return reader
     head = narrowed(head).removeprefix(codecs.BOM_UTF8).lstrip(b" \t\r\n\0")
     recognised: tuple[tuple[Callable[[bytes], object], Reader], ...] = (
         (warc.RECORD_START.match, warc.read_warc),
@@ -76,6 +86,19 @@ def _by_content(stream: Stream) -> Reader | None:
         (is_mhtml, _read_mhtml),
     )
     return next((reader for matches, reader in recognised if matches(head)), None)
+
+
+def _by_name(head: bytes, source: Source) -> Reader | None:
+    """Markdown, styles and scripts have no signature, and may start like a page or a table."""
+    name_says, narrow = ending(source.trail), narrowed(head)
+    if starts_page(narrow) or warc.RECORD_START.match(narrow):
+        return None
+    if not source.named and (asset := site_file_kind(narrow, source.trail, name_says)):
+        return lambda *_: iter([_foreign(asset, source)])
+    is_markdown = text_type(head, _reader_path(source), name_says) == MARKDOWN
+    if is_markdown and not _JSON_START.match(narrow):
+        return partial(read_text_file, media_type=MARKDOWN)
+    return None
 
 
 def _starts_markup(head: bytes) -> bool:
@@ -94,6 +117,8 @@ def _read_unknown(stream: Stream, source: Source) -> Iterator[Record]:
         yield _foreign(binary, source)
     elif reader := _damaged_archive(stream, source, is_binary=binary is not None):
         yield from reader(stream, source)
+    elif binary and damaged_type(name_says):
+        yield source.failed(f"damaged: it does not start as a .{name_says} file does")
     elif binary:
         yield source.unusable("not a crawl: binary data")
     else:
@@ -101,8 +126,6 @@ def _read_unknown(stream: Stream, source: Source) -> Iterator[Record]:
 
 
 def _foreign(kind: str, source: Source) -> Record:
-    if kind in ("an Office file", "a Parquet file"):
-        return source.unusable(f"not a crawl: {kind}; save it as CSV or JSON Lines")
     return Skipped(_url_if_page(source), f"not HTML ({kind})", source.at(0))
 
 
@@ -142,8 +165,11 @@ def _read_text(stream: Stream, source: Source, head: bytes) -> Iterator[Record]:
         _PAGE_TAG.search(head) and name_says not in _NEVER_HTML
     )
     raw = stream.peek(HEAD_BYTES)
-    if header := page_header(as_utf8(Stream([raw])), source):
+    text = None if is_page else text_type(raw[:SNIFF_BYTES], _reader_path(source), name_says)
+    if _may_be_table(source) and (header := page_header(as_utf8(Stream([raw])), source)):
         yield from read_csv(as_utf8(stream), header, source)
+    elif text:
+        yield from read_text_file(stream, source, text)
     elif name_says in _JSON_ENDINGS or (b'\n{"' in head and not is_page):
         yield from read_json(stream, source)
     elif name_says in ("csv", "tsv") or (not source.uri and not is_page):
@@ -155,6 +181,16 @@ def _read_text(stream: Stream, source: Source, head: bytes) -> Iterator[Record]:
         yield source.unusable("not a crawl: no HTML, JSON, table with a url column or archive")
 
 
+def _reader_path(source: Source) -> str:
+    """A file that is asked for by name is not passed over for its name."""
+    return "" if source.named else source.trail
+
+
+def _may_be_table(source: Source) -> bool:
+    """In a mirror, a line of any script or text could pass for a header."""
+    return source.named or ending(source.trail) in ("csv", "tsv") or not mirror_url(source)
+
+
 def _read_compressed(stream: Stream, source: Source, codec: str) -> Iterator[Record]:
     unpacked = Stream(decompressed(stream, codec, source.guard))
     return read_stream(unpacked, replace(source, depth=source.depth + 1, unpacked=True))
@@ -162,7 +198,11 @@ def _read_compressed(stream: Stream, source: Source, codec: str) -> Iterator[Rec
 
 def _read_json(stream: Stream, source: Source) -> Iterator[Record]:
     # A mirrored site's own API, such as WordPress's, would stand in for the pages that it names.
-    if not source.named and ending(source.trail) not in _JSON_ENDINGS and mirror_url(source):
+    name_says = ending(source.trail)
+    is_served = name_says in _HTML_ENDINGS or (
+        name_says not in _JSON_ENDINGS and mirror_url(source)
+    )
+    if is_served and not source.named:
         return iter([Skipped(file_url(source), "not HTML (application/json)", source.at(0))])
     return read_json(stream, source)
 
@@ -178,8 +218,6 @@ def _read_tar(stream: Stream, source: Source) -> Iterator[Record]:
 
 
 def _read_zip(stream: Stream, source: Source) -> Iterator[Record]:
-    if _OFFICE_FILE.match(stream.peek(64)):
-        return iter([_foreign("an Office file", source)])
     return _read_members(zip_members(stream, source.guard), source)
 
 

@@ -68,6 +68,7 @@ def _source(file: InputFile, path: Path, options: ReadOptions) -> Source:
         guard=BombGuard(options.max_page_bytes),
         named=not file.trail,
         saved=None if file.path == STANDARD_INPUT else _written(path),
+        path=str(path) if file.path != STANDARD_INPUT and os.path.isfile(path) else "",  # noqa: PTH113
     )
 
 

@@ -19,6 +19,7 @@ class Source:
     unpacked: bool = False  # a compression has been taken off, whatever the name says
     depth: int = 0  # how many archives and compressions lie around it
     saved: str | None = None  # when the outermost file was last written
+    path: str = ""  # of the outermost file, if that is an ordinary one
 
     @property
     def limit(self) -> int:

@@ -6,17 +6,38 @@
 
 from collections.abc import Callable
 
+from ...core import media_types
 from ...core.errors import UnusablePageError
 from ...core.records import RawPage
+from ...core.sandbox import contained
+from .document_text import DocumentText, document_extraction
 from .extraction import Extraction
 from .html import extract_html
 from .markdown import extract_markdown
+from .office import read_docx, read_pptx
+from .pdf import read_pdf
 from .plain_text import extract_text, storable
+from .text_file import extract_text_file
+from .workbook import read_workbook_text
+
+
+def _in_sandbox(read: Callable[[bytes], DocumentText]) -> Callable[[RawPage], Extraction]:
+    def extractor(raw: RawPage) -> Extraction:
+        assert isinstance(raw.html, bytes)
+        return document_extraction(contained(read, raw.html), raw)
+
+    return extractor
+
 
 EXTRACTORS: dict[str, Callable[[RawPage], Extraction]] = {
-    "text/html": extract_html,
-    "text/markdown": extract_markdown,
-    "text/plain": extract_text,
+    media_types.HTML: extract_html,
+    media_types.MARKDOWN: extract_markdown,
+    media_types.TEXT: extract_text_file,
+    media_types.PDF: _in_sandbox(read_pdf),
+    media_types.DOCX: _in_sandbox(read_docx),
+    media_types.PPTX: _in_sandbox(read_pptx),
+    media_types.XLSX: _in_sandbox(read_workbook_text),
+    media_types.XLS: _in_sandbox(read_workbook_text),
 }
 
 

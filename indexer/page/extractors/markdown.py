@@ -6,6 +6,7 @@ from typing import Any
 
 from ...core.records import RawPage
 from ..regions.layout import lay_out
+from .document_text import file_title
 from .extraction import Extraction, Metadata
 from .html_tree import parse_html
 from .plain_text import body_text, storable
@@ -46,6 +47,8 @@ def extract_markdown(raw: RawPage) -> Extraction:
         meta={"description": fields.get("description") or fields.get("summary", "")},
         dates=[fields[name] for name in _DATE_FIELDS if name in fields],
     )
+    if layout.lines and not raw.title and isinstance(raw.html, bytes):
+        metadata.title = metadata.title or file_title(raw.url)
     return Extraction(layout, metadata)
 
 

@@ -1,7 +1,7 @@
-"""Plain text, and pages that a crawler has already stripped."""
+"""Pages that a crawler has already stripped, and the text of any body."""
 
 from ...core.records import RawPage
-from ...text.decoding import decode_text
+from ...text.decoding import decode_html, decode_text
 from ..regions.layout import lay_out_text
 from .extraction import Extraction
 
@@ -11,7 +11,10 @@ def extract_text(raw: RawPage) -> Extraction:
 
 
 def body_text(raw: RawPage) -> str:
-    return decode_text(raw.html) if isinstance(raw.html, bytes) else raw.html or ""
+    if not isinstance(raw.html, bytes):
+        return raw.html or ""
+    is_declared = "charset" in raw.content_type.lower()
+    return decode_html(raw.html, raw.content_type) if is_declared else decode_text(raw.html)
 
 
 def storable(text: str) -> str:

@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from ...core.media_types import HTML
 from ...core.records import Record
 from ..capture_times import capture_time
-from ..payloads import SNIFF_BYTES, why_not_a_page
+from ..payloads import SNIFF_BYTES, payload_type
 from ..read_options import past_limit
 from ..records.json_scanner import JsonScanner
 from ..source import Source
@@ -62,8 +63,8 @@ def _entry(entry: dict[str, Any], source: Source, offset: int) -> Record:
         except ValueError:
             return capture.failed("its base64 body is damaged")
     body = text.encode()
-    if reason := why_not_a_page(body, content_type):
-        return capture.skipped(reason)
+    if payload_type(body, content_type, url) != HTML:
+        return capture.with_body(body, response, source.limit)
     if len(body) > source.limit:
         return capture.failed(past_limit(source.limit))
     return capture.page(text, response)

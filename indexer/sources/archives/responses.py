@@ -1,11 +1,12 @@
 """From what a crawler stored for one URL to a page, or the reason that it is none."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...core.records import Failed, Gone, Origin, RawPage, Record, Redirect, Revisit, Skipped
 from ...text.decoding import decode_text
-from ..payloads import CRAWLERS_OWN, may_be_html, not_html, why_not_a_page
+from ..documents import Unread, unpacks_past
+from ..payloads import CRAWLERS_OWN, may_be_html, not_html, payload_type, why_not_a_page
 from ..read_options import past_limit
 from .http_bodies import BodyError, plain_body
 
@@ -68,7 +69,7 @@ class CapturedResponse:
     def oversized(self, start: bytes, response: Response, limit: int) -> Record:
         """For a body of which only the start was read: a large download is no failure."""
         is_html = "html" in response.content_type.lower()
-        reason = None if is_html else why_not_a_page(start, response.content_type)
+        reason = None if is_html else why_not_a_page(start, response.content_type, self.url)
         return self.skipped(reason) if reason else self.failed(past_limit(limit))
 
     def with_body(self, body: bytes, response: Response, limit: int) -> Record:
@@ -80,9 +81,12 @@ class CapturedResponse:
             if "html" in response.content_type.lower() or codings.strip():
                 return self.failed(str(error))
             return self.skipped(not_html(response.content_type))
-        if reason := why_not_a_page(body, response.content_type):
-            return self.skipped(reason)
-        return self.page(body, response)
+        kind = payload_type(body, response.content_type, self.url)
+        if isinstance(kind, Unread):
+            return self.skipped(kind.reason)
+        if unpacks_past(body, limit):
+            return self.failed(past_limit(limit))
+        return replace(self.page(body, response), media_type=kind)
 
     def page(self, html: bytes | str, response: Response) -> RawPage:
         return RawPage(

@@ -39,7 +39,7 @@ _LIST_NAMES = (
 
 def page_header(text: LineStream, source: Source) -> Header | None:
     def names_a_page(names: list[str]) -> bool:
-        return not _lacking(names_by_role(names, source.options.fields), names)
+        return not lacking_field(names_by_role(names, source.options.fields), names)
 
     return find_header(text.peek(HEAD_BYTES), names_a_page)
 
@@ -47,7 +47,9 @@ def page_header(text: LineStream, source: Source) -> Header | None:
 def why_no_header(text: LineStream, source: Source) -> str | None:
     """For a table whose columns are not known, their names and the remedy."""
     header = find_header(text.peek(HEAD_BYTES), lambda names: len(list(filter(None, names))) > 1)
-    return header and _lacking(names_by_role(header.names, source.options.fields), header.names)
+    return header and lacking_field(
+        names_by_role(header.names, source.options.fields), header.names
+    )
 
 
 def read_csv(text: LineStream, header: Header, source: Source) -> Iterator[Record]:
@@ -123,7 +125,7 @@ def _listed(fields: dict[str, Any]) -> list[dict[str, Any]]:
     return []
 
 
-def _lacking(roles: Mapping[str, Sequence[str]], names: Iterable[str]) -> str | None:
+def lacking_field(roles: Mapping[str, Sequence[str]], names: Iterable[str]) -> str | None:
     """Why fields of these names can make no page, with the remedy."""
     if "url" not in roles:
         missing, remedy = "url", "url=NAME"
@@ -149,7 +151,7 @@ def _page(fields: dict[str, Any], source: Source, offset: int) -> Record:
     chosen = source.options.fields
     _lift_nested(fields, chosen.values())
     roles = names_by_role(fields, chosen)
-    fault = _lacking(roles, fields)
+    fault = lacking_field(roles, fields)
     url = _take(fields, roles.get("url"), first=True)[1].strip()
     if not url:
         return source.failed(fault or "its url is empty", offset)

@@ -116,7 +116,7 @@ class Table:
                 lost = lost and not self._is_sound(cells)
                 if not lost:
                     self._learn_from(cells)
-                    yield Row(line, self._named(cells))
+                    yield Row(line, named_cells(self._names, cells))
 
     def _cells(self) -> list[str]:
         self._taken.clear()
@@ -217,14 +217,15 @@ class Table:
         at = self._url_column
         return len(cells) >= self._width and (at is None or bool(_URL.match(cells[at])))
 
-    def _named(self, cells: list[str]) -> dict[str, str]:
-        named = dict.fromkeys(filter(None, self._names), "")
-        for column, (name, cell) in enumerate(zip(self._names, cells, strict=False), 1):
-            if name and not named[name]:
-                named[name] = cell
-            elif name and cell and cell != named[name]:
-                named[f"{name} (column {column})"] = cell
-        return named
+
+def named_cells(names: list[str], cells: list[str]) -> dict[str, str]:
+    named = dict.fromkeys(filter(None, names), "")
+    for column, (name, cell) in enumerate(zip(names, cells, strict=False), 1):
+        if name and not named[name]:
+            named[name] = cell
+        elif name and cell and cell != named[name]:
+            named[f"{name} (column {column})"] = cell
+    return named
 
 
 def _unquoted(cell: str) -> str:

@@ -33,7 +33,8 @@ def test_real_crawls_give_their_pages_and_phrases():
     for row in rows:
         got = Reading(SHARED / "crawls" / row["file"])
         texts = {}
-        for raw in got.pages:
+        # The table counts HTML pages. One file holds a PDF beside its page, which is read too.
+        for raw in (raw for raw in got.pages if raw.media_type == "text/html"):
             try:
                 texts[raw.url] = " ".join(parse_page(raw, analyzer).text.split())
             except UnusablePageError:

@@ -89,6 +89,6 @@ def test_an_encrypted_member_is_named(read):
     assert (got.urls, got.reasons) == (URLS[1:], ["encrypted; unzip it with its password first"])
 
 
-def test_a_workbook_is_refused_with_the_remedy(read):
-    [failed] = read(zip_file({"[Content_Types].xml": "<Types/>"})).failed
-    assert "save it as CSV" in failed.reason
+def test_an_office_file_of_another_kind_is_not_unpacked(read):
+    [skipped] = read(zip_file({"[Content_Types].xml": "<Types/>", "visio/a.xml": "<a/>"})).skipped
+    assert "a format that is not read" in skipped.reason
