@@ -10,7 +10,7 @@ from ..core.media_types import DOCX, PDF, PPTX, XLS, XLSX
 LOCKED = "locked with a password; save a copy without one"
 UNPACKED_LIMITS = 8  # the XML of an Office file may be this many times the limit of a page
 
-_PDF_START = re.compile(rb"(?:[^<{\[%]{0,1000}?\s|\xef\xbb\xbf)??%PDF-\d\.\d")
+_PDF_START = re.compile(rb"(?:\xef\xbb\xbf|[\s\0]){0,1024}%PDF-")
 _OFFICE_ZIP = re.compile(
     rb"(?s)PK\x03\x04.{26}(?:\[Content_Types\]|\[trash\]|_rels/|docProps/|customXml/|word/|ppt/|xl/"
     rb"|mimetypeapplication/)"
@@ -45,8 +45,8 @@ _BY_ENDING = {"pdf": PDF, "docx": DOCX, "pptx": PPTX, "xlsx": XLSX, "xls": XLS}
 def may_be_document(head: bytes, name_says: str = "") -> bool:
     """Whether the whole file is worth giving to `document_type`. `name_says` is its ending."""
     is_named_so = name_says in _BY_ENDING and head.startswith(b"PK")
-    starts_so = head.startswith((_OLE_START[:4], b"{\\rtf", b"%PDF-")) or _OFFICE_ZIP.match(head)
-    return bool(is_named_so or starts_so or _PDF_START.match(head))
+    starts_so = head.startswith((_OLE_START[:4], b"{\\rtf")) or _OFFICE_ZIP.match(head)
+    return bool(is_named_so or starts_so or _is_pdf(head, name_says))
 
 
 def document_type(body: bytes, name_says: str = "") -> str | Unread | None:
@@ -57,7 +57,12 @@ def document_type(body: bytes, name_says: str = "") -> str | Unread | None:
         return _ole_type(body, name_says)
     if body.startswith(b"{\\rtf"):
         return _other_format("an RTF file", "DOCX or PDF")
-    return PDF if body.startswith(b"%PDF-") or _PDF_START.match(body) else None
+    return PDF if _is_pdf(body, name_says) else None
+
+
+def _is_pdf(head: bytes, name_says: str) -> bool:
+    """Viewers allow a kilobyte in front, where a server's script may have printed a warning."""
+    return bool(_PDF_START.match(head)) or (name_says == "pdf" and b"%PDF-" in head[:1024])
 
 
 def damaged_type(name_says: str) -> str | None:

@@ -9,8 +9,8 @@ from ..text.decoding import decode_text
 _MARKDOWN_ENDINGS = ("md", "markdown", "mdown", "mkd", "mdx")
 _TEXT_ENDINGS = ("txt", "text")
 _NOT_FOR_READERS = re.compile(
-    r"(?:^|/)(?:robots|humans|(?:app-)?ads|llms(?:-full)?|sitemap[\w-]*|seeds?|urls|cookies"
-    r"|requirements(?:-dev|-test)?|cmakelists|std(?:out|err)"
+    r"(?:^|/)(?:robots|humans|(?:app-)?ads|llms(?:-full)?|sitemap[\w-]*|seeds?|urls"
+    r"|cookies|requirements(?:-dev|-test)?|cmakelists|std(?:out|err)"
     r"|(?:crawl|frontier-summary|hosts|mimetype|processors|responsecode|seeds|source|threads)-report"
     r"|(?:[^/]*[._-])?log(?:[._-]?\d[^/]*)?|[^/]*\.(?:js|css)\.license)\.txt$"
     r"|(?:^|/)(?:\.well-known|_sources|node_modules|logs)/",
