@@ -19,7 +19,8 @@ _NOT_FOR_READERS = re.compile(
 _LOG_LINE = re.compile(
     r"""[\s\[("'-]*(?:\d{4}[-/]\d\d[-/]\d\d[ T_]+\d\d:|\d\d:\d\d:\d\d|\d{1,3}(?:\.\d{1,3}){3}\s"""
     r"|[A-Z][a-z]{2} +\d+ \d\d:\d\d:|(?:DEBUG|INFO|WARN(?:ING)?|ERROR)\b|[a-z]+://\S+(?:$|\t)"
-    r"|[a-z]+://[^\s,;]+[,;]|[a-z]+://\S+ \S+$|[0-9a-f]{32,}\b|(?i:user-agent|disallow|allow):|\{\")"
+    r"|[a-z]+://[^\s,;]+[,;]|[a-z]+://\S+ \S+$|[0-9a-f]{32,}\b|(?i:user-agent|disallow|allow):"
+    r'|\{")'
 )
 _CODE_MARKS = re.compile(r"[{};=<>]")
 _LEAST_WORDS = 4

@@ -15,6 +15,7 @@ from ..read_options import past_limit
 _CHUNK_SIZE = re.compile(rb"(?:\r?\n)?([0-9a-fA-F]{1,16})[ \t]*(?:;[^\r\n]{0,200})?(?:\r?\n|\Z)")
 _MARKUP_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*<[!?a-zA-Z]|\xff\xfe|\xfe\xff")
 _ZLIB_HEADER = re.compile(rb"\x78[\x01\x5e\x9c\xda]")
+_CONTROL_BYTE = re.compile(rb"[\0-\x08\x0e-\x1a]")
 _GZIP_START = b"\x1f\x8b\x08"
 _ZSTD_START = b"\x28\xb5\x2f\xfd"
 _MOST_LAYERS = 4
@@ -71,6 +72,9 @@ def _unpacked(body: bytes, codings: str, limit: int) -> bytes | None:
         return _surely("zstd", lambda: _unzstd(body, limit))
     if not body or _MARKUP_START.match(body):
         return None
+    declared = re.search(r"\bbr\b|deflate", codings)
+    if not declared and not _CONTROL_BYTE.search(body, 0, 4096):
+        return None  # text, which now and then would inflate to nonsense
     # Brotli and bare deflate have no signature: only trying tells.
     attempts = [lambda: _unbrotli(body, limit), lambda: _inflate(body, -15, limit)[0]]
     if _ZLIB_HEADER.match(body):
@@ -81,7 +85,6 @@ def _unpacked(body: bytes, codings: str, limit: int) -> bytes | None:
                 return unpacked
         except _WrongCodingError:
             continue
-    declared = re.search(r"\bbr\b|deflate", codings)
     kind = binary_kind(body)
     if declared and (kind == "binary data" or not (kind or body.isascii() or b"</" in body)):
         raise BodyError(f"the {declared[0]} body is damaged or cut short")

@@ -79,7 +79,8 @@ def test_word_gives_tables_text_boxes_and_footnotes_but_not_what_was_deleted():
         + paragraph("Harbour plan", "Title")
         + f"<w:p><w:r><w:t>Har</w:t></w:r><w:r><mc:Choice>{box}</mc:Choice>"
         f"<mc:Fallback>{box}</mc:Fallback></w:r><w:del><w:r><w:delText>gone</w:delText></w:r></w:del>"
-        "<w:r><w:instrText>HYPERLINK x</w:instrText><w:t>bour</w:t><w:tab/><w:t>dues</w:t></w:r></w:p>"
+        "<w:r><w:instrText>HYPERLINK x</w:instrText><w:t>bour</w:t>"
+        "<w:tab/><w:t>dues</w:t></w:r></w:p>"
         f"<w:tbl><w:tr><w:tc>{paragraph('Ferry')}</w:tc><w:tc>{paragraph('12')}</w:tc></w:tr></w:tbl>"
     )
     page = parsed(docx_file(body, footnotes=paragraph("A note")), "DOCX")
