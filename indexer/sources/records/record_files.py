@@ -112,7 +112,7 @@ def _unwrapped(fields: dict[str, Any], source: Source) -> Iterator[dict[str, Any
 def _is_answer(fields: dict[str, Any], first: dict[str, Any], chosen: Mapping[str, str]) -> bool:
     """An API's answer may have an id or an address of its own, but it has no content."""
     outer, inner = (names_by_role([*one, *nested_fields(one)], chosen) for one in (fields, first))
-    return "url" not in outer or bool(_lacking(outer, ()) and not _lacking(inner, ()))
+    return "url" not in outer or bool(lacking_field(outer, ()) and not lacking_field(inner, ()))
 
 
 def _listed(fields: dict[str, Any]) -> list[dict[str, Any]]:
