@@ -45,6 +45,14 @@ def index(
         typer.Option("--force", help="Sync even if the input was cut short or most pages go."),
     ] = False,
     yes: Yes = False,
+    content_selector: Annotated[
+        list[str] | None,
+        typer.Option(metavar="CSS", help="Take what matches as a page's main text; '' for none."),
+    ] = None,
+    ignore_selector: Annotated[
+        list[str] | None,
+        typer.Option(metavar="CSS", help="Drop what matches from each page; '' for none."),
+    ] = None,
     workers: Workers = None,
     model: Models = None,
     dictionary: Dictionary = None,
@@ -62,7 +70,7 @@ def index(
     """Label the pages of a crawl and add them to the index.
 
     Unchanged pages are passed over, so the same command resumes a run that was stopped.
-    The index keeps a model or dictionary given here, and later runs use it.
+    The index keeps a model, dictionary or selector given here, and later runs use it.
 
     Examples:
         genrefacet index crawl.warc.gz mirror/ pages.jsonl
@@ -71,6 +79,7 @@ def index(
         genrefacet index /data/crawl --index http://search:9200/pages --spark spark://master:7077
     """
     from ..classify.model_file import read_model
+    from ..page.extractors.selected import checked_selectors
     from ..relabel.patterns import UrlFilter
     from ..runs.index import IndexOptions, index_records
     from ..runs.sync import Sync
@@ -89,6 +98,8 @@ def index(
         read_dictionary(dictionary),
         workers,
         wait,
+        content_selectors=checked_selectors(content_selector) if content_selector else None,
+        ignore_selectors=checked_selectors(ignore_selector) if ignore_selector else None,
         urls=UrlFilter.of(include or (), exclude or ()),
         sync=Sync(paths, approval) if sync else None,
         reread=partial(read_again, paths, reading),

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from .content_selectors import ContentSelectors
+
 # Reasons to skip what a server sent in place of a page.
 BOT_CHECK = "a bot check, not the page"
 REFRESH = "a redirect (meta refresh)"
@@ -34,6 +36,7 @@ class RawPage:
     saved: str | None = None  # when its file was written, if that cannot be before the fetch
     media_type: str = "text/html"  # what `html` really holds; `content_type` is what was declared
     robots: str = ""  # its X-Robots-Tag headers, one a line
+    selectors: ContentSelectors | None = None  # those of the index that it is parsed for
     truncated: bool = False  # the crawler says that it kept only the start
     aliases: str = ""  # by which a revisit can name this capture
 

@@ -8,7 +8,7 @@ from .extractors.extraction import Extraction, Metadata
 from .headline import better_title
 from .regions.layout import Element, Layout
 from .regions.lines import Lines, measure_lines
-from .regions.main_text import Regions, all_main, find_regions
+from .regions.main_text import Regions, all_main, find_regions, selected_regions
 
 _FIELD_TAGS = ("input", "select", "textarea")
 
@@ -34,7 +34,12 @@ class Content:
 def gather(url: str, extraction: Extraction) -> Content:
     layout, metadata = extraction.layout, extraction.metadata
     lines = measure_lines(layout)
-    regions = find_regions(layout, lines, metadata.title) if extraction.html else all_main(lines)
+    if extraction.is_selected:
+        regions = selected_regions(layout)
+    elif extraction.html:
+        regions = find_regions(layout, lines, metadata.title)
+    else:
+        regions = all_main(lines)
     if extraction.html:
         metadata.title = better_title(url, metadata, layout, lines, regions)
     main_text, side_text, menu_text = (

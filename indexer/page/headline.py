@@ -70,7 +70,8 @@ def _headings(layout: Layout, lines: Lines, regions: Regions) -> list[str]:
     """Headings, and lines named as titles, that lead to the main text. The highest comes first."""
     first = int(regions.main.argmax())
     is_prose = regions.main & (lines.size - lines.link_size >= _PARAGRAPH)
-    is_titled = lines.hinted("title") & ~regions.menus
+    is_titled = lines.hinted("title")
+    is_frame = regions.menus & lines.hinted("header", "sidebar", "column")
     is_out = lines.hinted("nav", "footer", "breadcrumb", "overlay", "related")
     is_out |= 2 * lines.link_size > lines.size
     ranked = []
@@ -78,7 +79,7 @@ def _headings(layout: Layout, lines: Lines, regions: Regions) -> list[str]:
         tag, following = layout.line_tags[at], range(at + 1, len(layout.lines))[:_LEAD]
         if tag == "h1" and not is_out[at]:
             ranked.append((0, at))
-        elif (tag in _HEADINGS or is_titled[at]) and not is_out[at] and not regions.menus[at]:
+        elif (tag in _HEADINGS or is_titled[at]) and not is_out[at] and not is_frame[at]:
             leads = any(is_prose[n] and _SENTENCE.search(layout.lines[n]) for n in following)
             # A lesser heading that has its like further down heads one part of the page.
             if leads and not _has_like(layout, regions, at):

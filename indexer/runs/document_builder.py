@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from ..classify.labeller import Labeller
+from ..core.content_selectors import ContentSelectors
 from ..core.document import Capture, Card, Document
 from ..core.errors import (
     DamagedDocumentError,
@@ -33,6 +34,7 @@ class DocumentBuilder:
     labeller: Labeller = field(default_factory=Labeller)
     labels_only: bool = False  # the documents are then not fit to store
     skips_stand_ins: bool = False  # so that a bot check or a redirect never replaces a page
+    selectors: ContentSelectors | None = None
 
     def __call__(self, raws: Sequence[RawPage]) -> list[Outcome]:
         """One outcome for each raw page. A bad page costs only its own."""
@@ -47,6 +49,8 @@ class DocumentBuilder:
             return [Failed(raws[0].url, reason, raws[0].origin)]
 
     def _build(self, raws: Sequence[RawPage]) -> list[Outcome]:
+        if self.selectors:
+            raws = [replace(raw, selectors=self.selectors) for raw in raws]
         parsed = parse_pages(raws, self.analyzer, labels_only=self.labels_only)
         if self.skips_stand_ins:
             parsed = [

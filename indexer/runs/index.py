@@ -51,12 +51,14 @@ _BLOCKED = "blocked by delete"
 
 @dataclass(frozen=True, slots=True)
 class IndexOptions:
-    """The index keeps the models and the dictionary, and later runs use them."""
+    """The index keeps the models, dictionary and selectors, and later runs use them."""
 
     models: Sequence[Model] = ()
     dictionary: str | None = None
     workers: int | None = None  # None is all cores
     wait: float = 0  # seconds, for another run to let go of the writer
+    content_selectors: Sequence[str] | None = None
+    ignore_selectors: Sequence[str] | None = None
     urls: UrlFilter = _ALL_URLS
     sync: Sync | None = None
     # Gives the records once more, for a revisit whose capture was read but not kept.
@@ -93,7 +95,12 @@ def indexing(store: Store, options: IndexOptions) -> Iterator[tuple[SiteWriter, 
         if options.dictionary is not None:
             shelved.save_dictionary(store, options.dictionary)
         builder = DocumentBuilder(
-            shelved.stored_analyzer(store), shelved.stored_labeller(store), skips_stand_ins=True
+            shelved.stored_analyzer(store),
+            shelved.stored_labeller(store),
+            skips_stand_ins=True,
+            selectors=shelved.updated_selectors(
+                store, options.content_selectors, options.ignore_selectors
+            ),
         )
         yield writer, builder
 
@@ -139,7 +146,7 @@ class IndexRun:
         self._writer = writer
         self._builder = builder
         self._tally = tally
-        self._recipe = shelved.recipe_of(builder.analyzer, builder.labeller)
+        self._recipe = shelved.recipe_of(builder.analyzer, builder.labeller, builder.selectors)
         self._blocklist = stored_blocklist(store)
         self._planned: deque[list[_Step]] = deque()
         self._unsettled: Counter[str] = Counter()

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Protocol
 
 import orjson
 
+from ..core.content_selectors import ContentSelectors
 from .protocol import Shelf, Store
 
 if TYPE_CHECKING:
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from ..text.analyzer import Analyzer
 
 _DICTIONARY = "dictionary.txt"
+_SELECTORS = "selectors.json"
 _CURRENT_MODELS = "models.json"  # facet to the name of its model on the shelf
 
 
@@ -26,11 +28,14 @@ class Shelved(Protocol):
     def shelf(self) -> Shelf: ...
 
 
-def recipe_of(analyzer: "Analyzer", labeller: "Labeller") -> str:
+def recipe_of(
+    analyzer: "Analyzer", labeller: "Labeller", selectors: ContentSelectors | None = None
+) -> str:
     """Capture.recipe: the same content and recipe always give the same document."""
     from ..page.parser import PAGE_VERSION
 
-    return f"{PAGE_VERSION}:{analyzer.fingerprint}:{labeller.fingerprint}"
+    parser = f"{PAGE_VERSION}-{selectors.fingerprint}" if selectors else PAGE_VERSION
+    return f"{parser}:{analyzer.fingerprint}:{labeller.fingerprint}"
 
 
 def with_labeller(recipe: str, labeller: "Labeller") -> str:
@@ -53,6 +58,25 @@ def query_analyzer(store: Store) -> "Analyzer":
 
 def save_dictionary(store: Shelved, dictionary: str) -> None:
     store.shelf.save(_DICTIONARY, dictionary.encode())
+
+
+def stored_selectors(store: Shelved) -> ContentSelectors:
+    saved = orjson.loads(store.shelf.load(_SELECTORS) or b"{}")
+    return ContentSelectors(tuple(saved.get("take", ())), tuple(saved.get("ignore", ())))
+
+
+def updated_selectors(
+    store: Shelved, take: Sequence[str] | None, ignore: Sequence[str] | None
+) -> ContentSelectors:
+    """Keep those that are given, each kind in place of the earlier ones. Hold the writer."""
+    before = stored_selectors(store)
+    after = ContentSelectors(
+        before.take if take is None else tuple(take),
+        before.ignore if ignore is None else tuple(ignore),
+    )
+    if after != before:
+        store.shelf.save(_SELECTORS, orjson.dumps(after))
+    return after
 
 
 def current_models(store: Shelved) -> dict[str, str]:

@@ -13,8 +13,10 @@ import brotli
 import orjson
 import zstandard
 
+from genrefacet.indexer.core.content_selectors import ContentSelectors
 from genrefacet.indexer.core.errors import InputError, UnusablePageError
 from genrefacet.indexer.core.records import Failed, RawPage, Skipped
+from genrefacet.indexer.page.directives import asks_noindex
 from genrefacet.indexer.page.parser import parse_page
 from genrefacet.indexer.sources.archives.segments import joined
 from genrefacet.indexer.sources.formats import read_stream
@@ -25,9 +27,10 @@ from genrefacet.indexer.sources.source import Source
 from genrefacet.indexer.sources.streams.compression import BombGuard
 from genrefacet.indexer.sources.streams.stream import Stream
 from genrefacet.indexer.text.analyzer import Analyzer
+from genrefacet.indexer.text.dates import parse_date
 from genrefacet.indexer.text.decoding import decode_html, decode_text
 from genrefacet.indexer.text.queries import parse_query
-from support import crawls
+from support import crawls, modern_pages
 
 URL = "http://example.org/a"
 PAGE = crawls.html_page("禽流感", "卫生部门通报了最新的疫情。Bird flu, again.")
@@ -78,6 +81,20 @@ def check_page(data):
         page = parse_page(RawPage(URL, data), _analyzer())
         orjson.dumps([page.title, page.text, page.main_text, page.published])
         json.dumps(dict(page.features), allow_nan=False)
+
+
+def check_modern_page(data):
+    selectors = ContentSelectors(("section", "b", "#a"), (".x", "nav p")) if len(data) % 2 else None
+    with suppress(UnusablePageError):
+        page = parse_page(RawPage(URL, data, selectors=selectors), _analyzer())
+        orjson.dumps([page.title, page.text, page.main_text, page.published])
+
+
+def check_date(data):
+    text = data.decode(errors="ignore")
+    if day := parse_date(text):
+        assert parse_date(day) == day
+    asks_noindex(text)
 
 
 def check_query(data):
@@ -176,5 +193,7 @@ TARGETS = {
     "containers": (check_reading, container_seeds),
     "decoding": (check_decoding, decoding_seeds),
     "page": (check_page, lambda: [PAGE.encode(), RICH_PAGE.encode()]),
+    "modern": (check_modern_page, lambda: [html.encode() for html in modern_pages.ALL]),
+    "date": (check_date, lambda: [text.encode() for text in modern_pages.DATES]),
     "query": (check_query, lambda: ['禽流感 "bird flu" -x site:a.org C++ OR a:b'.encode()]),
 }

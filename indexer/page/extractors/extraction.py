@@ -42,3 +42,4 @@ class Extraction:
     metadata: Metadata = field(default_factory=Metadata)
     html: str | None = None
     html_size: int = 0  # in UTF-8 bytes
+    is_selected: bool = False  # a user's selectors chose its main text

@@ -18,6 +18,7 @@ from .deferred import (
 from .extraction import Extraction
 from .html_metadata import read_metadata
 from .html_tree import parse_html
+from .selected import drop_ignored, lay_out_taken
 from .shells import fill_shell
 
 _CLEARLY_UTF8 = 16  # continuation bytes; fewer may be another encoding that is valid by chance
@@ -47,12 +48,18 @@ def extract_html(raw: RawPage) -> Extraction:
     if has_placeholders(templates):
         place_streamed(root)
         layout = lay_out(root)
-    layout = fill_shell(root, layout)
+    if raw.selectors and raw.selectors.ignore:
+        drop_ignored(root, raw.selectors)
+        layout = lay_out(root)
+    taken = lay_out_taken(root, raw.selectors) if raw.selectors else None
+    layout = taken or fill_shell(root, layout)
     metadata = read_metadata(layout, root.attributes.get("lang") or "")
     # This frees the tree, whose memory the next page then takes.
     layout.unseen.clear()
     layout.undecided.clear()
-    return Extraction(layout, metadata, html, len(encoded)) if encoded else Extraction(layout)
+    if not encoded:
+        return Extraction(layout)
+    return Extraction(layout, metadata, html, len(encoded), is_selected=taken is not None)
 
 
 def _decoded(raw: RawPage) -> tuple[str | None, bytes]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from itertools import chain
 from sys import intern
 from typing import Any
 
@@ -34,6 +35,7 @@ _KINDS = {_COMMENT_ID: (_UNSEEN, "")} | {
     }.items()
     for tag in tags.split()
 }
+_TAKEN = "\0"  # leads a box's names; the parser lets no attribute hold it
 _OTHER = (_INLINE, "")
 _RARER_ATTRIBUTES = frozenset(("id", "role", "style", "hidden", "itemprop", "itemtype", "datetime"))
 _HIDING_ATTRIBUTES = frozenset(("style", "hidden", "role", "aria-hidden"))
@@ -61,9 +63,15 @@ class Layout:
     unseen: list[tuple[str, LexborNode]] = field(default_factory=list)  # the head and its like
     undecided: list[tuple[int, LexborNode]] = field(default_factory=list)  # as in Panels
 
+    def taken_spans(self) -> list[tuple[int, int]]:
+        """The first line, and the line after the last, of each element that was `taken`."""
+        boxes = chain(self.boxes, self.line_boxes)
+        return [(start, end) for start, end, _, names in boxes if names.startswith(_TAKEN)]
 
-def lay_out(root: LexborNode, opened: Collection[int] = ()) -> Layout:  # noqa: C901
-    """`opened` has the `mem_id` of each hidden element or `noscript` to show whatever it holds.
+
+def lay_out(root: LexborNode, opened: Collection[int] = (), taken: Collection[int] = ()) -> Layout:  # noqa: C901
+    """`opened` has the `mem_id` of each hidden element or `noscript` to show whatever it holds,
+    and `taken` of each element that is to be a box of its own.
 
     One long loop on purpose: a call for each node would cost as much as the parse itself.
     """
@@ -141,12 +149,15 @@ def lay_out(root: LexborNode, opened: Collection[int] = ()) -> Layout:  # noqa: 
             if names:
                 all_names.append(names)
 
+        if taken and kind not in (_BREAK, _OBJECT) and node.mem_id in taken:
+            kind, tag, names = _BOX, tag if kind == _BOX else "div", _TAKEN + names
+
         if kind <= _BREAK:
             if pending:
                 lines.append(pending)
                 line_tags.append(box_tag)
                 pending, line, inline_end = "", line + 1, -1
-            if kind == _BOX and (tag != "dialog" or "open" in attributes):
+            if kind == _BOX and (tag != "dialog" or "open" in attributes or node.mem_id in opened):
                 parents.append((node.next, kind, line, box_tag, names))
                 node, box_tag = node.first_child, tag
             else:

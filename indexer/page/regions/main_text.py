@@ -36,6 +36,14 @@ def all_main(lines: Lines) -> Regions:
     return Regions(~none, none, none)
 
 
+def selected_regions(layout: Layout) -> Regions:
+    """What a user's selectors took is the main text, and all else is menus."""
+    main = np.zeros(len(layout.lines), bool)
+    for start, end in layout.taken_spans():
+        main[start:end] = True
+    return Regions(main, np.zeros_like(main), ~main)
+
+
 def find_regions(layout: Layout, lines: Lines, title: str) -> Regions:
     suspect = (2 * lines.link_size > lines.size) | lines.small_print | lines.hinted(*_FRAMING)
     if not suspect.any():

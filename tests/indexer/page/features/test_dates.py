@@ -2,6 +2,7 @@ import pytest
 
 from genrefacet.indexer.page.features.dates import date_in_fields
 from genrefacet.indexer.text.dates import parse_date
+from support.modern_pages import DATES
 from support.pages import CHINESE, ENGLISH, parse
 
 
@@ -57,3 +58,57 @@ def test_a_day_in_a_sentence_or_a_list_does_not_date_the_page():
 @pytest.mark.parametrize("value", [1615700000, "1615700000000", "2021-03-14 09:00"])
 def test_a_records_own_field(value):
     assert date_in_fields({"Published_At": value, "date": None}) == "2021-03-14"
+
+
+@pytest.mark.parametrize("text", DATES)
+def test_other_languages_and_calendars(text):
+    assert parse_date(text) == "2021-03-14"
+
+
+def test_the_language_says_whether_the_day_comes_first():
+    assert parse(f"<html lang=fr><p>Publié le 03/04/2021<p>{ENGLISH}").published == "2021-04-03"
+
+
+ARTICLE = (
+    f"<title>Pier shut</title>{{}}<div><h1>Pier shut</h1>{{}}<p>{ENGLISH}<p>{ENGLISH}</div>{{}}"
+)
+
+
+@pytest.mark.parametrize(
+    "clock",
+    [
+        "<header><p>Monday, 3 June 2024</p></header>",
+        "<div>今天是：2024年6月3日 星期一</div>",
+        "<div class=topbar><time datetime=2024-06-03>Monday</time></div>",
+        "<p>2024-06-03</p><nav><a href=/>Home</a></nav>",
+    ],
+)
+def test_the_headers_clock_is_no_date(clock):
+    assert parse(ARTICLE.format(clock, "<p>14 March 2021</p>", "")).published == "2021-03-14"
+    assert parse(ARTICLE.format(clock, "", "")).published is None
+
+
+@pytest.mark.parametrize("count", [1, 6])
+@pytest.mark.parametrize("day", ["2024-06-0{}", "<time datetime=2024-06-0{}>Monday</time>"])
+def test_teasers_do_not_date_the_page(count, day):
+    items = (
+        f"<li><a href=/{n}>Another story to read</a><p>{day.format(n + 1)}" for n in range(count)
+    )
+    teasers = f"<ul class=related>{''.join(items)}</ul>"
+    assert parse(ARTICLE.format("", "<p>14 March 2021</p>", teasers)).published == "2021-03-14"
+    assert parse(ARTICLE.format("", "", teasers)).published is None
+
+
+@pytest.mark.parametrize(
+    "kept",
+    [
+        "<meta property=article:modified_time content=2021-03-14T09:00>",
+        '<script type=application/ld+json>{"dateCreated": "2021-03-14"}</script>',
+        '<script>var publish_time = "2021-03-14 09:30";</script>',
+        '<script>var DATA = {"pubTime":1615700000000}</script>',
+        '<input type=hidden id="publishDate" value="2021-03-14">',
+        '<span id="pubtime" style="display:none">2021-03-14 09:30</span>',
+    ],
+)
+def test_a_date_out_of_sight(kept):
+    assert parse(ARTICLE.format("", "<p>03-14 09:30</p>", kept)).published == "2021-03-14"

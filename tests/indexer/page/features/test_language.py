@@ -48,3 +48,9 @@ def test_control_characters_are_passed_over():
 def test_the_declaration_settles_what_the_text_cannot():
     assert detect_language("Kontakt", "de") == "de"
     assert detect_language("404") == "und"
+
+
+def test_kanji_alone_are_japanese_only_if_declared_and_not_plainly_chinese():
+    assert detect_language("営業時間 午前九時 定休日 水曜日", "ja-JP") == "ja"
+    assert detect_language("営業時間 午前九時 定休日 水曜日") == "zh"
+    assert detect_language("营业时间为上午九点，周三休息", "ja") == "zh"
