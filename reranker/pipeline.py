@@ -35,7 +35,7 @@ _DEFAULTS = SearchOptions()
 def search(
     store: Store, analyzer: Analyzer, text: str, options: SearchOptions = _DEFAULTS
 ) -> Results:
-    retriever = StoreRetriever(store, read_query(text, analyzer, options), options)
+    retriever = StoreRetriever(store, analyzer, read_query(text, analyzer, options), options)
     query = retriever.query
     ranking = rank(retriever, query, options)
     hits = stored_hits(ranking.shown, store, query, options, analyzer)
@@ -103,6 +103,8 @@ def present(
         size=options.page_size,
         more=len(ranking.slots) > ranking.page.stop or any(group.more for group in groups),
         relaxed=query.relaxed and ranking.matches.total > 0,
+        missing=query.missing,
+        corrected=query.corrected,
     )
 
 

@@ -11,6 +11,7 @@ from ..core.page import ANCHORS, MAIN, MENUS, META, SHORT_TITLE, SIDE, TITLE, Pa
 from ..core.urls import host_of, host_suffixes
 from ..text.analyzer import units
 from ..text.folding import has_unspaced
+from ..text.pinyin import sound_texts
 from ..text.word_forms import forms_of, joined_pairs
 
 COUNTED_SITES = 20
@@ -48,6 +49,7 @@ PAGE_FIELDS: dict[str, IndexField[Document]] = {
     "short_title_units": IndexField("text", lambda document: _short_title(document)),
     "anchor_units": IndexField("text", lambda document: _anchors(document)),
     "inlinks": IndexField("number", lambda document: _inlinks(document), assumed=0.0),
+    "sounds": IndexField("text", lambda document: _sounds(document)),
     "sites": IndexField("keyword", lambda document: _site_terms(document.card)),
     "media_type": IndexField("keyword", lambda document: document.page.media_type, assumed=HTML),
     "lang": IndexField("keyword", lambda document: document.page.lang, counted=True),
@@ -102,6 +104,12 @@ def _short_title(document: Document) -> list[str]:
 
 def _anchors(document: Document) -> list[str]:
     return [units(words) for words in document.words(ANCHORS).split("\n") if words]
+
+
+def _sounds(document: Document) -> list[str]:
+    """The pinyin of the title and of the other terms by which its site knows a page."""
+    anchors = document.words(ANCHORS).split("\n")
+    return sound_texts([document.words(TITLE), *anchors, *document.page.keywords])
 
 
 def _inlinks(document: Document) -> float:

@@ -29,6 +29,31 @@ class Phrase:
 
 
 @dataclass(frozen=True, slots=True)
+class Choices:
+    """Two or more tokens in a row, each any of several."""
+
+    field: str
+    places: tuple[tuple[str, ...], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Prefix:
+    """A token that starts so."""
+
+    field: str
+    start: str
+
+
+@dataclass(frozen=True, slots=True)
+class Near:
+    """A token within one or two edits, of which a swap is one."""
+
+    field: str
+    token: str
+    edits: int
+
+
+@dataclass(frozen=True, slots=True)
 class OneOf:
     field: str
     values: tuple[str, ...]
@@ -72,7 +97,8 @@ class Boolean:
     must_not: tuple["Clause", ...] = ()
 
 
-Clause = Phrase | OneOf | Between | Published | SeenBefore | FeatureBetween | Boolean
+Loose = Choices | Prefix | Near
+Clause = Phrase | Loose | OneOf | Between | Published | SeenBefore | FeatureBetween | Boolean
 
 NOTHING = OneOf("id", ())
 EVERYTHING = Boolean()
@@ -116,7 +142,7 @@ def plan(
 def without_fields(clause: Clause, lacking: frozenset[str]) -> Clause:
     """A clause on a field that is lacking matches all pages or none, by the value `assumed`."""
     match clause:
-        case Phrase(field) if field in lacking:
+        case Phrase(field) | Choices(field) | Prefix(field) | Near(field) if field in lacking:
             return NOTHING
         case OneOf(field, values) if field in lacking:
             return EVERYTHING if all_fields()[field].assumed in values else NOTHING

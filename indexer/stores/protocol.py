@@ -12,6 +12,7 @@ from ..core.records import Failed
 from ..core.selection import Selection
 
 if TYPE_CHECKING:
+    from .plan import Clause
     from .versions import IndexFormat  # which loads the analyzer, too slow for --help
 
 
@@ -126,6 +127,10 @@ class Store(Protocol):
     def shelf(self) -> Shelf: ...
 
     def search(self, requests: Sequence[SearchRequest]) -> list[Matches]: ...
+
+    def find(self, clauses: Sequence["Clause"], size: int) -> list[list[str]]:
+        """The ids of each clause's best matches. It counts nothing, and ties fall either way."""
+        ...
 
     def previews(self, ids: Sequence[str], *, menus: bool = False) -> dict[str, Preview]: ...
 

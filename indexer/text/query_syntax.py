@@ -8,19 +8,19 @@ from ..core.limits import MAX_QUERY_CHARACTERS
 from ..core.selection import Filters
 from .filters import build_filters
 
-_QUOTED = r'["“”„＂][^"“”„＂]*["“”＂]|「[^「」]*」|『[^『』]*』|«[^«»]*»'
+QUOTED = r'["“”„＂][^"“”„＂]*["“”＂]|「[^「」]*」|『[^『』]*』|«[^«»]*»'
 _PART = re.compile(
     r"(?P<minus>(?<!\S)[-－](?![-－]))?"
     r"(?:(?<![^\s\-－])(?P<operator>site|genre|topic|lang|filetype|since|until)[:：]"
-    rf"(?P<value>{_QUOTED}|\S+)"
-    rf"|(?P<quoted>{_QUOTED})"
+    rf"(?P<value>{QUOTED}|\S+)"
+    rf"|(?P<quoted>{QUOTED})"
     r'|(?P<word>\S[^\s"“„＂「『«]*))',
     re.IGNORECASE | re.ASCII,
 )
 _QUOTES = '"“”„＂「」『』«»'
-_NOT = re.compile(rf"({_QUOTED})| NOT (?=\S)")
+_NOT = re.compile(rf"({QUOTED})| NOT (?=\S)")
 # As people also type it: after Chinese with no space, or with a space before the host.
-_LOOSE_SITE = re.compile(rf"({_QUOTED})|(?<![!-,.-~])(-?site)[:：] ?(?=[\w-]+\.\w)", re.IGNORECASE)
+_LOOSE_SITE = re.compile(rf"({QUOTED})|(?<![!-,.-~])(-?site)[:：] ?(?=[\w-]+\.\w)", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)

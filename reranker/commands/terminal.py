@@ -19,6 +19,7 @@ _INDENT = 5
 _BOLD: Style = {"bold": True}
 _DIM: Style = {"dim": True}
 _MARK: Style = {"fg": "yellow", "bold": True}
+_NOTE: Style = {"fg": "yellow"}
 _HEADING: Style = {"fg": "cyan"}
 
 
@@ -26,7 +27,7 @@ def print_results(results: Results, advice: str = "") -> None:
     if results.total:
         print_lines(_page(results))
     else:
-        about = f" {results.query}" if results.query.strip() else ""
+        about = f" {results.corrected or results.query}" if results.query.strip() else ""
         print_lines(wrapped([(f"No page matches{about}. {advice}", {})]))
 
 
@@ -60,11 +61,14 @@ def _page(results: Results) -> Iterator[Line]:
 
 
 def _summary(results: Results) -> Iterator[Line]:
-    about = f" for {results.query}" if results.query.strip() else ""
+    about = f" for {results.corrected or results.query}" if results.query.strip() else ""
     wanted = f"  (looking for {results.intent})" if results.intent else ""
     yield from wrapped([(counted(results.total, "page") + about, _BOLD), (wanted, _DIM)])
+    if results.corrected:
+        yield from wrapped([(f"You typed {results.query}. --no-correct searches for that.", _NOTE)])
     if results.relaxed:
-        yield from wrapped([("No page matches in full. These are the nearest.", {"fg": "yellow"})])
+        missing = f" Missing: {', '.join(results.missing)}." if results.missing else ""
+        yield from wrapped([(f"No page matches in full. These are the nearest.{missing}", _NOTE)])
     for facet in (GENRE, TOPIC):
         grouped = results.view == "groups" and facet == results.group_by
         if results.facets.get(facet) and not grouped:

@@ -149,6 +149,8 @@ class Results:
     intent: Annotated[str | None, "The genre that the query asks for."]
     cue: Annotated[str | None, "The words of the query that were read as that genre."] = None
     relaxed: Annotated[bool, "No page had all the words, so these have fewer."] = False
+    missing: Annotated[Sequence[str], "If so, the words that the best match lacks."] = ()
+    corrected: Annotated[str | None, "The query as it was searched, if it was respelt."] = None
     page: Annotated[int, "Which page of results this is."] = 1
     more: Annotated[bool, "There is a next page."] = False
     facets: Annotated[Mapping[str, Mapping[str, int]], "Field to value to count, commonest first."]
@@ -161,6 +163,7 @@ class Results:
 
     def to_json(self) -> dict[str, Any]:
         ours = {name: getattr(self, name) for name in json_fields(Results)}
+        ours["missing"] = list(self.missing)
         ours["facets"] = {facet: dict(counts) for facet, counts in self.facets.items()}
         ours["groups"] = [group.to_json(self.group_by) for group in self.groups]
         ours["top"] = [hit.to_json() for hit in self.top]

@@ -1,9 +1,10 @@
 """What a query asks for: which pages match, and which genre is wanted."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from ...indexer.core.selection import Selection
-from ...indexer.text.analyzer import Analyzer
+from ...indexer.core.selection import Selection, Term
+from ...indexer.text.analyzer import Analyzer, units
 from ...indexer.text.queries import has_keywords, is_question, select
 from ...indexer.text.query_syntax import Query, split_query
 from .cues import load_cues
@@ -20,6 +21,8 @@ class Interpretation:
     intent: str | None = None
     cues: tuple[str, ...] = ()
     relaxed: bool = False  # no page had enough of the words, so the selection asks for fewer
+    missing: tuple[str, ...] = ()  # if so, the words that the best match lacks, as typed
+    corrected: str | None = None  # the text that the selection was read from, if it was respelt
 
     @property
     def has_words(self) -> bool:
@@ -48,6 +51,18 @@ def read_query(text: str, analyzer: Analyzer, options: SearchOptions) -> Interpr
     if intent:
         return Interpretation(typed, selection, intent.genre, intent.cues)
     return Interpretation(typed, selection)
+
+
+def as_typed(terms: Iterable[Term], text: str, analyzer: Analyzer) -> tuple[str, ...]:
+    """How a query spells each of its terms, in its own order: Geese, where the term is gees."""
+    spans = list(analyzer.spans(text))
+    typed, found = [unit for _, _, unit in spans], []
+    for term in terms:
+        wanted = units(" ".join(term.words)).split()
+        starts = (at for at in range(len(typed)) if typed[at : at + len(wanted)] == wanted)
+        if (at := next(starts, None)) is not None:
+            found.append((spans[at][0], spans[at + len(wanted) - 1][1]))
+    return tuple(text[start:end] for start, end in sorted(found))
 
 
 def _without_cues(query: Query, intent: Intent, analyzer: Analyzer) -> Query:

@@ -128,6 +128,9 @@ class SearchOptions:
         "auto", "The genre to put first; auto reads it from the query; or none.", _intent, "GENRE"
     )
     collapse: bool = _option(True, "Show near-duplicates as one hit.")
+    correct: bool = _option(
+        True, "Mend typos, half-typed words and pinyin, or search as typed.", needs_index=True
+    )
     everywhere: bool = _option(False, "Match menus and footers too.", needs_index=True)
     noindex: bool = _option(False, "Show pages that ask not to be indexed too.", needs_index=True)
     explain: bool = _option(False, "Say why each hit stands where it does.")

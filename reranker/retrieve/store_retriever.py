@@ -7,21 +7,29 @@ from ...indexer.core.document import Card
 from ...indexer.core.errors import InputError, did_you_mean
 from ...indexer.core.schemes import GENRE, TOPIC
 from ...indexer.core.selection import Filters, Range, Selection
+from ...indexer.stores.plan import Boolean, OneOf, plan
 from ...indexer.stores.protocol import Candidate, Matches, SearchRequest, Store
+from ...indexer.text.analyzer import Analyzer
 from ...indexer.text.queries import relaxations, within
-from ..query.interpretation import Interpretation
+from ..query.interpretation import Interpretation, as_typed
 from ..query.options import SearchOptions
+from ..query.spelling.doubt import is_doubtful
 from .retriever import POOL, Batch, Retriever
 
 
 class StoreRetriever(Retriever):
-    """`query` is as it was searched, which is with fewer words if nothing else finds a page."""
+    """`query` is as it was searched, respelt, or with fewer words if nothing else finds a page."""
 
-    def __init__(self, store: Store, query: Interpretation, options: SearchOptions) -> None:
-        self._store, self._options = store, options
+    def __init__(
+        self, store: Store, analyzer: Analyzer, query: Interpretation, options: SearchOptions
+    ) -> None:
+        self._store, self._analyzer, self._options = store, analyzer, options
         self._search(query)
+        if options.correct and (respelt := self._respelt()):
+            self._search(query := respelt)
         if not self.matches.total and (fewer := _relaxed(store, query.selection, options)):
             self._search(replace(query, selection=fewer, relaxed=True))
+            self.query = replace(self.query, missing=self._missing())
         _check_facets(store, self.matches, options)
         _check_features(store, self.matches, options)
 
@@ -42,6 +50,31 @@ class StoreRetriever(Retriever):
             facet=self._options.group_by,
         )
         [self.matches] = self._store.search([self._request])
+
+    def _respelt(self) -> Interpretation | None:
+        """By the query alone, so that choosing a filter never changes what is searched for."""
+        selection, total = self.query.selection, self.matches.total
+        if not is_doubtful(selection, total):
+            return None
+        if self._options.filters != Filters():
+            total = self._store.search([SearchRequest(selection, size=0)])[0].total
+            if not is_doubtful(selection, total):
+                return None
+        from ..query.spelling.corrector import Corrector
+
+        corrector = Corrector(self._store, self._analyzer, self.query, self._options)
+        return corrector.corrected(matched=total > 0)
+
+    def _missing(self) -> tuple[str, ...]:
+        """The words that the best match lacks, spelt as in the query."""
+        if not self.matches.candidates:
+            return ()
+        query, best = self.query, OneOf("id", (self.matches.candidates[0].id,))
+        terms = [term for term in query.selection.terms if term.weight == 1]
+        alone = (Selection(terms=(term,), everywhere=query.selection.everywhere) for term in terms)
+        held = self._store.find([Boolean(filters=(best, plan(one))) for one in alone], 1)
+        lacking = [term for term, ids in zip(terms, held, strict=True) if not ids]
+        return as_typed(lacking, query.corrected or query.text, self._analyzer)
 
     def _for(self, batch: Batch) -> SearchRequest:
         selection = self._request.selection

@@ -1,4 +1,4 @@
-"""The JSON API: search, rerank and health."""
+"""The JSON API: search, suggest, rerank and health."""
 
 import json
 from typing import Any
@@ -29,11 +29,18 @@ def api_routes(index: ServedIndex) -> APIRouter:
     )
     def search(request: Request) -> Response:
         """Search the index."""
-        given = by_name(request.query_params.multi_items())
-        query = given.pop("q", None)
-        if not isinstance(query, str):
-            raise InputError("The query is missing. Add q=WORDS, or q= for every page.")
+        query, given = _asked(request, "q=WORDS, or q= for every page")
         return json_response(index.search(query, index.options(given)).to_json())
+
+    @router.get(
+        "/api/suggest",
+        response_model=schemas.SuggestAnswer,
+        openapi_extra=schemas.query_parameters(schemas.SuggestParameters),
+    )
+    def suggest(request: Request) -> Response:
+        """Complete a query that is being typed, and offer pages."""
+        query, given = _asked(request, "q=, with what has been typed")
+        return json_response({"suggestions": index.suggest(query, index.options(given))})
 
     @router.post(
         "/api/rerank",
@@ -59,6 +66,15 @@ def json_response(value: Any, status: int = 200) -> Response:
     except orjson.JSONEncodeError:  # a caller's own huge number, lone surrogate or deep nesting
         content = json.dumps(value).encode()
     return Response(content, status, media_type="application/json")
+
+
+def _asked(request: Request, remedy: str) -> tuple[str, dict[str, str | list[str]]]:
+    """The query, and the URL's other parameters."""
+    given = by_name(request.query_params.multi_items())
+    query = given.pop("q", None)
+    if not isinstance(query, str):
+        raise InputError(f"The query is missing. Add {remedy}.")
+    return query, given
 
 
 def _rerank(index: ServedIndex, body: bytes) -> Response:

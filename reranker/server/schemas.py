@@ -12,7 +12,8 @@ from pydantic import BaseModel, ConfigDict, Field, create_model
 from ...indexer.core.labels import Source
 from ...indexer.core.schemes import GENRE, TOPIC
 from ..present.results import Group, Hit, Results, json_fields
-from ..query.options import DATE_FILTERS, LIST_FILTERS, OPTION_FIELDS, OPTIONS
+from ..query.options import DATE_FILTERS, FILTER_NAMES, LIST_FILTERS, OPTION_FIELDS, OPTIONS
+from ..query.suggestions import MOST_SUGGESTIONS, SUGGESTIONS
 
 ModelFields = dict[str, Any]  # name to type and default, as `create_model` takes them
 
@@ -88,6 +89,23 @@ OptionParameters: Any = create_model("Options", **_option_fields())
 
 class SearchParameters(OptionParameters):
     q: str = Field(description="The query. An empty one matches every page.")
+
+
+SuggestParameters: Any = create_model(
+    "SuggestParameters",
+    q=(str, Field(description="What has been typed so far.")),
+    size=(int, Field(SUGGESTIONS, description=f"How many, up to {MOST_SUGGESTIONS}.", ge=1)),
+    **{name: field for name, field in _option_fields().items() if name in FILTER_NAMES},
+)
+
+
+class Suggestion(BaseModel):
+    text: str = Field(description="A completed query, or a page's title. Plain text.")
+    url: str | None = Field(description="The page's address, or null for a query.")
+
+
+class SuggestAnswer(BaseModel):
+    suggestions: list[Suggestion] = Field(description="Queries first, then pages.")
 
 
 class RerankRequest(OptionParameters):

@@ -10,6 +10,7 @@ from ...indexer.stores.shelved import current_models, stored_labeller
 from ..pipeline import rerank, search
 from ..present.results import Results
 from ..query.options import SearchOptions, build_options
+from ..query.suggestions import MOST_SUGGESTIONS, SUGGESTIONS, Suggestion, suggest
 from ..reloader import LiveDictionary, Reloader
 
 MAX_SIZE = 10_000
@@ -35,6 +36,10 @@ class ServedIndex:
                 f"size is over the limit of {MAX_SIZE:,}. Ask for the rest a page at a time."
             )
         return search(self._store, self._dictionary.analyzer(), query, options)
+
+    def suggest(self, query: str, options: SearchOptions) -> list[Suggestion]:
+        size = min(options.size or SUGGESTIONS, MOST_SUGGESTIONS)
+        return suggest(self._store, self._dictionary.analyzer(), query, options.filters, size)
 
     def rerank(
         self, query: str, hits: Any, options: SearchOptions, fields: Mapping[str, str] | None

@@ -5,11 +5,12 @@ from typing import Any
 
 from tantivy import DocAddress, Order, Query, Searcher
 
-from ..plan import is_scored
+from ..plan import Clause, is_scored, without_fields
 from ..protocol import Candidate, Matches, SearchRequest
 from .facet_counts import count_facets
 from .reader import Snapshot
 from .schema import Names, published_of, read_profile
+from .tantivy_query import translate
 
 WORTH_A_THREAD = 50_000  # documents
 
@@ -44,6 +45,14 @@ def run_request(snapshot: Snapshot, request: SearchRequest, names: Names) -> Mat
     with ThreadPoolExecutor(1) as helper:
         facets = helper.submit(count_facets, snapshot, unscored, names)
         return _counted(best()[1], facets.result())
+
+
+def best_ids(snapshot: Snapshot, clause: Clause, size: int) -> list[str]:
+    searcher = snapshot.searcher
+    query = translate(without_fields(clause, snapshot.lacking), snapshot.schema)
+    addresses = [address for _, address in searcher.search(query, size, count=False).hits]
+    halves = (searcher.fast_field_values(half, addresses) for half in ("id_high", "id_low"))
+    return list(map("{:016x}{:016x}".format, *halves))
 
 
 def _counted(candidates: list[Candidate], facets: dict[str, dict[str, int]]) -> Matches:

@@ -11,6 +11,7 @@ from ...core.document import Card, Document
 from ...core.iterators import Progress
 from ...core.selection import Selection
 from .. import codec
+from ..plan import Clause
 from ..protocol import Matches, Preview, SearchRequest, Writer
 from ..versions import IndexFormat
 from .folder import (
@@ -24,7 +25,7 @@ from .folder import (
 from .log import SqliteLog
 from .reader import Reader
 from .schema import Names
-from .searcher import run_request
+from .searcher import best_ids, run_request
 from .shelf import FolderShelf
 from .writer import embedded_writer
 
@@ -55,6 +56,11 @@ class EmbeddedStore:
         snapshot = self._reader.snapshot()
         with self._reading():
             return [run_request(snapshot, request, self._names) for request in requests]
+
+    def find(self, clauses: Sequence[Clause], size: int) -> list[list[str]]:
+        snapshot = self._reader.snapshot()
+        with self._reading():
+            return [best_ids(snapshot, clause, size) for clause in clauses]
 
     def previews(self, ids: Sequence[str], *, menus: bool = False) -> dict[str, Preview]:
         previews = (

@@ -3,7 +3,20 @@
 from tantivy import FieldType, Occur, Query, Schema
 
 from ..index_fields import DAY_DIGITS, TIME_DIGITS, digits
-from ..plan import Between, Boolean, Clause, FeatureBetween, OneOf, Phrase, Published, SeenBefore
+from ..plan import (
+    Between,
+    Boolean,
+    Choices,
+    Clause,
+    FeatureBetween,
+    Loose,
+    Near,
+    OneOf,
+    Phrase,
+    Prefix,
+    Published,
+    SeenBefore,
+)
 from .schema import DAY_SHIFT, feature_key
 
 
@@ -13,6 +26,8 @@ def translate(clause: Clause, schema: Schema) -> Query:
             return Query.boost_query(Query.term_query(schema, field, token, "freq"), weight)
         case Phrase(field, tokens, weight):
             return Query.boost_query(Query.phrase_query(schema, field, list(tokens)), weight)
+        case Choices() | Prefix() | Near():
+            return _loose(clause, schema)
         case OneOf(field, values):
             return _any_of([Query.term_query(schema, field, value, "basic") for value in values])
         case Between(field, low, high):
@@ -27,6 +42,18 @@ def translate(clause: Clause, schema: Schema) -> Query:
             return _between(schema, "features", feature_key(name, low), feature_key(name, high) + 1)
         case Boolean():
             return _boolean(clause, schema)
+
+
+def _loose(clause: Loose, schema: Schema) -> Query:
+    match clause:
+        case Choices(field, places) if all(len(tokens) == 1 for tokens in places):
+            return Query.phrase_query(schema, field, [tokens[0] for tokens in places])
+        case Choices(field, places):
+            return Query.regex_phrase_query(schema, field, ["|".join(one) for one in places])
+        case Prefix(field, start):
+            return Query.fuzzy_term_query(schema, field, start, distance=0, prefix=True)
+        case Near(field, token, edits):
+            return Query.fuzzy_term_query(schema, field, token, edits)
 
 
 def _boolean(clause: Boolean, schema: Schema) -> Query:

@@ -6,11 +6,12 @@ from typing import Any
 
 import orjson
 
+from ...core.errors import StoreError
 from ...elastic import connection
 from ...elastic.connection import Connection
 from ...elastic.paging import sorted_hits
 from ..index_fields import COUNTED_SITES, commonest_first
-from ..plan import is_scored, plan
+from ..plan import Clause, is_scored, plan, without_fields
 from ..protocol import Candidate, Matches, SearchRequest
 from .mapping import OWN_FACETS
 from .query_dsl import translate
@@ -45,6 +46,25 @@ class ServerSearcher:
             facets = _facets(counted["aggregations"]) if request.count else {}
             found.append(Matches(counted["hits"]["total"]["value"], candidates, facets))
         return found
+
+    def find(
+        self, clauses: Sequence[Clause], size: int, lacking: frozenset[str]
+    ) -> list[list[str]]:
+        ids_alone = {"stored_fields": "_none_", "docvalue_fields": ["id"]}
+        bodies = [
+            {"query": translate(without_fields(clause, lacking)), "size": size}
+            | {"track_total_hits": False, **ids_alone}
+            for clause in clauses
+        ]
+        try:
+            responses = self._connection.search(bodies, connection.SHORT_PATIENCE)
+        except StoreError as error:
+            if "allow_expensive_queries" not in str(error):
+                raise
+            if len(clauses) == 1:  # a cluster that forbids prefix and fuzzy queries still searches
+                return [[]]
+            return [self.find([clause], size, lacking)[0] for clause in clauses]
+        return [[hit["fields"]["id"][0] for hit in one["hits"]["hits"]] for one in responses]
 
     def _counting(self, request: SearchRequest, lacking: frozenset[str]) -> _Json:
         sites = COUNTED_SITES if self._one_shard else _SITES_A_SHARD

@@ -3,7 +3,19 @@
 from typing import Any
 
 from ..index_fields import DAY_DIGITS, digits
-from ..plan import Between, Boolean, Clause, FeatureBetween, OneOf, Phrase, Published, SeenBefore
+from ..plan import (
+    Between,
+    Boolean,
+    Choices,
+    Clause,
+    FeatureBetween,
+    Near,
+    OneOf,
+    Phrase,
+    Prefix,
+    Published,
+    SeenBefore,
+)
 
 
 def translate(clause: Clause) -> dict[str, Any]:
@@ -12,6 +24,14 @@ def translate(clause: Clause) -> dict[str, Any]:
             return {"term": {field: {"value": token, "boost": weight}}}
         case Phrase(field, tokens, weight):
             return {"match_phrase": {field: {"query": " ".join(tokens), "boost": weight}}}
+        case Choices(field, places):
+            spans = [[{"span_term": {field: token}} for token in tokens] for tokens in places]
+            in_a_row = [{"span_or": {"clauses": any_of}} for any_of in spans]
+            return {"span_near": {"clauses": in_a_row, "slop": 0, "in_order": True}}
+        case Prefix(field, start):
+            return {"prefix": {field: start}}
+        case Near(field, token, edits):
+            return {"fuzzy": {field: {"value": token, "fuzziness": edits}}}
         case OneOf(field, values):
             return {"terms": {field: values}}
         case Between(field, low, high):

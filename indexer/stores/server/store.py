@@ -15,7 +15,7 @@ from ...elastic.connection import Connection
 from ...elastic.paging import sorted_hits
 from ...elastic.refusals import missing_index
 from .. import codec
-from ..plan import plan
+from ..plan import Clause, plan
 from ..protocol import Matches, Preview, SearchRequest, Writer
 from ..versions import IndexFormat
 from .companion import Companion, ServerLog, ServerShelf
@@ -90,6 +90,9 @@ class ServerStore:
 
     def search(self, requests: Sequence[SearchRequest]) -> list[Matches]:
         return self._searcher.search(requests, self.format.lacking)
+
+    def find(self, clauses: Sequence[Clause], size: int) -> list[list[str]]:
+        return self._searcher.find(clauses, size, self.format.lacking)
 
     def previews(self, ids: Sequence[str], *, menus: bool = False) -> dict[str, Preview]:
         found = self._fetch(ids, _PAGE_BATCH, _source_includes="card,shown")

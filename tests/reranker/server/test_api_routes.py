@@ -32,9 +32,20 @@ def test_search_answers_as_the_library_does_and_as_described(client, store, give
         assert all(name.startswith("kind") for name in hit.model_extra)
 
 
+def test_suggest_offers_queries_then_pages(client):
+    answer = client.get("/api/suggest", params={"q": "bird flu su", "size": 2}).json()
+    assert schemas.SuggestAnswer.model_validate(answer)
+    assert answer["suggestions"] == [
+        {"text": "bird flu survey", "url": None},
+        {"text": "Bird flu survey", "url": "http://photos.example/marsh"},
+    ]
+    assert client.get("/api/suggest?q=bird+flu+su&genre=faq").json() == {"suggestions": []}
+    assert "query is missing" in client.get("/api/suggest").json()["error"]
+
+
 def test_the_description_has_every_option_and_real_schemas(client):
     description = client.get("/openapi.json").json()
-    assert set(description["paths"]) == {"/api/search", "/api/rerank", "/health"}
+    assert set(description["paths"]) == {"/api/search", "/api/suggest", "/api/rerank", "/health"}
     operation = description["paths"]["/api/search"]["get"]
     assert {parameter["name"] for parameter in operation["parameters"]} == {"q", *OPTION_NAMES}
     assert operation["responses"]["200"]["content"]["application/json"]["schema"] == {
