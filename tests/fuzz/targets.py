@@ -7,16 +7,20 @@ import json
 import lzma
 import zipfile
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 
 import brotli
 import orjson
 import zstandard
 
+from genrefacet.indexer.core import media_types
 from genrefacet.indexer.core.content_selectors import ContentSelectors
 from genrefacet.indexer.core.errors import InputError, UnusablePageError
 from genrefacet.indexer.core.records import Failed, RawPage, Skipped
 from genrefacet.indexer.page.directives import asks_noindex
+from genrefacet.indexer.page.extractors import extract
+from genrefacet.indexer.page.extractors.document_text import document_extraction
+from genrefacet.indexer.page.extractors.office import read_docx, read_pptx
 from genrefacet.indexer.page.parser import parse_page
 from genrefacet.indexer.sources.archives.segments import joined
 from genrefacet.indexer.sources.formats import read_stream
@@ -30,7 +34,7 @@ from genrefacet.indexer.text.analyzer import Analyzer
 from genrefacet.indexer.text.dates import parse_date
 from genrefacet.indexer.text.decoding import decode_html, decode_text
 from genrefacet.indexer.text.queries import parse_query
-from support import crawls, modern_pages
+from support import crawls, document_files, modern_pages
 
 URL = "http://example.org/a"
 PAGE = crawls.html_page("禽流感", "卫生部门通报了最新的疫情。Bird flu, again.")
@@ -43,6 +47,12 @@ RICH_PAGE = (
     '<img src="a.png" width="300" height="20%" srcset="a.png 2x" alt="图"><dl><dt>Why?<dd>So.</dl>'
     '<table><tr><td colspan="2">$5<td>1. one</table><form><input type="text"></form></body></html>'
 )
+_WORD_PARTS = ("word/document.xml", "word/styles.xml", "docProps/core.xml")
+_SLIDE_PARTS = ("ppt/presentation.xml", "ppt/slide.xml")
+_LISTS = {
+    "word/_rels/document.xml.rels": '<r><r Type="styles" Target="styles.xml"/></r>',
+    "ppt/_rels/presentation.xml.rels": '<r><r Id="r" Type="slide" Target="slide.xml"/></r>',
+}
 
 
 def read_bytes(data, piece=4096):
@@ -95,6 +105,25 @@ def check_date(data):
     if day := parse_date(text):
         assert parse_date(day) == day
     asks_noindex(text)
+
+
+def check_text(data):
+    for kind in (media_types.MARKDOWN, media_types.TEXT):
+        _check_extraction(extract, RawPage(URL, data, media_type=kind))
+
+
+def check_office(data):
+    """The bytes are a part's XML, since a changed zip only fails its checksum."""
+    for read, parts in ((read_docx, _WORD_PARTS), (read_pptx, _SLIDE_PARTS)):
+        body = crawls.zip_file(dict.fromkeys(parts, data) | _LISTS, zipfile.ZIP_STORED)
+        with suppress(SyntaxError):  # the XML parser's, which the sandbox reports as damage
+            _check_extraction(partial(document_extraction, read(body)), RawPage(URL))
+
+
+def _check_extraction(extractor, raw):
+    with suppress(UnusablePageError):
+        found = extractor(raw)
+        orjson.dumps([found.metadata.title, found.metadata.description, found.layout.lines])
 
 
 def check_query(data):
@@ -178,6 +207,33 @@ def container_seeds():
     ]
 
 
+def document_seeds():
+    return [
+        document_files.pdf_file(["A page"]),
+        crawls.zip_file(document_files.docx_parts(""), zipfile.ZIP_STORED),
+        document_files.ole_file("WordDocument"),
+        document_files.parquet_file({"url": ([URL], "string"), "text": (["a"], "string")}),
+        crawls.response(URL, "Some words for a reader.", content_type="text/plain"),
+        crawls.tar_file({"a.txt": "Words", "b.md": "# B", "c.css": "a,b{top:0}"})[:3072],
+    ]
+
+
+def text_seeds():
+    return [
+        b"---\ntitle: A\ndate: 2024-05-01\nx: &a [*a]\n---\n# B {#c}\n[a](b) <b>`d`{%e%}\n|a|\n|-|",
+        '+++\ntitle = "题"\n+++\n各高等学校应当在秋季开设机器\n学习课程。\n- [x] a[^1]'.encode(),
+    ]
+
+
+def office_seeds():
+    return [
+        b'<d xmlns:w="w"><sldIdLst><sldId w:id="r"/></sldIdLst><created>2024-05-01</created>'
+        b'<style w:styleId="s"><name w:val="Title"/></style><sp><ph type="title"/><p><pPr>'
+        b'<pStyle w:val="s"/></pPr><r><rPr><sz w:val="40"/></rPr><t>Ab</t><br/><txBody><tr><tc>'
+        b"<p><t>c</t></p></tc></tr></txBody></r></p></sp><strCache><v>1</v></strCache></d>"
+    ]
+
+
 def decoding_seeds():
     codecs = ("utf-8", "gbk", "big5", "shift_jis", "euc_jp", "iso2022_jp", "utf-16", "utf-16-be")
     page = '<meta charset="{}"><p>東京大學の研究 Привет café</p>'
@@ -191,6 +247,9 @@ TARGETS = {
     "archives": (check_reading, archive_seeds),
     "records": (check_records, record_seeds),
     "containers": (check_reading, container_seeds),
+    "documents": (check_reading, document_seeds),
+    "text": (check_text, text_seeds),
+    "office": (check_office, office_seeds),
     "decoding": (check_decoding, decoding_seeds),
     "page": (check_page, lambda: [PAGE.encode(), RICH_PAGE.encode()]),
     "modern": (check_modern_page, lambda: [html.encode() for html in modern_pages.ALL]),
