@@ -19,7 +19,7 @@ from ..sources.folders import STANDARD_INPUT, readable_path
 from ..stores.protocol import Store, Writer
 
 _SAMPLE = 5
-_FEWEST_OF_HOST = 10  # a crawl holds a few changing pages of other hosts, such as embedded ones
+_FEWEST_OF_HOST = 3  # a crawl holds the odd changing page of another host, as an embedded one
 
 
 @dataclass(slots=True)
@@ -32,8 +32,9 @@ class Holdings:
     gap: str = ""  # the first place at which pages may have been lost unseen
 
     def note(self, record: Record) -> None:
-        if isinstance(record, RawPage | Revisit | Gone):
+        if isinstance(record, RawPage | Revisit):
             self.hosts.add(host_of(record.url))
+        if isinstance(record, RawPage | Revisit | Gone):
             self.newest = max(self.newest, record.captured or "")
         elif not self.gap and _hides_pages(record.url, record.reason, isinstance(record, Failed)):
             self.gap = f"{record.origin.file} at {record.origin.offset}: {record.reason}"
@@ -97,7 +98,7 @@ class Sync:
         covered: Counter[str] = Counter()
         going: Counter[str] = Counter()
         ids, sample = [], []
-        for card, host in self._covered(store, holdings, urls):
+        for card, host in self._covered(store, holdings, gone, urls):
             covered[host] += 1
             is_newer = holdings.newest and (card.capture.as_of or "") > holdings.newest
             if card.id in gone or not (card.id in holdings.ids or is_newer):
@@ -107,7 +108,7 @@ class Sync:
         return Removal(ids, sample, covered.total(), _doubt(holdings, covered, going))
 
     def _covered(
-        self, store: Store, holdings: Holdings, urls: UrlFilter
+        self, store: Store, holdings: Holdings, gone: set[str], urls: UrlFilter
     ) -> Iterator[tuple[Card, str]]:
         paths = [path for path in self.paths if path != STANDARD_INPUT]
         roots = tuple(_whole(readable_path(path)) + end for path in paths for end in (os.sep, "!"))
@@ -116,7 +117,7 @@ class Sync:
             is_own = (host and host in holdings.hosts) or (
                 file and (_whole(file) + os.sep).startswith(roots)
             )
-            if (is_own or card.id in holdings.ids) and urls.takes(card.url):
+            if (is_own or card.id in holdings.ids or card.id in gone) and urls.takes(card.url):
                 yield card, host
 
 

@@ -75,6 +75,13 @@ def test_sync_refuses_to_remove_most_pages_unless_forced(site):
     assert site.names == "1"
 
 
+def test_one_page_of_another_site_does_not_empty_that_site(site):
+    site.index([f"b.example/{name}" for name in "wxyz"], file="other.warc")
+    site.index([*"1234", page("b.example/q", status=404)], "--sync")
+    assert "most pages of b.example" in site.refused([*"1234", "b.example/w"])
+    assert site.names == "1234wxyz"
+
+
 def test_sync_refuses_an_input_that_was_cut_short(site):
     site.index("1234")
     assert "not read whole" in site.refused([*"12", page("3")[:-30]])
