@@ -24,6 +24,7 @@ from ...relabel.overrides import Overrides
 from ...relabel.patterns import UrlFilter
 from ...site.survey import site_name
 from ...sources.archives.segments import Segment, joined
+from ...sources.records.field_warnings import with_warnings
 from ...stores import codec
 from ...stores.protocol import Shelf, Store, Writer
 from ...stores.server.store import ServerStore, open_server_store
@@ -32,7 +33,7 @@ from ..document_builder import DocumentBuilder
 from ..index import IndexOptions, IndexRun, Remainder, indexing
 from .crawl import Crawl
 from .session import spark_context
-from .tasks import Account, PartTally, unpack, watched, workers_for_attempt
+from .tasks import Account, PartTally, relayed_warnings, unpack, watched, workers_for_attempt
 
 _RUN = "spark-run.json"  # names the run whose notes are on the shelf
 _Result = tuple[Account, Remainder]
@@ -68,6 +69,7 @@ def index_on_spark(
         with (
             _notes(store.shelf, parts) as run,
             watched(context, progress) as done,
+            relayed_warnings(context) as warn,
             writer.helped() as touched,
         ):
 
@@ -77,7 +79,9 @@ def index_on_spark(
                 task = _Task(location, builder, overrides, _note_name(run, part), urls, syncs)
                 return [task.index(list(keyed), done.add)]
 
-            gathered = crawl.gathered(context, _by_page, parts)
+            gathered = crawl.gathered(
+                context, lambda read: _by_page(with_warnings(read, warn)), parts
+            )
             for account, remainder in gathered.mapPartitionsWithIndex(index_part).collect():
                 closing_run.remainder.add(remainder)
                 account.add_to(tally)

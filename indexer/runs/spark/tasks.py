@@ -2,7 +2,7 @@
 
 import pickle
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -12,6 +12,7 @@ import zstandard
 from ...core.iterators import Progress
 from ...core.records import Failed, Skipped
 from ...core.tally import Tally
+from ...sources.records.field_warnings import MOST_WARNINGS, log_warning
 
 if TYPE_CHECKING:
     from pyspark import Accumulator, SparkContext
@@ -60,6 +61,17 @@ def workers_for_attempt() -> int:
 
     task = TaskContext.get()
     return 2 if task and task.attemptNumber() >= 2 else 1
+
+
+@contextmanager
+def relayed_warnings(context: "SparkContext") -> Iterator[Callable[[str], None]]:
+    """A function by which tasks warn. The driver logs each warning once, afterwards."""
+    from pyspark.accumulators import AddingAccumulatorParam
+
+    warnings = context.accumulator([], AddingAccumulatorParam([]))  # pyright: ignore
+    yield lambda warning: warnings.add([warning])
+    for warning in sorted(set(warnings.value))[:MOST_WARNINGS]:
+        log_warning(warning)
 
 
 @contextmanager

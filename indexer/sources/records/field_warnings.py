@@ -2,31 +2,38 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from ...core.fields import as_text, names_by_role, nested_fields
 from ...core.records import RawPage, Record
 
-_MOST_WARNINGS = 5  # a folder may hold a file for each record
+MOST_WARNINGS = 5  # a folder may hold a file for each record
 _MOST_NAMES = 100
 _SHORTEST_TEXT = 20
 
 _log = logging.getLogger(__name__)
 
 
-def with_warnings(records: Iterable[Record]) -> Iterator[Record]:
-    """The same records. Each file's warnings are logged as it ends."""
-    seen, left = _FileFields(""), _MOST_WARNINGS
+def log_warning(warning: str) -> None:
+    # The names come from the file, and must not drive the terminal.
+    _log.warning("%s", "".join(one if one.isprintable() else " " for one in warning))
+
+
+def with_warnings(
+    records: Iterable[Record], warn: Callable[[str], None] = log_warning
+) -> Iterator[Record]:
+    """The same records. Each file's warnings are given as it ends."""
+    seen, left = _FileFields(""), MOST_WARNINGS
     for record in records:
         if isinstance(record, RawPage):
             if record.origin.file != seen.file:
-                left -= seen.warn(left)
+                left -= seen.tell(warn, left)
                 seen = _FileFields(record.origin.file)
             seen.note(record)
         yield record
-    seen.warn(left)
+    seen.tell(warn, left)
 
 
 @dataclass(slots=True)
@@ -53,11 +60,10 @@ class _FileFields:
                     self.undated_example = self.undated_example or f"{name} {given[:40]!r}"
                     break
 
-    def warn(self, most: int) -> int:
+    def tell(self, warn: Callable[[str], None], most: int) -> int:
         warnings = list(self._warnings())[:most]
         for warning in warnings:
-            # The names come from the file, and must not drive the terminal.
-            _log.warning("%s", "".join(one if one.isprintable() else " " for one in warning))
+            warn(warning)
         return len(warnings)
 
     def _warnings(self) -> Iterator[str]:

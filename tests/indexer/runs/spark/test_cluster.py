@@ -190,6 +190,13 @@ def test_an_index_equals_a_local_one_though_executors_die_after_writing(cluster,
     assert "blocked" not in own
 
 
+def test_an_executor_s_warning_reaches_the_driver(cluster, tmp_path, server_url, caplog):
+    path = write_jsonl(tmp_path / "a.jsonl", [{"url": "u", "title": "t", "story": "otter " * 9}])
+    with fresh_name(server_url) as name:
+        invoke("index", path, *SPARK, "--index", f"{server_url}/{name}")
+    assert sum("--fields text=story" in line for line in caplog.messages) == 1
+
+
 def test_a_correction_made_during_a_run_holds_and_a_refused_page_is_reported(
     cluster, crawl, server_url
 ):
