@@ -33,7 +33,7 @@ class Content:
 
 def gather(url: str, extraction: Extraction) -> Content:
     layout, metadata = extraction.layout, extraction.metadata
-    lines = measure_lines(layout)
+    lines = extraction.lines or measure_lines(layout)
     if extraction.is_selected:
         regions = selected_regions(layout)
     elif extraction.html:

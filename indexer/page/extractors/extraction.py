@@ -4,6 +4,7 @@ import html
 from dataclasses import dataclass, field
 
 from ..regions.layout import Layout
+from ..regions.lines import Lines
 
 _LONGEST_META = 1000
 
@@ -43,3 +44,4 @@ class Extraction:
     html: str | None = None
     html_size: int = 0  # in UTF-8 bytes
     is_selected: bool = False  # a user's selectors chose its main text
+    lines: Lines | None = None  # the layout's measures, if the extractor needed them already

@@ -8,6 +8,7 @@ from ...core.records import RawPage
 from ...text.binary import binary_kind
 from ...text.decoding import decode_html
 from ..regions.layout import lay_out
+from ..regions.lines import measure_lines
 from .deferred import (
     has_placeholders,
     has_shadow_roots,
@@ -52,14 +53,18 @@ def extract_html(raw: RawPage) -> Extraction:
         drop_ignored(root, raw.selectors)
         layout = lay_out(root)
     taken = lay_out_taken(root, raw.selectors) if raw.selectors else None
-    layout = taken or fill_shell(root, layout)
+    lines = measure_lines(layout)
+    if fuller := taken or fill_shell(root, layout, lines):
+        layout, lines = fuller, measure_lines(fuller)
     metadata = read_metadata(layout, root.attributes.get("lang") or "")
     # This frees the tree, whose memory the next page then takes.
     layout.unseen.clear()
     layout.undecided.clear()
     if not encoded:
         return Extraction(layout)
-    return Extraction(layout, metadata, html, len(encoded), is_selected=taken is not None)
+    return Extraction(
+        layout, metadata, html, len(encoded), is_selected=taken is not None, lines=lines
+    )
 
 
 def _decoded(raw: RawPage) -> tuple[str | None, bytes]:

@@ -6,7 +6,7 @@ from selectolax.lexbor import LexborNode
 
 from ..regions.hints import named_lists
 from ..regions.layout import Layout, lay_out
-from ..regions.lines import measure_lines
+from ..regions.lines import Lines
 from .embedded_data import embedded_html, joined_flight
 from .html_tree import parse_html
 
@@ -15,7 +15,6 @@ _LINK_WEIGHT = 0.25  # links may be a menu that nothing names, or a portal's con
 _EMPTY = 200
 _LEAST_HIDDEN = 50
 _LEAST_NOSCRIPT = 20
-_FULL = 3000  # characters outside links, from which a page is not measured more closely
 _FRAMING = ("nav", "footer", "header", "sidebar", "overlay")
 _PLEA = re.compile(
     r"(?=.*(?:script|\bjs\b|browser|脚本|腳本|浏览器|瀏覽器))(?=.*(?:abled?\b|turn|requir|need"
@@ -26,12 +25,8 @@ _LONGEST_PLEA = 250  # characters
 _MOUNTS = "main, #__next, #__nuxt, #app, #root"
 
 
-def fill_shell(root: LexborNode, layout: Layout) -> Layout:
-    """The layout with that content in it, or the same one if the page has its own."""
-    unlinked = sum(map(len, layout.lines)) - sum(map(len, map(str.strip, layout.anchors)))
-    if unlinked > _FULL:
-        return layout
-    lines = measure_lines(layout)
+def fill_shell(root: LexborNode, layout: Layout, lines: Lines) -> Layout | None:
+    """A layout with that content in it, or None if the page has its own."""
     is_own = ~(lines.hinted(*_FRAMING) | lines.small_print)
     own = int((lines.size - (1 - _LINK_WEIGHT) * lines.link_size)[is_own].sum())
     opened = _hidden_article(layout, own)
@@ -39,7 +34,7 @@ def fill_shell(root: LexborNode, layout: Layout) -> Layout:
         opened = _noscripts(layout, own)
     if opened:
         return lay_out(root, {node.mem_id for node in opened})
-    return lay_out(root) if own < _EMPTY and _add_embedded(root, layout, own) else layout
+    return lay_out(root) if own < _EMPTY and _add_embedded(root, layout, own) else None
 
 
 def _hidden_article(layout: Layout, own: int) -> list[LexborNode]:
