@@ -37,6 +37,7 @@ def query_stems(word: str) -> tuple[str, ...]:
     return tuple(_stems(word, _languages().get(script, [])))
 
 
+@lru_cache(maxsize=256)
 def stemmed_language(lang: str) -> str:
     """The language, or nothing if it has no stemmer but the English one."""
     return lang if any(lang in languages for languages in _languages().values()) else ""

@@ -18,6 +18,7 @@ from ...indexer.text.folding import (
     simplify,
     standard_characters,
 )
+from ...indexer.text.stems import stemmed_language
 from ...indexer.text.word_forms import Form, chunk_forms, chunk_starts
 from .results import Span
 
@@ -29,7 +30,7 @@ _ALPHABETS = (range(0x41, 0x700), range(0x1E00, 0x2130), range(0xFB00, 0xFF5F))
 _LOOKALIKES = (range(0x2E80, 0x2FD6), range(0xF900, 0xFB00), range(0xFF66, 0xFFA0))
 _SEVERAL = "\ufffe"  # in the folding table, for a character that folds to several
 _VOICING = "\u3099\u309a"
-_SHORT_TEXT = 400  # characters
+_NOT_ALPHANUMERIC = bytes(byte for byte in range(256) if not bytes([byte]).isalnum())
 
 
 class Marker:
@@ -38,9 +39,8 @@ class Marker:
     def __init__(self, selection: Selection, analyzer: Analyzer) -> None:
         terms = {term.words: term for term in (*selection.required, *selection.terms)}
         longest = sorted(terms, key=lambda words: -len("".join(words)))[:MOST_TERMS]
-        self._terms = [(terms[words], _Spelling(words)) for words in longest]
-        self._variants = {words: list(map(_Spelling, terms[words].variants)) for words in longest}
-        spellings = [*(own for _, own in self._terms), *chain(*self._variants.values())]
+        self._terms = [_Sought(terms[words]) for words in longest]
+        spellings = [each for term in self._terms for each in (term.own, *term.variants)]
         self._han = any(has_unspaced(each.wanted) for each in spellings)
         self._analyzer = analyzer
         self._lang = ""
@@ -53,6 +53,8 @@ class Marker:
 
     def in_language(self, lang: str) -> "Marker":
         """One that also marks that language's forms of a word."""
+        if not stemmed_language(lang):
+            return self
         other = copy(self)
         other._lang = lang
         return other
@@ -62,19 +64,20 @@ class Marker:
         if not self._terms or not text:
             return []
         folded, origins = _fold(text, self._han)
+        letters = folded.encode(errors="replace").translate(None, _NOT_ALPHANUMERIC)
         places, forms = [], None
-        for term, own in self._terms:
-            found = self._find(own, folded)
-            for variant in self._variants[term.words]:
-                if variant.may_be_in(folded):
+        for term in self._terms:
+            found = self._find(term.own, folded)
+            # Most texts hold no other form, which their bare letters show at a glance.
+            hidden = letters.count(term.letters) > len(found) if term.letters else term.has_forms
+            for variant in term.all_variants if hidden else term.variants:
+                if all(map(folded.__contains__, variant.openings)):
                     found += self._find(variant, folded)
             if origins is not None:
-                found = [
-                    (int(origins[a]), int(max(origins[b - 1] + 1, origins[b]))) for a, b in found
-                ]
-            if (not found or len(text) <= _SHORT_TEXT) and not has_unspaced(own.wanted):
+                found = [_origin(start, end, origins) for start, end in found]
+            if hidden or (term.has_forms and (self._lang or (term.umlaut and not text.isascii()))):
                 forms = chunk_forms(text, self._lang) if forms is None else forms
-                found += islice(_in_forms(term, forms, text), MOST_PLACES)
+                found += islice(_in_forms(term.term, forms, text), MOST_PLACES)
             places.append(sorted(found))
         return places
 
@@ -104,19 +107,39 @@ class _Spelling:
     def __init__(self, words: tuple[str, ...]) -> None:
         self._words = [fold_word(word) for word in words]  # an older analysis folded less
         self.wanted = units(" ".join(self._words))
+        self.openings = list(map(_opening, self._words))
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
         return re.compile(_BETWEEN.join(map(_word_pattern, self._words)))
 
-    def may_be_in(self, folded: str) -> bool:
-        """Most variants are nowhere, and compiling their patterns would take most of the time."""
-        first, last = self._words[0], self._words[-1]
-        if len(self._words) > 1 and f"{first}{last}".isalpha() and not has_unspaced(self.wanted):
-            return _opening(first) in folded and (
-                f" {_opening(last)}" in folded or f"-{_opening(last)}" in folded
-            )
-        return all(_opening(word) in folded for word in self._words)
+
+class _Sought:
+    """A term, with what tells quickly whether a text may hold another form of it."""
+
+    def __init__(self, term: Term) -> None:
+        self.term = term
+        self.own = _Spelling(term.words)
+        self.has_forms = not has_unspaced(self.own.wanted)
+        start = _opening(term.words[0]).replace("'", "")
+        self.letters = start.encode() if start.isascii() and start.isalnum() else b""
+        self.umlaut = any(pair in term.words[0] for pair in ("ae", "oe", "ue", "aa"))
+        # A split word has the same letters, so it is looked for only where they show.
+        self._splits = [
+            words for words in term.variants if words[1:] and start.startswith(words[0][:2])
+        ]
+        self.variants = [_Spelling(words) for words in term.variants if words not in self._splits]
+        if not self.letters:
+            self.variants = self.all_variants
+
+    @cached_property
+    def all_variants(self) -> list[_Spelling]:
+        return [*self.variants, *map(_Spelling, self._splits)]
+
+
+def _origin(start: int, end: int, origins: np.ndarray) -> Span:
+    """With the marks that were dropped after the last character."""
+    return int(origins[start]), int(max(origins[end - 1] + 1, origins[end]))
 
 
 def _in_forms(term: Term, forms: dict[str, tuple[Form, ...]], text: str) -> Iterator[Span]:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import tantivy
 
-from ...core.selection import Selection
+from ...core.selection import Selection, Term
 from ..plan import UNLISTED, OneOf, plan
 from .folder import COMMIT, MARKER, PagesFolder, disk_errors, read_marker
 from .tantivy_query import translate
@@ -32,11 +32,26 @@ class Snapshot:
         # With nothing to leave out, a query keeps tantivy's quick paths for plain terms.
         if selection.listed_only and not self._has_unlisted_pages():
             selection = replace(selection, listed_only=False)
+        selection = replace(selection, terms=tuple(map(self._without_absent, selection.terms)))
         return translate(plan(selection, scored=scored, lacking=self.lacking), self.schema)
 
     def _has_unlisted_pages(self) -> bool:
         field, [value] = UNLISTED.field, UNLISTED.values
         return field not in self.lacking and self.searcher.doc_freq(field, value) > 0
+
+    def _without_absent(self, term: Term) -> Term:
+        """Most variants are on no page, and a look-up costs a tenth of a clause."""
+        if not (term.variants or term.stems):
+            return term
+        pages = self.searcher.doc_freq
+        variants = tuple(
+            words
+            for words in term.variants
+            if not "".join(words).isascii() or all(pages("body_words", word) for word in words)
+        )
+        stems = () if "form_units" in self.lacking else term.stems
+        stems = tuple(stem for stem in stems if pages("form_units", stem))
+        return replace(term, variants=variants, stems=stems)
 
     def with_ids(self, ids: Sequence[str]) -> tantivy.Query:
         """A set query builds an automaton first, which costs more than a few look-ups."""
