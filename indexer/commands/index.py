@@ -56,6 +56,12 @@ def index(
     workers: Workers = None,
     model: Models = None,
     dictionary: Dictionary = None,
+    search_fields: Annotated[
+        str | None, typer.Option(metavar="A,B", help="The records' own fields to search too.")
+    ] = None,
+    filter_fields: Annotated[
+        str | None, typer.Option(metavar="A,B", help="The records' own fields to filter and count.")
+    ] = None,
     shards: Annotated[
         int | None, typer.Option(min=1, help="Shards of a new index on a server.")
     ] = None,
@@ -70,7 +76,7 @@ def index(
     """Label the pages of a crawl and add them to the index.
 
     Unchanged pages are passed over, so the same command resumes a run that was stopped.
-    The index keeps a model, dictionary or selector given here, and later runs use it.
+    The index keeps a model, dictionary, selector or field given here, and later runs use it.
 
     Examples:
         genrefacet index crawl.warc.gz mirror/ pages.jsonl
@@ -85,6 +91,7 @@ def index(
     from ..runs.sync import Sync
     from ..sources.inputs import read_again, read_paths
     from ..stores.factory import open_store
+    from ..stores.record_fields import field_names
 
     # All that can be wrong with the arguments is found before an index is made.
     if force and not sync:
@@ -103,6 +110,8 @@ def index(
         urls=UrlFilter.of(include or (), exclude or ()),
         sync=Sync(paths, approval) if sync else None,
         reread=partial(read_again, paths, reading),
+        search_fields=field_names(search_fields),
+        filter_fields=field_names(filter_fields, filtered=True),
     )
     with run_report(report) as run:
         with (

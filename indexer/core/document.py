@@ -41,6 +41,8 @@ class Card:
     group: str = ""  # the key of the pages of its site that are built like it
     # What the models said of the page alone, for each facet that its site has revised.
     unrevised: Mapping[str, Prediction] = field(default_factory=dict)
+    # The values of the record's own fields that the index filters by and counts.
+    fields: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

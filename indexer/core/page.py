@@ -8,6 +8,7 @@ TITLE = "title"
 MAIN = "main"  # the main text
 SIDE = "side"  # the rest of the page's own content: comments, captions, bylines
 MENUS = "menus"  # what the site puts around every page: menus, header, footer, sidebars
+FIELDS = "fields"  # of `field_text`
 META = "meta"  # the start of the description, and the keywords that the page declares
 # Two more come from the pass over its site.
 SHORT_TITLE = "short_title"
@@ -24,6 +25,7 @@ class Page:
     main_text: str = ""
     side_text: str = ""
     description: str = ""
+    field_text: str = ""  # the values of the record's own fields that the index searches
     lang: str = "und"  # ISO 639-1, or und
     published: str | None = None  # 2024-05-01
     keywords: tuple[str, ...] = ()

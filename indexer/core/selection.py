@@ -33,7 +33,7 @@ class Filters:
     """A document must pass every filter, and passes one by having any of its values."""
 
     labels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # a parent finds children
-    sites: tuple[str, ...] = ()  # lower-case suffixes of the host
+    sites: tuple[str, ...] = ()  # lower-case suffixes of the host, each with a path or none
     langs: tuple[str, ...] = ()
     since: str | None = None  # published on or after this day, 2024-05-01
     until: str | None = None  # published on or before it

@@ -5,6 +5,7 @@ import string
 import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import accumulate
 from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote, urljoin
 
@@ -23,6 +24,8 @@ _UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")  # RFC 39
 _PUNYCODE = re.compile(r"(?<![\w-])xn--([a-z0-9-]{1,59})(?![\w-])")
 _DELIMITER = re.compile(r"[/\\?#@:%\s\0-\x1f]")
 _LONGEST_LABEL = 63
+_LONGEST_PATH = 500  # characters that a site filter tells apart
+_DEEPEST_PATH = 12
 _ID = re.compile(r"[0-9a-f]{32}")
 _ADDRESS = re.compile(r"[\d.]+|\[.*\]")
 
@@ -103,6 +106,27 @@ def resolve(base: str, href: str) -> str:
 def host_of(url: str) -> str:
     parts = _URL.match(url.strip())
     return ascii_host(parts["host"]).rstrip(".") if parts else ""
+
+
+def path_prefixes(url: str) -> list[str]:
+    """/en and /en/news for /en/News/: every path by which a site filter finds this URL."""
+    parts = _URL.match(url.strip())
+    path = unquote(parts["rest"].partition("?")[0]).lower() if parts else ""
+    steps = [f"/{step}" for step in path[:_LONGEST_PATH].split("/") if step]
+    return list(accumulate(steps[:_DEEPEST_PATH]))
+
+
+def address_of(url: str) -> str:
+    """The host and the path, as a site filter names them."""
+    return host_of(url) + "".join(path_prefixes(url)[-1:])
+
+
+def is_on_site(address: str, site: str) -> bool:
+    """Both are a host, with or without a path."""
+    host, _, path = address.partition("/")
+    suffix, _, folder = site.partition("/")
+    on_host = host == suffix or host.endswith(f".{suffix}")
+    return on_host and (not folder or f"{path}/".startswith(f"{folder}/"))
 
 
 @lru_cache(maxsize=4096)

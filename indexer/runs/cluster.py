@@ -6,14 +6,13 @@ from ..core.iterators import Counted, Progress
 from ..core.records import Record
 from ..core.selection import Filters, Selection
 from ..core.tally import Tally
-from ..core.urls import host_of
+from ..core.urls import address_of, is_on_site
 from ..relabel.labelled_writer import catch_up
 from ..relabel.transactions import ChangeOutcome, assign_facet
 from ..site.sections.cluster_options import SECTION
 from ..site.sections.site_map import SiteMap
 from ..site.sections.site_pages import SitePage, latest_pages
 from ..stores.protocol import Store
-from ..text.filters import is_on_site
 from .document_builder import DocumentBuilder, classify_records
 
 
@@ -33,7 +32,7 @@ def crawled_pages(
     """Those of the sites, or all if no site is given."""
 
     def is_wanted(url: str) -> bool:
-        return not (url and sites) or any(is_on_site(host_of(url), site) for site in sites)
+        return not (url and sites) or any(is_on_site(address_of(url), site) for site in sites)
 
     wanted = (record for record in records if is_wanted(record.url))
     documents = tally.kept(classify_records(wanted, DocumentBuilder(), workers=workers))

@@ -19,6 +19,7 @@ from ..core.page import Page
 from ..core.records import Failed, RawPage, Record, Revisit, Skipped
 from ..core.urls import page_id
 from ..page.parser import parse_pages
+from ..stores.record_fields import RecordFields
 from ..text.analyzer import Analyzer
 from .workers import ordered_map
 
@@ -34,6 +35,7 @@ class DocumentBuilder:
     labeller: Labeller = field(default_factory=Labeller)
     labels_only: bool = False  # the documents are then not fit to store
     skips_stand_ins: bool = False  # so that a bot check or a redirect never replaces a page
+    fields: RecordFields = field(default_factory=RecordFields)
     selectors: ContentSelectors | None = None
 
     def __call__(self, raws: Sequence[RawPage]) -> list[Outcome]:
@@ -62,7 +64,7 @@ class DocumentBuilder:
         pages = [page for page in parsed if isinstance(page, Page)]
         predictions = iter(self.labeller.predict(pages) if pages else ())
         return [
-            _document(raw, page, next(predictions))
+            self.fields.applied(_document(raw, page, next(predictions)), self.analyzer)
             if isinstance(page, Page)
             else _left_out(raw, page)
             for raw, page in zip(raws, parsed, strict=True)

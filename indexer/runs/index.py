@@ -24,6 +24,7 @@ from ..site.site_writer import SiteWriter, site_writer
 from ..stores import shelved
 from ..stores.blocklist import stored_blocklist
 from ..stores.protocol import Store, Writer
+from ..stores.record_fields import set_record_fields, warn_of_absent
 from . import revisits
 from .captures import (
     SUPERSEDED,
@@ -51,7 +52,7 @@ _BLOCKED = "blocked by delete"
 
 @dataclass(frozen=True, slots=True)
 class IndexOptions:
-    """The index keeps the models, dictionary and selectors, and later runs use them."""
+    """The index keeps the models, dictionary, selectors and fields, and later runs use them."""
 
     models: Sequence[Model] = ()
     dictionary: str | None = None
@@ -63,6 +64,8 @@ class IndexOptions:
     sync: Sync | None = None
     # Gives the records once more, for a revisit whose capture was read but not kept.
     reread: Callable[[], Iterable[Record]] = tuple
+    search_fields: tuple[str, ...] | None = None
+    filter_fields: tuple[str, ...] | None = None
 
 
 def index_records(
@@ -94,15 +97,19 @@ def indexing(store: Store, options: IndexOptions) -> Iterator[tuple[SiteWriter, 
         shelved.save_models(store, options.models)
         if options.dictionary is not None:
             shelved.save_dictionary(store, options.dictionary)
+        analyzer = shelved.stored_analyzer(store)
+        searched, filtered = options.search_fields, options.filter_fields
         builder = DocumentBuilder(
-            shelved.stored_analyzer(store),
+            analyzer,
             shelved.stored_labeller(store),
             skips_stand_ins=True,
+            fields=set_record_fields(store, writer, analyzer, searched, filtered),
             selectors=shelved.updated_selectors(
                 store, options.content_selectors, options.ignore_selectors
             ),
         )
         yield writer, builder
+        warn_of_absent(store, [*(searched or ()), *(filtered or ())])
 
 
 @dataclass(frozen=True, slots=True)

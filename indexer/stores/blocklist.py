@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import orjson
 
-from ..core.urls import host_of, host_suffixes
+from ..core.urls import host_of, host_suffixes, path_prefixes
 from .protocol import Store
 
 _BLOCKED = "blocked.json"
@@ -19,7 +19,12 @@ class Blocklist:
     def blocks(self, page_id: str, url: str) -> bool:
         if page_id in self.pages:
             return True
-        return bool(self.sites) and not self.sites.isdisjoint(host_suffixes(host_of(url)))
+        if not self.sites:
+            return False
+        paths = ("", *path_prefixes(url))
+        return any(
+            host + path in self.sites for host in host_suffixes(host_of(url)) for path in paths
+        )
 
     def plus(self, other: "Blocklist") -> "Blocklist":
         return Blocklist({**self.pages, **other.pages}, self.sites | other.sites)

@@ -18,7 +18,7 @@ from ..core.records import Failed, Origin
 from .protocol import Preview
 
 _SHOWN = ("title", "text", "main_text", "side_text", "lang", "published", "images", "questions")
-_SHOWN += ("description", "media_type", "page_starts")
+_SHOWN += ("description", "field_text", "media_type", "page_starts")
 _ANALYSED = tuple(field.name for field in fields(Page) if field.name not in (*_SHOWN, "html"))
 _TUPLES = tuple(field.name for field in fields(Page) if isinstance(field.default, tuple))
 _OWN_TEXTS = ("main_text", "side_text")  # packed beside the page's, they take next to no space
@@ -41,6 +41,8 @@ def decode_card(encoded: bytes | str) -> Card:
         card[name] = {facet: _build(kind, said) for facet, said in card[name].items()}
     if unrevised := card.get("unrevised"):
         card["unrevised"] = {facet: _build(Prediction, said) for facet, said in unrevised.items()}
+    if own := card.get("fields"):
+        card["fields"] = {name: tuple(values) for name, values in own.items()}
     capture = card.get("capture", {})
     capture["origin"] = _build(Origin, capture.get("origin", {}))
     card["capture"] = _build(Capture, capture)
@@ -79,7 +81,7 @@ def decode_preview(card: Card, shown: bytes, *, menus: bool) -> Preview:
         images=page.images,
         questions=page.questions,
         extra=extra,
-        details=page.description,
+        details="\n".join(filter(None, (page.field_text, page.description))),
         media_type=page.media_type,
         page_starts=page.page_starts,
     )

@@ -1,5 +1,6 @@
 """The searchable fields of a document. Both stores' schemas follow the two tables here."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, TypeVar
@@ -7,8 +8,8 @@ from typing import Any, Generic, Literal, TypeVar
 from ..core.document import Card, Document
 from ..core.labels import lineage
 from ..core.media_types import HTML
-from ..core.page import ANCHORS, MAIN, MENUS, META, SHORT_TITLE, SIDE, TITLE, Page
-from ..core.urls import host_of, host_suffixes
+from ..core.page import ANCHORS, FIELDS, MAIN, MENUS, META, SHORT_TITLE, SIDE, TITLE
+from ..core.urls import host_of, host_suffixes, path_prefixes
 from ..text.analyzer import units
 from ..text.folding import has_unspaced
 from ..text.pinyin import sound_texts
@@ -19,9 +20,11 @@ DAY_DIGITS = 8
 TIME_DIGITS = 14
 LARGEST_FEATURE = 3e38  # features are searched as 32-bit floats
 _LONGEST_HOST = 255  # as in DNS; the suffixes of a longer one would take quadratic space
+ANY_PATH = "*"  # that of every page in an index that lacks paths, which then filters by host
+_NUMBER = re.compile(r"-?\d+(?:\.\d+)?", re.ASCII)
 
 # The title is in the body too, so a word in both saturates as one that is repeated does.
-_BODY = (TITLE, MAIN, SIDE)
+_BODY = (TITLE, MAIN, SIDE, FIELDS)
 
 Part = TypeVar("Part", Document, Card)
 Value = str | float | list[str] | None
@@ -52,6 +55,7 @@ PAGE_FIELDS: dict[str, IndexField[Document]] = {
     "sounds": IndexField("text", lambda document: _sounds(document)),
     "sites": IndexField("keyword", lambda document: _site_terms(document.card)),
     "media_type": IndexField("keyword", lambda document: document.page.media_type, assumed=HTML),
+    "paths": IndexField("keyword", lambda one: path_prefixes(one.card.url), assumed=ANY_PATH),
     "lang": IndexField("keyword", lambda document: document.page.lang, counted=True),
     "unlisted": IndexField("keyword", lambda document: "yes" if document.page.noindex else None),
 }
@@ -88,7 +92,7 @@ def _units(document: Document, *zones: str) -> list[str]:
 def _forms(document: Document) -> list[str]:
     """What else finds the page: its description and keywords, and other forms of its words."""
     page = document.own_page
-    text = "\n".join([page.main_text, page.side_text, page.description])
+    text = "\n".join([page.main_text, page.side_text, page.description, page.field_text])
     forms = [
         *forms_of(page.title, page.lang),
         *joined_pairs(page.title),
@@ -124,9 +128,15 @@ def _label_terms(card: Card) -> list[str]:
     """Every `facet=value` by which a filter finds the document, parents included."""
     return [
         label_term(facet, value)
-        for facet, label in card.labels.items()
-        for value in lineage(label.value)
+        for facet, values in facet_values(card).items()
+        for own in values
+        for value in lineage(own)
     ]
+
+
+def facet_values(card: Card) -> dict[str, tuple[str, ...]]:
+    """Its labels, and the record's own fields. A page is grouped by the first value of each."""
+    return {**card.fields, **{facet: (label.value,) for facet, label in card.labels.items()}}
 
 
 def indexed_host(card: Card) -> str:
@@ -137,10 +147,15 @@ def _site_terms(card: Card) -> list[str]:
     return list(host_suffixes(indexed_host(card)))
 
 
-def feature_numbers(page: Page) -> dict[str, float]:
+def feature_numbers(document: Document) -> dict[str, float]:
+    """With the record's own fields that hold a number, which are compared in the same way."""
+    own = {
+        name: each[0] for name, each in document.card.fields.items() if _NUMBER.fullmatch(each[0])
+    }
+    numbers = {name: float(value) for name, value in own.items()} | dict(document.page.features)
     return {
         name: float(value) + 0.0  # the sum turns -0.0, which the engines sort below 0.0, into it
-        for name, value in page.features.items()
+        for name, value in numbers.items()
         if value is not None and abs(value) <= LARGEST_FEATURE
     }
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from ..core.document import Document
 from ..core.errors import StoreError
 from ..core.iterators import Counted, Progress, batches
-from ..core.page import MAIN, MENUS, SIDE, TITLE, Page
+from ..core.page import FIELDS, MAIN, MENUS, SIDE, TITLE, Page
 from ..core.selection import Selection
 from ..text.analyzer import Analyzer
 from .pending_sites import note_pending_sites
@@ -91,6 +91,7 @@ def _commit(old: Store, writer: Writer) -> None:
 def _analysed_again(page: Page, analyzer: Analyzer) -> Page:
     """The searched zones. Those that only the classifiers read are not stored as text."""
     texts = {TITLE: page.title, MAIN: page.main_text, SIDE: page.side_text, MENUS: _menu_text(page)}
+    texts |= {FIELDS: page.field_text} if page.field_text else {}
     words = {zone: analyzer.joined(text) for zone, text in texts.items()}
     return replace(page, words={**page.words, **words})
 

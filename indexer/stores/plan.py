@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from ..core.selection import Filters, Range, Selection, Term
 from ..text.analyzer import units
 from ..text.folding import has_unspaced
-from .index_fields import LARGEST_FEATURE, all_fields, label_term
+from .index_fields import ANY_PATH, LARGEST_FEATURE, all_fields, label_term
 
 # How much a match in each field adds to the score. `benchmarks.retrieval` measures them.
 _TITLE_WEIGHT = 0.5  # on top of the body's, which holds the title too
@@ -210,7 +210,7 @@ def _filter_clauses(filters: Filters) -> tuple[Clause, ...]:
         if values
     ]
     if filters.sites:
-        clauses.append(OneOf("sites", filters.sites))
+        clauses.append(_sites_clause(filters.sites))
     if filters.langs:
         clauses.append(OneOf("lang", filters.langs))
     if filters.media_types:
@@ -220,6 +220,15 @@ def _filter_clauses(filters: Filters) -> tuple[Clause, ...]:
     if filters.not_seen_since:
         clauses.append(SeenBefore(filters.not_seen_since))
     return (*clauses, *map(_range_clause, filters.ranges))
+
+
+def _sites_clause(sites: tuple[str, ...]) -> Clause:
+    hosts = tuple(site for site in sites if "/" not in site)
+    clauses: list[Clause] = [OneOf("sites", hosts)] if hosts else []
+    for host, _, path in (site.partition("/") for site in sites if "/" in site):
+        both = OneOf("sites", (host,)), OneOf("paths", (f"/{path}", ANY_PATH))
+        clauses.append(Boolean(filters=both))
+    return _at_least(1, tuple(clauses))
 
 
 def _range_clause(bounds: Range) -> Clause:

@@ -5,12 +5,13 @@ import math
 import re
 from collections.abc import Callable, Iterable
 from datetime import date
+from itertools import product
 
 from ..core.errors import InputError
 from ..core.media_types import named_types
 from ..core.schemes import GENRE, TOPIC, canonical_facet, canonical_label
 from ..core.selection import Filters, Range
-from ..core.urls import host_of
+from ..core.urls import address_of, host_of, is_on_site
 
 Values = str | Iterable[str] | None
 
@@ -69,7 +70,7 @@ def both(one: Filters, other: Filters) -> Filters | None:
         facet: _narrowest(one.labels.get(facet, ()), other.labels.get(facet, ()), is_under_label)
         for facet in {**one.labels, **other.labels}
     }
-    sites = _narrowest(one.sites, other.sites, is_on_site)
+    sites = _shared_sites(one.sites, other.sites)
     langs = _narrowest(one.langs, other.langs, str.__eq__)
     media_types = _narrowest(one.media_types, other.media_types, str.__eq__)
     if sites is None or langs is None or media_types is None or None in labels.values():
@@ -90,8 +91,14 @@ def is_under_label(label: str, parent: str) -> bool:
     return label == parent or label.startswith(f"{parent}/")
 
 
-def is_on_site(host: str, site: str) -> bool:
-    return host == site or host.endswith(f".{site}")
+def _shared_sites(ours: tuple[str, ...], theirs: tuple[str, ...]) -> tuple[str, ...] | None:
+    """One filter may have the narrower host, and the other the narrower path."""
+    shared = list(_narrowest(ours, theirs, is_on_site) or ())
+    for one, other in (*product(ours, theirs), *product(theirs, ours)):
+        mixed = one.partition("/")[0] + "".join(other.partition("/")[1:])
+        if "/" in other and is_on_site(mixed, one) and is_on_site(mixed, other):
+            shared.append(mixed)
+    return _distinct(shared) or (None if ours and theirs else ())
 
 
 def _narrowest(
@@ -131,10 +138,10 @@ def _labels(facet: str, values: list[str]) -> tuple[str, ...]:
 
 
 def _site(given: str) -> str:
-    host = host_of(given if "://" in given else f"http://{given}").lstrip("*.")
-    if not _HOST.fullmatch(host):
+    url = (given if "://" in given else f"http://{given}").rstrip("*")
+    if not _HOST.fullmatch(host_of(url).lstrip("*.")):
         raise InputError(f"'{given}' is not a site. Give a host or its end, such as example.org.")
-    return host
+    return address_of(url).lstrip("*.")
 
 
 def _language(given: str) -> str:

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from ...indexer.core.errors import InputError
 from ...indexer.core.schemes import GENRE, TOPIC
 from ...indexer.core.selection import Filters
-from ...indexer.core.urls import host_of
+from ...indexer.core.urls import address_of, host_of, is_on_site
 from ...indexer.stores.protocol import Candidate, Matches
-from ...indexer.text.filters import is_on_site, is_under_label
+from ...indexer.text.filters import is_under_label
 from ..query.options import SearchOptions
 from ..rank.duplicates import signatures
 from ..rank.views import commonest_first
@@ -56,14 +56,14 @@ def _candidates(
         candidates = [
             one
             for one, hit, own in zip(candidates, hits, labels, strict=True)
-            if passes(options.filters, own, one.host, hit.string("lang"), one.published)
+            if passes(options.filters, own, hit.string("url"), hit.string("lang"), one.published)
         ]
     if options.sort == "date":
         candidates.sort(key=lambda one: one.published or "", reverse=True)
     return candidates
 
 
-def passes(filters: Filters, labels: Labels, host: str, lang: str, day: str | None) -> bool:
+def passes(filters: Filters, labels: Labels, url: str, lang: str, day: str | None) -> bool:
     if filters.ranges:
         raise InputError("Features are kept in an index, so hits cannot be filtered by them.")
     if filters.media_types:
@@ -74,7 +74,7 @@ def passes(filters: Filters, labels: Labels, host: str, lang: str, day: str | No
             facet in labels and any(is_under_label(labels[facet].value, one) for one in values)
             for facet, values in filters.labels.items()
         )
-        and (not filters.sites or any(is_on_site(host, one) for one in filters.sites))
+        and (not filters.sites or any(is_on_site(address_of(url), one) for one in filters.sites))
         and (not filters.langs or lang in filters.langs)
         and (not filters.since or (day is not None and day >= filters.since))
         and (not filters.until or (day is not None and day <= filters.until))

@@ -8,7 +8,7 @@ from tantivy import FieldType, Query, Searcher
 
 from ..index_fields import COUNTED_SITES, commonest_first
 from .reader import Snapshot
-from .schema import Names, read_profile
+from .schema import FURTHER_VALUE, Names, read_profile
 
 _MOST_BUCKETS = 30_000  # tantivy refuses to return over 65,000 in all
 _SITES_A_SEGMENT = 2000
@@ -23,7 +23,7 @@ def count_facets(snapshot: Snapshot, query: Query, names: Names) -> dict[str, di
     counts = defaultdict(Counter, genre=Counter(), topic=Counter(), lang=Counter())
     for bucket in _all_profiles(snapshot, query, found["profile"]):
         for facet, value in read_profile(bucket["key"]).items():
-            counts[facet][value] += bucket["doc_count"]
+            counts[facet.partition(FURTHER_VALUE)[0]][value] += bucket["doc_count"]
     sites = {
         names.of(searcher, bucket["key"]): bucket["doc_count"]
         for bucket in _leading_sites(searcher, query, found["site"]["buckets"])

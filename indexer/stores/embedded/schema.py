@@ -22,6 +22,7 @@ from ..index_fields import (
     all_fields,
     card_values,
     digits,
+    facet_values,
     feature_numbers,
     genre_confidence,
     indexed_host,
@@ -31,6 +32,7 @@ from ..index_fields import (
 # `newest` holds the day above the inverted first bits of the id: one column sorts by both.
 DAY_SHIFT = 36
 _ID_BITS = (1 << DAY_SHIFT) - 1
+FURTHER_VALUE = "+"  # in a profile, tags+1 is the second value of the field tags
 
 
 def build_schema() -> tantivy.Schema:
@@ -62,7 +64,11 @@ def build_row(document: Document, shown: bytes, analysed: bytes) -> tantivy.Docu
     host = indexed_host(card)
     site = site_of(host)
     # All of a page's labels as one value, so that one pass over the matches counts every facet.
-    values = {facet: label.value for facet, label in card.labels.items()} | {"lang": page.lang}
+    values = {
+        f"{facet}{FURTHER_VALUE}{at}" if at else facet: value
+        for facet, own in facet_values(card).items()
+        for at, value in enumerate(own)
+    } | {"lang": page.lang}
     profile = orjson.dumps(values, option=orjson.OPT_SORT_KEYS).decode()
     keys = {name: xxh3_64_intdigest(name.encode()) for name in (host, site, profile)}
     for field, value in (page_values(document) | card_values(card)).items():
@@ -85,7 +91,7 @@ def build_row(document: Document, shown: bytes, analysed: bytes) -> tantivy.Docu
     row.add_unsigned("signature", document.signature)
     row.add_unsigned("newest", day << DAY_SHIFT | _ID_BITS - (id_high >> 64 - DAY_SHIFT))
     row.add_unsigned("seen", digits(card.capture.last_seen or "", TIME_DIGITS))
-    for name, value in feature_numbers(page).items():
+    for name, value in feature_numbers(document).items():
         row.add_unsigned("features", feature_key(name, value))
     row.add_float("confidence", genre_confidence(card))
     row.add_bytes("card", encode_card(card))

@@ -22,6 +22,11 @@ def passing(filters: Filters) -> Clause:
             "An enriched index keeps no features, crawl dates or media types. "
             "Filter it by label, site, language or date of publication."
         )
+    if with_path := next((site for site in filters.sites if "/" in site), None):
+        raise InputError(
+            f"An enriched index keeps no paths, so it cannot be filtered by '{with_path}'. "
+            "Give the host alone."
+        )
     clauses = [ENRICHED]
     for facet, values in filters.labels.items():
         children = [{"prefix": {f"{KEY}.{facet}": f"{value}/"}} for value in values]

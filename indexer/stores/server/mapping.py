@@ -12,6 +12,7 @@ from ..index_fields import (
     DAY_DIGITS,
     card_values,
     digits,
+    facet_values,
     feature_numbers,
     genre_confidence,
     indexed_host,
@@ -34,7 +35,7 @@ def build_source(document: Document) -> dict[str, Any]:
         "published": page.published,
         "day": digits(page.published or "", DAY_DIGITS),
         "keywords": page.keywords,
-        "features": feature_numbers(page),
+        "features": feature_numbers(document),
         "page_brief": _json([host, page.lang, document.signature, page.published]),
         **card_fields(card),
         **page_values(document),
@@ -45,10 +46,12 @@ def build_source(document: Document) -> dict[str, Any]:
 
 def card_fields(card: Card) -> dict[str, Any]:
     """None is an object, since a partial update would merge it with the old one."""
-    values = {facet: label.value for facet, label in card.labels.items()}
+    every = facet_values(card)
+    values = {facet: own[0] for facet, own in every.items()}
+    counted = [(facet, value) for facet, own in every.items() for value in own]
     return {
         **{facet: values.get(facet) for facet in OWN_FACETS},
-        "facets": [label_term(*pair) for pair in values.items() if pair[0] not in OWN_FACETS],
+        "facets": [label_term(*pair) for pair in counted if pair[0] not in OWN_FACETS],
         **card_values(card),
         "captured": card.capture.captured,
         "last_seen": card.capture.last_seen,

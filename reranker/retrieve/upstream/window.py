@@ -122,9 +122,9 @@ class WindowReader:
 
     def _passing(self, found: Sequence[RawHit]) -> list[RawHit]:
         def fits(enrichment: Enrichment) -> bool:
-            labels, host = enrichment.card.labels, host_of(enrichment.card.url)
+            labels, url = enrichment.card.labels, enrichment.card.url
             return passes(
-                self._search.options.filters, labels, host, enrichment.lang, enrichment.published
+                self._search.options.filters, labels, url, enrichment.lang, enrichment.published
             )
 
         return [one for one in found if one.enrichment and fits(one.enrichment)]

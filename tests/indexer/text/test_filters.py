@@ -11,7 +11,7 @@ def test_values_are_taken_as_people_write_them():
     filters = build_filters(
         genre=["News,问答", "news"], topic="", site="https://WWW.Example.org/a", lang="zh-CN"
     )
-    assert filters == Filters({"genre": ("news", "faq")}, ("www.example.org",), ("zh",))
+    assert filters == Filters({"genre": ("news", "faq")}, ("www.example.org/a",), ("zh",))
 
 
 def test_a_year_or_month_covers_all_its_days():
