@@ -6,10 +6,10 @@ All three order by `rank` and answer with `present`.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
-from ..indexer.stores.protocol import Store
+from ..indexer.stores.protocol import Candidate, Store
 from ..indexer.text.analyzer import Analyzer
 from .present.hits import reranked_hits, stored_hits
 from .present.results import Group, Hit, Results
@@ -17,6 +17,7 @@ from .query.interpretation import Interpretation, read_query
 from .query.options import SearchOptions
 from .rank.ordering import Slot
 from .rank.policy import policy_for
+from .rank.signals import Signals, signals_of, title_signals
 from .rank.top import top_slots
 from .rank.views import Ranking
 from .retrieve.batches import GroupFiller, fill_list
@@ -24,12 +25,14 @@ from .retrieve.given_hits import read_hits
 from .retrieve.given_labels import label_hits
 from .retrieve.given_retriever import GivenRetriever
 from .retrieve.retriever import Retriever
+from .retrieve.signal_retriever import SignalRetriever
 from .retrieve.store_retriever import StoreRetriever
 
 if TYPE_CHECKING:
     from ..indexer.classify.labeller import Labeller
 
 _DEFAULTS = SearchOptions()
+_LONGEST_TITLE = 300
 
 
 def search(
@@ -37,7 +40,7 @@ def search(
 ) -> Results:
     retriever = StoreRetriever(store, analyzer, read_query(text, analyzer, options), options)
     query = retriever.query
-    ranking = rank(retriever, query, options)
+    ranking = rank(SignalRetriever(retriever, store, query, options), query, options)
     hits = stored_hits(ranking.shown, store, query, options, analyzer)
     return present(ranking, hits, query, options)
 
@@ -68,10 +71,13 @@ def rank(retriever: Retriever, query: Interpretation, options: SearchOptions) ->
     if retriever.presorted:
         policy = replace(policy, sort="given")
     matches, page = retriever.matches, slice(*options.page_bounds)
+    if not query.loose and any(one.translations for one in matches.candidates):
+        policy = replace(policy, languages=(*policy.languages, _language_of(query)))
     if options.view == "groups":
         groups = GroupFiller(retriever, options, policy).groups()
         slots = [slot for group in groups for slot in group.slots]
-        return Ranking(matches, page, groups=groups, top=top_slots(slots, policy))
+        top = top_slots(slots, query, policy, partial(_signals, retriever, query))
+        return Ranking(matches, page, groups=groups, top=top)
     return Ranking(matches, page, slots=fill_list(retriever, options, policy))
 
 
@@ -106,6 +112,18 @@ def present(
         missing=query.missing,
         corrected=query.corrected,
     )
+
+
+def _signals(retriever: Retriever, query: Interpretation, candidate: Candidate) -> Signals:
+    if title := retriever.title(candidate.id):
+        return title_signals(plain_analyzer().joined(title[:_LONGEST_TITLE]), query)
+    return signals_of(candidate)
+
+
+def _language_of(query: Interpretation) -> str:
+    from ..indexer.page.features.language import detect_language  # slow to load, and seldom needed
+
+    return detect_language(query.words)
 
 
 @cache

@@ -41,6 +41,7 @@ class Page:
     link_lines: tuple[int, ...] = ()  # which lines of `text` are mostly links, counted from 0
     markup: str = ""  # its distinct class names, ids and <tags, by which pages are built alike
     base_url: str = ""  # what links are relative to, where that is not `url`
+    translations: int = 0  # a key that it shares with its translations; 0 if it names none
     breadcrumbs: tuple[str, ...] = ()
     noindex: bool = False  # it asks to be left out of searches
     is_alias: bool = False  # another address is its canonical one

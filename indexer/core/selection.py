@@ -54,5 +54,6 @@ class Selection:
     filters: Filters = field(default_factory=Filters)
     exclusions: tuple[Filters, ...] = ()  # a document that passes any of these does not match
     everywhere: bool = False  # menus and footers match too
+    names_only: bool = False  # the words must be in its own title or in the links to it
     listed_only: bool = False  # pages that ask for `noindex` do not match
     nothing: bool = False  # no document matches, as for a query of punctuation alone

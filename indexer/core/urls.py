@@ -27,6 +27,7 @@ _LONGEST_LABEL = 63
 _LONGEST_PATH = 500  # characters that a site filter tells apart
 _DEEPEST_PATH = 12
 _ID = re.compile(r"[0-9a-f]{32}")
+_FRONT_FILE = re.compile(r"/(?:(?:index|default)\.[a-z]{3,5})?(?=\?|$)", re.IGNORECASE)
 _ADDRESS = re.compile(r"[\d.]+|\[.*\]")
 
 
@@ -44,6 +45,12 @@ def canonical_url(url: str) -> str:
     rest = _ESCAPE.sub(_plainest_escape, rest)
     path = rest if rest.startswith("/") else f"/{rest}"
     return f"{scheme}://{parts['user'] or ''}{ascii_host(parts['host'])}{port}{path}"
+
+
+def loose_address(url: str) -> str:
+    """Links reach a page by either scheme, and with or without www, index.html or a slash."""
+    place = canonical_url(url).partition("#")[0].split("://", 1)[-1].removeprefix("www.")
+    return _FRONT_FILE.sub("", place)
 
 
 def _plainest_escape(escape: re.Match[str]) -> str:

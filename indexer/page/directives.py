@@ -3,8 +3,10 @@
 import re
 from functools import cache
 
+from xxhash import xxh3_64_intdigest
+
 from ..core.records import BOT_CHECK, REFRESH
-from ..core.urls import canonical_url, resolve
+from ..core.urls import canonical_url, loose_address, resolve
 from .content import Content, field_types
 from .wordlists import phrase_lists
 
@@ -14,6 +16,7 @@ _INSTANT_REFRESH = re.compile(
     r"""\s*(?:0+(?:\.\d*)?|\.\d+)[\s;,]+(?:url\s*=\s*)?["']?([^"']+)""", re.I
 )
 _TRACKING = re.compile(r"[?&](?:utm_[a-z]+|fbclid|gclid|msclkid|spm)=|[?&;](?:j|php)sessid", re.I)
+_MOST_TRANSLATIONS = 500
 _TITLE_END = re.compile(r" [-–—] |[|_｜]")
 # The most characters and links of a bot check that is told by its title, wording or scripts.
 _TITLED, _WORDED, _SCRIPTED = (1500, 10), (700, 5), (300, 3)
@@ -43,6 +46,19 @@ def is_alias(content: Content, base_url: str) -> bool:
     if not declared:
         return _TRACKING.search(url) is not None
     return declared != url and _leads_away(declared, url, base_url)
+
+
+def translations_key(content: Content, base_url: str) -> int:
+    """Equal for pages that name one another by `hreflang`, and 0 for one that names none.
+
+    All of the addresses must agree, since some sites name their front pages on every page.
+    """
+    url, alternates = content.url, content.metadata.alternates[:_MOST_TRANSLATIONS]
+    if not alternates:
+        return 0
+    places = {loose_address(resolve(base_url or url, href) or url) for href in (url, *alternates)}
+    digest = xxh3_64_intdigest("\n".join(sorted(places)).encode(errors="replace"))
+    return digest >> 12  # so that a float holds it exactly
 
 
 def stand_in_reason(content: Content, base_url: str) -> str:

@@ -12,7 +12,7 @@ from ..core.records import RawPage
 from ..core.urls import resolve
 from ..text.analyzer import Analyzer
 from .content import Content, gather
-from .directives import asks_noindex, is_alias, stand_in_reason
+from .directives import asks_noindex, is_alias, stand_in_reason, translations_key
 from .extractors import extract
 from .extractors.extraction import Extraction
 from .extractors.plain_text import storable
@@ -140,5 +140,6 @@ def _details(raw: RawPage, content: Content, pictures: list[tuple[str, int]]) ->
         "base_url": base_url,
         "noindex": asks_noindex(f"{metadata.robots}{raw.robots}"),
         "is_alias": is_alias(content, base_url),
+        "translations": translations_key(content, base_url),
         "stand_in": stand_in_reason(content, base_url),
     }

@@ -8,10 +8,9 @@ from functools import lru_cache
 from xxhash import xxh3_64_intdigest
 
 from ..core.page import Page
-from ..core.urls import canonical_url, resolve
+from ..core.urls import loose_address, resolve
 from .word_lists import listed
 
-_FRONT_FILE = re.compile(r"/(?:(?:index|default)\.[a-z]{3,5})?(?=\?|$)", re.IGNORECASE)
 _NOT_A_PAGE = ("#", "javascript:", "mailto:", "tel:", "data:")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _AROUND_AN_ANCHOR = " ·•|>»›→<«‹←+-–—.…:：[]【】"
@@ -28,9 +27,7 @@ def text_hash(text: str) -> int:
 
 @lru_cache(maxsize=1 << 16)
 def address(url: str) -> int:
-    """Links reach a page by either scheme, and with or without www, index.html or a slash."""
-    place = canonical_url(url).partition("#")[0].split("://", 1)[-1].removeprefix("www.")
-    return text_hash(_FRONT_FILE.sub("", place))
+    return text_hash(loose_address(url))
 
 
 def link_addresses(page: Page) -> list[int]:

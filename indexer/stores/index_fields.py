@@ -8,12 +8,13 @@ from typing import Any, Generic, Literal, TypeVar
 from ..core.document import Card, Document
 from ..core.labels import lineage
 from ..core.media_types import HTML
-from ..core.page import ANCHORS, FIELDS, MAIN, MENUS, META, SHORT_TITLE, SIDE, TITLE
+from ..core.page import ANCHORS, FIELDS, MAIN, MENUS, META, SIDE, TITLE
 from ..core.urls import host_of, host_suffixes, path_prefixes
 from ..text.analyzer import units
 from ..text.folding import has_unspaced
 from ..text.pinyin import sound_texts
 from ..text.word_forms import forms_of, joined_pairs
+from .page_names import anchor_texts, name_key, own_title, url_depth
 
 COUNTED_SITES = 20
 DAY_DIGITS = 8
@@ -23,8 +24,8 @@ _LONGEST_HOST = 255  # as in DNS; the suffixes of a longer one would take quadra
 ANY_PATH = "*"  # that of every page in an index that lacks paths, which then filters by host
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?", re.ASCII)
 
-# The title is in the body too, so a word in both saturates as one that is repeated does.
-_BODY = (TITLE, MAIN, SIDE, FIELDS)
+# Title and anchor texts are in the body too, so a word in both saturates as a repeated one does.
+_BODY = (TITLE, ANCHORS, MAIN, SIDE, FIELDS)
 
 Part = TypeVar("Part", Document, Card)
 Value = str | float | list[str] | None
@@ -52,6 +53,12 @@ PAGE_FIELDS: dict[str, IndexField[Document]] = {
     "short_title_units": IndexField("text", lambda document: _short_title(document)),
     "anchor_units": IndexField("text", lambda document: _anchors(document)),
     "inlinks": IndexField("number", lambda document: _inlinks(document), assumed=0.0),
+    "url_depth": IndexField("number", lambda document: float(url_depth(document.card.url))),
+    "title_key": IndexField("number", lambda document: name_key(own_title(document))),
+    "anchor_key": IndexField(
+        "number", lambda document: name_key("".join(anchor_texts(document)[:1]))
+    ),
+    "translations": IndexField("number", lambda document: float(document.page.translations)),
     "sounds": IndexField("text", lambda document: _sounds(document)),
     "sites": IndexField("keyword", lambda document: _site_terms(document.card)),
     "media_type": IndexField("keyword", lambda document: document.page.media_type, assumed=HTML),
@@ -102,17 +109,17 @@ def _forms(document: Document) -> list[str]:
 
 
 def _short_title(document: Document) -> list[str]:
-    words = document.words(SHORT_TITLE if document.context else TITLE)
+    words = own_title(document)
     return [units(words)] if words else []
 
 
 def _anchors(document: Document) -> list[str]:
-    return [units(words) for words in document.words(ANCHORS).split("\n") if words]
+    return list(map(units, anchor_texts(document)))
 
 
 def _sounds(document: Document) -> list[str]:
     """The pinyin of the title and of the other terms by which its site knows a page."""
-    anchors = document.words(ANCHORS).split("\n")
+    anchors = anchor_texts(document)
     return sound_texts([document.words(TITLE), *anchors, *document.page.keywords])
 
 

@@ -17,6 +17,7 @@ _TITLE_UNITS_WEIGHT = 0.02
 _BODY_UNITS_WEIGHT = 0.05
 _MENUS_WEIGHT = 0.1
 _FORM_WEIGHT = 0.35  # another spelling or form of the word, or the page's description
+_ANCHOR_WEIGHT = 0.5  # beside the title's 1, where names alone are searched
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,10 +119,11 @@ def plan(
     def clauses(terms: tuple[Term, ...], scored: bool = scored) -> tuple[Clause, ...]:
         return tuple(_term_clause(t, selection.everywhere, scored) for t in terms if t.words)
 
-    must, terms = clauses(selection.required), clauses(selection.terms)
+    wanted = _name_clauses if selection.names_only else clauses
+    must, terms = wanted(selection.required), wanted(selection.terms)
     if selection.nothing or (selection.terms and selection.minimum > len(terms)):
         return NOTHING
-    should = clauses(selection.boosts)
+    should = wanted(selection.boosts)
     if terms and selection.minimum > 0:
         must += (_at_least(selection.minimum, terms),)
     else:
@@ -195,6 +197,25 @@ def _other_forms(term: Term, characters: tuple[str, ...], scored: bool) -> Itera
         is_split = kind == "words" and len(tokens) > 1 and "".join(tokens).isalpha()
         if scored and not is_split:
             yield Phrase(f"title_{kind}", tokens, share * _TITLE_WEIGHT)
+
+
+def _name_clauses(terms: tuple[Term, ...]) -> tuple[Clause, ...]:
+    return tuple(_name_clause(term) for term in terms if term.words)
+
+
+def _name_clause(term: Term) -> Clause:
+    """A phrase scores the sum of its characters, which overrates a long Chinese word."""
+    spellings = (tuple(units(" ".join(words)).split()) for words in (term.words, *term.variants))
+    phrases = (
+        Phrase(field, characters, term.weight * weight / len(characters) ** 0.5)
+        for characters in spellings
+        for field, weight in (("short_title_units", 1.0), ("anchor_units", _ANCHOR_WEIGHT))
+    )
+    named = _at_least(1, tuple(phrases))
+    if term.variants or len(term.words[0]) < 2 or not has_unspaced(term.words[0]):
+        return named
+    # 南京市长江大桥 holds the characters of 市长, and is not about a mayor.
+    return Boolean(must=(named,), filters=(Phrase("body_words", term.words, 1.0),))
 
 
 def _at_least(minimum: int, clauses: tuple[Clause, ...]) -> Clause:

@@ -23,6 +23,7 @@ class SearchRequest:
     sort: Literal["score", "date"] = "score"  # best or newest first, undated last; ties by id
     count: bool = False  # also count every facet's values over all matches
     facet: str = "genre"  # whose label each candidate carries, besides its genre
+    numbers: tuple[str, ...] = ()  # the number fields that each candidate carries
 
 
 @dataclass(slots=True)  # not frozen, which would make each cost five times as much
@@ -37,6 +38,9 @@ class Candidate:
     signature: int
     published: str | None
     confidence: float = 1.0  # of its genre
+    lang: str = "und"
+    translations: int = 0  # as Page.translations
+    numbers: Mapping[str, float] | None = None  # those asked for that the index has
 
 
 @dataclass(frozen=True, slots=True)

@@ -41,16 +41,23 @@ def with_marks(results: Results, options: SearchOptions) -> Results:
         return [replace(hit, highlights=at) for hit, at in zip(hits, spans, strict=True)]
 
     groups = [replace(group, hits=marked(group.hits)) for group in results.groups]
-    return replace(results, groups=groups, hits=marked(results.hits))
+    return replace(results, top=marked(results.top), groups=groups, hits=marked(results.hits))
 
 
 def _page(results: Results) -> Iterator[Line]:
     lang = "zh" if has_han(results.query) else "en"
     yield from _summary(results)
     first = (results.page - 1) * results.size + 1
+    top = [] if _groups_open_with_top(results) else results.top
+    if top:
+        yield from ([], _rule("最佳结果" if lang == "zh" else "Best matches", " "))
+    for number, hit in enumerate(top, first):
+        yield from _hit(hit, number, show_genre=True)
     for group in results.groups:
-        yield from ([], _heading(group, results.group_by, lang))
-        for number, hit in enumerate(group.hits, first):
+        hits = [hit for hit in group.hits if hit not in top]
+        if hits or group.more:
+            yield from ([], _heading(group, results.group_by, lang))
+        for number, hit in enumerate(hits, first):
             yield from _hit(hit, number, show_genre=results.group_by != GENRE)
     for number, hit in enumerate(results.hits, first):
         yield []
@@ -60,12 +67,20 @@ def _page(results: Results) -> Iterator[Line]:
         yield from wrapped([(hint, _DIM)])
 
 
+def _groups_open_with_top(results: Results) -> bool:
+    grouped = [hit for group in results.groups for hit in group.hits]
+    return grouped[: len(results.top)] == list(results.top)
+
+
 def _summary(results: Results) -> Iterator[Line]:
     about = f" for {results.corrected or results.query}" if results.query.strip() else ""
     wanted = f"  (looking for {results.intent})" if results.intent else ""
     yield from wrapped([(counted(results.total, "page") + about, _BOLD), (wanted, _DIM)])
     if results.corrected:
         yield from wrapped([(f"You typed {results.query}. --no-correct searches for that.", _NOTE)])
+    if results.cue:
+        advice = f"Read '{results.cue}' as a genre. To search for it as a word, add --intent none."
+        yield from wrapped([(advice, _DIM)])
     if results.relaxed:
         missing = f" Missing: {', '.join(results.missing)}." if results.missing else ""
         yield from wrapped([(f"No page matches in full. These are the nearest.{missing}", _NOTE)])
@@ -86,7 +101,10 @@ def _heading(group: Group, facet: str, lang: str) -> Line:
     """The name to read, then the key to type."""
     name = display_name(facet, group.value, lang) or f"No {facet}"
     key = f" ({group.value})" if group.value and name.lower() != group.value.lower() else ""
-    rest = f"{key} · {counted(group.count, 'page')} "
+    return _rule(name, f"{key} · {counted(group.count, 'page')} ")
+
+
+def _rule(name: str, rest: str) -> Line:
     rule = "─" * (width() - cells(name + rest))
     return [(name, {**_HEADING, **_BOLD}), (rest, _HEADING), (rule, {**_HEADING, **_DIM})]
 

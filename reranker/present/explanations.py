@@ -4,6 +4,7 @@ from ...indexer.core.schemes import GENRE
 from ..query.interpretation import Interpretation
 from ..query.options import SearchOptions
 from ..rank.ordering import ERROR, Slot
+from ..rank.signals import Signals, signals_of
 
 
 def explain(slot: Slot, query: Interpretation, options: SearchOptions) -> tuple[str, ...]:
@@ -13,14 +14,41 @@ def explain(slot: Slot, query: Interpretation, options: SearchOptions) -> tuple[
     if options.sort == "date":
         lines = [f"newest first: published {one.published or 'on an unknown day'}"]
     else:
-        lines = [f"relevance {one.score:.3g}", *_factors(slot, query)]
+        lines = [*_relevance(signals_of(one), query), *_factors(slot, query)]
         if one.genre == ERROR:
             lines.append("after all other pages, as an error page")
     if options.view == "groups" and options.group_by == GENRE and one.genre == query.intent:
         lines.append(f"its group is first, as {_asker(query)} asks for {one.genre}")
-    if slot.duplicates:
-        lines.append(f"stands for {slot.duplicates:,} more with nearly the same text")
+    if options.view == "blend" and query.intent and signals_of(one).leads:
+        lines.append("before other hits, as it is what the whole query asks for")
+    if slot.translated:
+        lines.append(f"in the place of its best translation, as {one.lang} is the language wanted")
+    translations = sum(
+        bool(one.translations) and one.translations == c.translations for c in slot.copies
+    )
+    if translations:
+        lines.append(f"stands for {translations:,} more in other languages")
+    if copies := slot.duplicates - translations:
+        lines.append(f"stands for {copies:,} more with nearly the same text")
     return tuple(lines)
+
+
+def _relevance(signals: Signals, query: Interpretation) -> list[str]:
+    cue = f"'{' … '.join(query.cues)}'" if query.cues else "the cue"
+    how = "is just what was asked for" if signals.called else "holds every word"
+    steps = (
+        ("+", signals.name_score, "for the words in its title and in the links to it"),
+        ("×", signals.name_factor, f"as its title or a link to it {how}"),
+        ("×", signals.link_factor, f"as {signals.inlinks:,} or more pages link to it"),
+        ("×", signals.depth_factor, "as a page of that name has a shorter address"),
+        ("×", signals.whole_factor, f"as it holds {cue} too"),
+        ("+", signals.head_start, f"to stand above the pages without {cue}"),
+    )
+    lines = [f"{sign} {by:.3g}, {why}" for sign, by, why in steps if by != (sign == "×")]
+    if lines:
+        worked_out = "; ".join([f"{signals.text_score:.3g} for its text", *lines])
+        return [f"relevance {signals.score:.3g}: {worked_out}"]
+    return [f"relevance {signals.score:.3g}"]
 
 
 def _factors(slot: Slot, query: Interpretation) -> list[str]:

@@ -27,6 +27,7 @@ _CONNECTORS = ("of", "about", "on", "for")
 class Cue:
     genre: str
     spaced: bool = False  # counts only if a space parts it from the subject
+    narrow: bool = False  # says what the page is about, and not only its genre
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,8 +91,10 @@ def _read(text: str, path: Path) -> dict[Place, Cue]:
 
 
 def _add_line(by_place: dict[Place, Cue], line: str, genre: str) -> None:
-    cue, spaced = Cue(genre), Cue(genre, spaced=True)
+    broad = Cue(genre), Cue(genre, spaced=True)
+    narrow = Cue(genre, narrow=True), Cue(genre, spaced=True, narrow=True)
     for written in line.replace("、", ",").split(","):
+        cue, spaced = narrow if written.lstrip().startswith("+") else broad
         opening, star, closing = written.partition("*")
         before = tuple(TOKEN.findall(opening))
         if "*" in closing:

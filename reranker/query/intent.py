@@ -20,19 +20,20 @@ class Intent:
     genre: str
     cues: tuple[str, ...]  # as typed
     subject: str  # the query without them
+    narrow: bool = False  # as Cue.narrow
 
 
 def find_intent(text: str, cues: Cues, analyzer: Analyzer) -> Intent | None:
     """The genre that the longest cue names, with any further cues for that genre taken out."""
-    genre, typed, subject = None, (), text
+    genre, typed, subject, narrow = None, (), text, False
     for _ in range(_MOST_CUES):
         found = _longest_cue(_Tokens(subject, analyzer), cues)
         if not found or (genre and (found.genre not in (genre, FILLER) or not found.subject)):
             break
         subject = found.subject
         if found.genre != FILLER:
-            genre, typed = found.genre, typed + found.cues
-    return Intent(genre, typed, subject.rstrip("?？ ")) if genre else None
+            genre, typed, narrow = found.genre, typed + found.cues, narrow or found.narrow
+    return Intent(genre, typed, subject.rstrip("?？ "), narrow) if genre else None
 
 
 class _Tokens:
@@ -82,13 +83,13 @@ class _Tokens:
 def _longest_cue(tokens: _Tokens, cues: Cues) -> Intent | None:
     for end in tokens.ends():
         if found := max(_cues_ending(tokens, cues, end), key=lambda one: one[:2], default=None):
-            _, _, start, stop, genre = found
-            return None if genre == NO_GENRE else _taken_apart(tokens, start, stop, end, genre)
+            _, _, start, stop, cue = found
+            return None if cue.genre == NO_GENRE else _taken_apart(tokens, start, stop, end, cue)
     return None
 
 
-def _cues_ending(tokens: _Tokens, cues: Cues, end: int) -> Iterator[tuple[int, int, int, int, str]]:
-    """Each cue's length, that of its part after the subject, the subject's bounds, its genre."""
+def _cues_ending(tokens: _Tokens, cues: Cues, end: int) -> Iterator[tuple[int, int, int, int, Cue]]:
+    """Each cue's length, that of its part after the subject, the subject's bounds, the cue."""
     folded = tokens.folded
     for start in range(min(cues.longest, end) + 1):
         if folded[:start] not in cues.openings:
@@ -96,7 +97,7 @@ def _cues_ending(tokens: _Tokens, cues: Cues, end: int) -> Iterator[tuple[int, i
         for stop in range(max(start, end - cues.longest), end + 1):
             cue = cues.by_place.get((folded[:start], folded[stop:end]))
             if cue and _stands_apart(tokens, cue, start, stop, end):
-                yield start + end - stop, end - stop, start, stop, cue.genre
+                yield start + end - stop, end - stop, start, stop, cue
 
 
 def _stands_apart(tokens: _Tokens, cue: Cue, start: int, stop: int, end: int) -> bool:
@@ -114,9 +115,9 @@ def _stands_apart(tokens: _Tokens, cue: Cue, start: int, stop: int, end: int) ->
     return (tokens.glued(stop) and stop - start > 1) or tokens.parts_words(stop)
 
 
-def _taken_apart(tokens: _Tokens, start: int, stop: int, end: int, genre: str) -> Intent:
+def _taken_apart(tokens: _Tokens, start: int, stop: int, end: int, cue: Cue) -> Intent:
     text = tokens.text
     first, second, third = map(tokens.offset, (start, stop, end))
     typed = (text[:first].strip(), text[second:third].strip())
     subject = f"{text[first:second].strip()} {text[third:]}".strip()
-    return Intent(genre, tuple(filter(None, typed)), subject)
+    return Intent(cue.genre, tuple(filter(None, typed)), subject, cue.narrow)

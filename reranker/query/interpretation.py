@@ -20,6 +20,10 @@ class Interpretation:
     selection: Selection  # by the query alone, without the options' filters
     intent: str | None = None
     cues: tuple[str, ...] = ()
+    words: str = ""  # analysed, without operators
+    subject: str = ""  # the same without the cue
+    cue_terms: tuple[Term, ...] = ()  # the cue's keywords, which the selection does not ask for
+    narrow_cue: bool = False  # it says what the page is about, and not only its genre
     relaxed: bool = False  # no page had enough of the words, so the selection asks for fewer
     missing: tuple[str, ...] = ()  # if so, the words that the best match lacks, as typed
     corrected: str | None = None  # the text that the selection was read from, if it was respelt
@@ -29,6 +33,11 @@ class Interpretation:
         return bool(self.selection.terms or self.selection.required)
 
     @property
+    def loose(self) -> bool:
+        """A match may lack some of the words."""
+        return self.selection.minimum < len(self.selection.terms)
+
+    @property
     def longest_words(self) -> list[str]:
         """Those to look for in a text that is not analysed."""
         words = [term.words[0] for term in (*self.selection.required, *self.selection.terms)]
@@ -36,7 +45,7 @@ class Interpretation:
 
 
 def read_query(text: str, analyzer: Analyzer, options: SearchOptions) -> Interpretation:
-    query = split_query(text, options.max_query_characters)
+    query = asked = split_query(text, options.max_query_characters)
     intent = None
     if options.intent != "none":
         cues = load_cues(options.cues, query=query.text)
@@ -45,12 +54,20 @@ def read_query(text: str, analyzer: Analyzer, options: SearchOptions) -> Interpr
         query = _without_cues(query, intent, analyzer)
     selection = select(query, analyzer, everywhere=options.everywhere)
     selection = replace(selection, listed_only=not options.noindex)
-    typed = text.encode(errors="replace").decode()
+    words = _words(asked, analyzer)
+    read = Interpretation(text.encode(errors="replace").decode(), selection, words=words)
+    if intent and query is not asked:
+        cue = " ".join(intent.cues)
+        terms = select(Query(cue), analyzer).terms if has_keywords(cue, analyzer) else ()
+        subject = _words(query, analyzer)
+        read = replace(read, subject=subject, cue_terms=terms, narrow_cue=intent.narrow)
     if options.intent not in ("auto", "none"):
-        return Interpretation(typed, selection, options.intent)
-    if intent:
-        return Interpretation(typed, selection, intent.genre, intent.cues)
-    return Interpretation(typed, selection)
+        return replace(read, intent=options.intent)
+    return replace(read, intent=intent.genre, cues=intent.cues) if intent else read
+
+
+def _words(query: Query, analyzer: Analyzer) -> str:
+    return analyzer.joined(" ".join((*query.phrases, query.text)))
 
 
 def as_typed(terms: Iterable[Term], text: str, analyzer: Analyzer) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """The options of a search. The command, Python, HTTP and the proxy all take them from here."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import partial
@@ -35,6 +36,7 @@ FILTER_NAMES = (*LIST_FILTERS, *DATE_FILTERS)
 
 _SWITCHES = {"true": True, "1": True, "yes": True, "on": True}
 _SWITCHES |= {"false": False, "0": False, "no": False, "off": False}
+_PREFERENCE = re.compile(r"([a-z]{2,3})(?:[-_][\w-]*)?\s*(?:;\s*q\s*=\s*([01](?:\.\d*)?))?")
 _LARGEST = 1_000_000_000
 
 
@@ -81,6 +83,21 @@ def _facet(name: str, value: object) -> str:
 def _intent(name: str, value: object) -> str:
     text = str(value).strip().lower()
     return text if text in ("auto", "none") else canonical_label(GENRE, text)
+
+
+def _languages(name: str, value: object) -> str:
+    if languages := accepted_languages(value if isinstance(value, str) else ""):
+        return ",".join(languages)
+    raise _refusal(name, value, "language codes, such as de or de,en")
+
+
+def accepted_languages(listed: str) -> list[str]:
+    """Those of a list such as `de,en`, or of an Accept-Language header, the most wanted first."""
+    weights: dict[str, float] = {}
+    for part in listed.lower().split(","):
+        if found := _PREFERENCE.fullmatch(part.strip()):
+            weights[found[1]] = max(weights.get(found[1], 0.0), float(found[2] or 1))
+    return sorted(filter(weights.get, weights), key=weights.__getitem__, reverse=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,6 +147,13 @@ class SearchOptions:
     collapse: bool = _option(True, "Show near-duplicates as one hit.")
     correct: bool = _option(
         True, "Mend typos, half-typed words and pinyin, or search as typed.", needs_index=True
+    )
+    prefer_lang: str | None = _option(
+        None,
+        "Which of a page's translations to show, such as de or de,en; else the query's language.",
+        _languages,
+        "LANG",
+        needs_index=True,
     )
     everywhere: bool = _option(False, "Match menus and footers too.", needs_index=True)
     noindex: bool = _option(False, "Show pages that ask not to be indexed too.", needs_index=True)

@@ -1,12 +1,13 @@
-"""Near-duplicates share one slot."""
+"""Near-duplicates, and translations of a page, share one slot."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from xxhash import xxh3_64_intdigest
 
 from ...indexer.stores.protocol import Candidate
-from .ordering import Slot
+from .ordering import ERROR, Slot
+from .signals import signals_of, with_signals
 
 # A signature leaves out headline and byline, so a reprint differs in none. From 4 bits on, most
 # pairs are one notice issued again for another year.
@@ -22,8 +23,9 @@ class Slots:
     that share a band are compared.
     """
 
-    def __init__(self, *, collapse: bool = True) -> None:
-        self._collapse = collapse
+    def __init__(self, *, collapse: bool = True, languages: Sequence[str] = ()) -> None:
+        self._collapse, self._languages = collapse, languages
+        self._by_translations: dict[int, Slot] = {}
         self._seen: set[str] = set()
         self._by_band: dict[int, tuple[Slot, ...]] = {}
 
@@ -34,12 +36,35 @@ class Slots:
             if candidate.id not in self._seen:
                 self._seen.add(candidate.id)
                 slot = Slot(candidate)
-                if not (self._collapse and candidate.signature and self._is_copy(slot)):
+                if not (self._collapse and (self._is_translation(slot) or self._is_copy(slot))):
                     slots.append(slot)
+                    if candidate.translations:
+                        self._by_translations[candidate.translations] = slot
+        if self._languages:
+            for slot in slots:
+                self._show_translation(slot)
         return slots
+
+    def _is_translation(self, slot: Slot) -> bool:
+        if other := self._by_translations.get(slot.candidate.translations):
+            other.copies += (slot.candidate,)
+        return other is not None
+
+    def _show_translation(self, slot: Slot) -> None:
+        """The one in the most wanted language takes the place and the score of the best."""
+        best = slot.candidate
+        if not best.translations:
+            return
+        sound = [c for c in slot.copies if c.translations == best.translations and c.genre != ERROR]
+        wanted = (one for lang in self._languages for one in (best, *sound) if one.lang == lang)
+        if (shown := next(wanted, best)) is not best:
+            slot.copies = (best, *(one for one in slot.copies if one is not shown))
+            slot.candidate, slot.translated = with_signals(shown, signals_of(best)), True
 
     def _is_copy(self, slot: Slot) -> bool:
         bits, by_band = slot.candidate.signature, self._by_band
+        if not bits:
+            return False
         for mask in _BANDS:
             for other in by_band.get(bits & mask, ()):
                 if (bits ^ other.candidate.signature).bit_count() <= MOST_DIFFERING_BITS:

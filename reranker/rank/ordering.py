@@ -7,10 +7,11 @@ from operator import attrgetter
 
 from ...indexer.stores.protocol import Candidate
 from .policy import Policy
+from .signals import signals_of
 
 ERROR = "error"
 HITS_A_HOST = 2  # in a group, before other hosts have their turn
-CROWDING = 0.001  # a hit's score is multiplied by this for each turn that its host has had
+CROWDING = 1e-6  # a hit's score is multiplied by this for each turn that its host has had
 
 _LEAST_KEPT = 1e-3  # so that at full diversity relevance still orders each round
 _INTENT_KEPT = 0.6  # the wanted genre gives way at the foot of the page, in case the cue misled
@@ -26,6 +27,7 @@ class Slot:
     candidate: Candidate
     adjusted_score: float = 0.0
     copies: tuple[Candidate, ...] = ()  # the other matches that it stands for
+    translated: bool = False  # its candidate stands in for a better match in another language
     lift: float = 1.0
     runner_up: float = 0.0  # its chance of being of the intent's genre, though labelled otherwise
     doubt: float = 1.0
@@ -48,7 +50,7 @@ def spread_hosts(slots: Sequence[Slot], policy: Policy) -> list[Slot]:
     """The order within a group: hosts take turns, so one host alone still fills it."""
     if policy.keeps_order:
         return list(slots)
-    kept = CROWDING ** max(policy.breadth, 0.1)  # a precise question's best hits yield less
+    kept = CROWDING ** max(policy.breadth, 0.05)  # a precise question's best hits yield less
     turns: dict[str, int] = {}
     for slot in slots:
         if host := slot.candidate.host:
@@ -62,7 +64,8 @@ def blend(slots: Sequence[Slot], policy: Policy) -> list[Slot]:
     """One list in which a hit's score is lowered for each hit of its genre above it.
 
     No genre's discount depends on another's, so one sort gives what a greedy choice would.
-    Without an intent the best hit has no discount, and stays first.
+    Without an intent the best hit has no discount, and stays first. With one, the pages that are
+    just what was asked for stand above those that only have its genre.
     """
     if policy.keeps_order:
         return list(slots)
@@ -75,13 +78,17 @@ def blend(slots: Sequence[Slot], policy: Policy) -> list[Slot]:
         above = repeats[genre] = repeats.get(genre, -1) + 1
         slot.repetition = (max(kept, _INTENT_KEPT) if genre == policy.intent else kept) ** above
         slot.adjusted_score *= slot.repetition
-    return sorted(ranked, key=_by_adjusted_score, reverse=True)
+    ranked.sort(key=_by_adjusted_score, reverse=True)
+    if policy.intent:
+        ranked.sort(key=lambda slot: not signals_of(slot.candidate).leads)
+    return ranked
 
 
 def _weigh(slots: Sequence[Slot], policy: Policy, crowding: float) -> None:
     """Adjusted scores within each genre. A doubtful label may add no new genre to the page."""
     caution = policy.diversity * policy.breadth
     floor = _INTENT_FLOOR * policy.breadth * slots[0].candidate.score if slots else 0.0
+    unscored = not any(slot.candidate.score for slot in slots)
     turns: dict[tuple[str, str], int] = {}
     for slot in slots:
         one = slot.candidate
@@ -96,7 +103,7 @@ def _weigh(slots: Sequence[Slot], policy: Policy, crowding: float) -> None:
             turn = turns[one.genre, one.host] = turns.get((one.genre, one.host), 0) + 1
             if turn > HITS_A_HOST:
                 slot.crowding = crowding
-        slot.adjusted_score = (one.score or 1.0) * slot.lift * slot.doubt * slot.crowding
+        slot.adjusted_score = (1.0 if unscored else one.score) * slot.lift * slot.doubt * slot.crowding
 
 
 def order_groups(

@@ -22,6 +22,7 @@ class Policy:
     diversity: float = 0.0
     breadth: float = 1.0  # 1 for a query of a word or two; near 0 for a precise question
     sort: Literal["relevance", "date", "given"] = "relevance"  # given: by the caller's own sort
+    languages: tuple[str, ...] = ()  # of a page's translations, which to show
     # By id, the chance of the intent's genre where that was the model's second choice.
     runners_up: Mapping[str, float] = field(default_factory=dict)
 
@@ -33,14 +34,14 @@ class Policy:
 
 def policy_for(query: Interpretation, options: SearchOptions) -> Policy:
     terms, required = query.selection.terms, query.selection.required
-    loose = query.selection.minimum < len(terms)
     breadth = BROAD_TERMS / max(len(terms) + len(required), BROAD_TERMS)
     # An intent that the user set is no guess, so it counts in full.
-    guessed = loose and options.intent == "auto"
+    guessed = query.loose and options.intent == "auto"
     return Policy(
         intent=query.intent,
         lift=LOOSE_INTENT_LIFT if guessed else INTENT_LIFT,
         diversity=options.diversity,
-        breadth=LOOSE_BREADTH if loose else breadth,
+        breadth=LOOSE_BREADTH if query.loose else breadth,
         sort=options.sort,
+        languages=tuple(options.prefer_lang.split(",")) if options.prefer_lang else (),
     )

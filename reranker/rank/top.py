@@ -1,17 +1,39 @@
 """The hits that stand above the groups, so that grouping never buries a clear answer."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from heapq import nlargest
 
+from ...indexer.stores.protocol import Candidate
+from ..query.interpretation import Interpretation
 from .ordering import ERROR, Slot
 from .policy import Policy
+from .signals import Signals
 
 TOP_SIZE = 3
+CLEAR_LEAD = 2.0  # the best score over the fourth
+PROMINENT = 8  # links to a page, which make it a section or the like
 
 
-def top_slots(slots: Sequence[Slot], policy: Policy) -> list[Slot]:
+def top_slots(
+    slots: Sequence[Slot],
+    query: Interpretation,
+    policy: Policy,
+    signals_of: Callable[[Candidate], Signals],
+) -> list[Slot]:
     """The best by relevance alone, or none for a broad query."""
-    if policy.keeps_order or policy.breadth == 1:
+    chosen_genre = query.intent and not query.cues
+    if policy.keeps_order or chosen_genre or not query.has_words:
         return []
     sound = (slot for slot in slots if slot.candidate.genre != ERROR)
-    return nlargest(TOP_SIZE, sound, key=lambda slot: slot.candidate.score)
+    best = nlargest(TOP_SIZE + 1, sound, key=lambda slot: slot.candidate.score)
+    top = best[:TOP_SIZE]
+    if len(best) <= 1 or policy.breadth < 1:
+        return top
+    if query.subject:  # the cue's group comes next, so only what was asked for in full precedes it
+        return [slot for slot in top if signals_of(slot.candidate).holds_the_query]
+    first = signals_of(best[0].candidate)
+    one_word = len(query.selection.terms) + len(query.selection.required) == 1
+    if first.called or (first.named and (first.inlinks >= PROMINENT or not one_word)):
+        return top
+    stands_out = best[0].candidate.score >= CLEAR_LEAD * best[-1].candidate.score
+    return top if stands_out else []

@@ -53,7 +53,7 @@ class Listing:
         self.placed: list[Slot] = []
         self._blended = options.view == "blend"
         self._policy = policy
-        self._slots = Slots(collapse=options.collapse)
+        self._slots = Slots(collapse=options.collapse, languages=policy.languages)
         self._waiting: list[Slot] = []
         self._sound = sound
         self._sound_seen: set[str] = set()
@@ -80,7 +80,7 @@ class Grouping:
     slots: Slots = field(init=False)
 
     def __post_init__(self) -> None:
-        self.slots = Slots(collapse=self.options.collapse)
+        self.slots = Slots(collapse=self.options.collapse, languages=self.policy.languages)
 
     def add(self, batch: Sequence[Candidate]) -> None:
         members = defaultdict(list)

@@ -31,7 +31,7 @@ def fill_list(retriever: Retriever, options: SearchOptions, policy: Policy) -> l
             policy = replace(policy, runners_up=_runners_up(retriever, policy.intent))
     listing = Listing(options, policy, sound=total - genres.get(ERROR, 0))
     pool_only = retriever.complete or retriever.windowed
-    listing.add([*matches.candidates, *wanted], last=pool_only)
+    listing.add([*matches.candidates, *retriever.beside, *wanted], last=pool_only)
     fetched, depth = matches.candidates, retriever.pool_size
     while not pool_only and start < total and len(listing.placed) <= end and depth < total:
         if len(fetched) <= depth:
@@ -74,7 +74,7 @@ class GroupFiller:
         self._retriever, self._options, self._policy = retriever, options, policy
         matches = retriever.matches
         self._counts = group_counts(matches.facets.get(options.group_by, {}), matches.total)
-        self._known = {one.id: one for one in matches.candidates}
+        self._known = {one.id: one for one in (*matches.candidates, *retriever.beside)}
         self._exhausted: set[str] = set()  # a cluster may count matches that it never returns
         self._grouping = self._regrouped()
 

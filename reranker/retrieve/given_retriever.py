@@ -27,6 +27,10 @@ class GivenRetriever(Retriever):
         candidates = _candidates(hits, labels, options)
         facets = _facets([labels[int(one.id)] for one in candidates])
         self.matches = Matches(len(candidates), candidates, facets)
+        self._hits = hits
+
+    def title(self, id: str) -> str:
+        return self._hits[int(id)].string("title")
 
 
 def _candidates(

@@ -24,6 +24,7 @@ class Retriever:
     """The matches of one query. A source that gives them all at once needs only `matches`."""
 
     matches: Matches  # the pool, which is the first candidates, and the counts of all
+    beside: Sequence[Candidate] = ()  # from beyond the pool, to be ranked with it
     pool_size = POOL
     group_step = POOL  # how deep a group is first fetched for its later pages
     windowed = False  # a list is ranked no deeper than the pool
@@ -40,6 +41,10 @@ class Retriever:
     def cards(self, ids: Sequence[str]) -> Mapping[str, Card]:
         """By candidate id, what the models said, where the source keeps that."""
         return {}
+
+    def title(self, id: str) -> str:
+        """Where the source has it at hand, and gives no other sign of what a page is called."""
+        return ""
 
 
 def usable_scores(given: Sequence[float | None]) -> list[float]:

@@ -30,7 +30,10 @@ def api_routes(index: ServedIndex) -> APIRouter:
     def search(request: Request) -> Response:
         """Search the index."""
         query, given = _asked(request, "q=WORDS, or q= for every page")
-        return json_response(index.search(query, index.options(given)).to_json())
+        options = index.options(given, request.headers.get("accept-language", ""))
+        response = json_response(index.search(query, options).to_json())
+        response.headers["Vary"] = "Accept-Language"
+        return response
 
     @router.get(
         "/api/suggest",

@@ -44,7 +44,8 @@ def page_routes(index: ServedIndex, settings: ServerSettings) -> APIRouter:
         state = _state_of(request)
         try:
             if state.without("ui").parameters or state.get("page"):
-                return draw(request, "results.html", **_results(index, state))
+                languages = f"{state.get('ui')},{request.headers.get('accept-language', '')}"
+                return draw(request, "results.html", **_results(index, state, languages))
             census = index.census(by_facet=True)
             tabs = genre_tabs(state, census.facets.get(GENRE, {}))
             return draw(request, "welcome.html", total=census.total, tabs=tabs)
@@ -67,8 +68,8 @@ def _state_of(request: Request) -> PageState:
     return PageState.read(request.query_params.multi_items())
 
 
-def _results(index: ServedIndex, state: PageState) -> dict[str, Any]:
-    query, options = state.get("q"), _options(index, state)
+def _results(index: ServedIndex, state: PageState, languages: str) -> dict[str, Any]:
+    query, options = state.get("q"), _options(index, state, languages)
     results = all_genres = index.search(query, options)
     genres = options.filters.labels.get(GENRE, ())
     if state.get(GENRE):  # the other tabs keep their counts
@@ -84,9 +85,9 @@ def _results(index: ServedIndex, state: PageState) -> dict[str, Any]:
     }
 
 
-def _options(index: ServedIndex, state: PageState) -> SearchOptions:
+def _options(index: ServedIndex, state: PageState, languages: str = "") -> SearchOptions:
     given = by_name(pair for pair in state.parameters if pair[0] not in ("q", "ui"))
-    options = index.options(given)
+    options = index.options(given, languages)
     one_group = len(options.filters.labels.get(options.group_by, ())) == 1
     return replace(options, size=options.size or PAGE_SIZE) if one_group else options
 

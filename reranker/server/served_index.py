@@ -1,6 +1,7 @@
 """An open index that many requests share while other processes write to it."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from ...indexer.core.errors import InputError
@@ -9,7 +10,7 @@ from ...indexer.stores.protocol import Matches, SearchRequest, Store
 from ...indexer.stores.shelved import current_models, stored_labeller
 from ..pipeline import rerank, search
 from ..present.results import Results
-from ..query.options import SearchOptions, build_options
+from ..query.options import SearchOptions, accepted_languages, build_options
 from ..query.suggestions import MOST_SUGGESTIONS, SUGGESTIONS, Suggestion, suggest
 from ..reloader import LiveDictionary, Reloader
 
@@ -27,8 +28,9 @@ class ServedIndex:
         self._labeller = stored_labeller(store)
         self._models = Reloader(self._reload_models)
 
-    def options(self, given: Mapping[str, Any]) -> SearchOptions:
-        return build_options(given, self._defaults)
+    def options(self, given: Mapping[str, Any], accept_language: str = "") -> SearchOptions:
+        visitors = ",".join(accepted_languages(accept_language)) or self._defaults.prefer_lang
+        return build_options(given, replace(self._defaults, prefer_lang=visitors))
 
     def search(self, query: str, options: SearchOptions) -> Results:
         if options.page_size > MAX_SIZE:

@@ -1,26 +1,20 @@
 """The page's own words, in the reader's language."""
 
 import json
-import re
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from ...indexer.core.schemes import display_name
+from ..query.options import accepted_languages
 
 LANGUAGES = ("en", "zh")
-
-_PREFERENCE = re.compile(r"\s*([a-z]+)[\w-]*\s*(?:;\s*q\s*=\s*([01](?:\.\d*)?))?\s*")
 
 
 def preferred_language(accept_language: str) -> str:
     """Ours that an Accept-Language header weighs highest, or English."""
-    weights = {}
-    for part in accept_language.lower().split(","):
-        if (found := _PREFERENCE.fullmatch(part)) and found[1] in LANGUAGES:
-            weights[found[1]] = max(weights.get(found[1], 0.0), float(found[2] or 1))
-    accepted = [language for language, weight in weights.items() if weight > 0]
-    return max(accepted, key=weights.__getitem__, default=LANGUAGES[0])
+    ours = (language for language in accepted_languages(accept_language) if language in LANGUAGES)
+    return next(ours, LANGUAGES[0])
 
 
 @dataclass(frozen=True, slots=True)

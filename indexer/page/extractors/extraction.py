@@ -15,6 +15,7 @@ class Metadata:
     base: str = ""
     lang: str = ""
     canonical: str = ""  # as written
+    alternates: list[str] = field(default_factory=list)  # hrefs that have an hreflang
     robots: str = ""  # the content of each robots meta tag, one a line
     meta: dict[str, str] = field(default_factory=dict)  # by lower-case name; the first one wins
     types: list[str] = field(default_factory=list)  # of schema.org

@@ -28,14 +28,25 @@ def read_metadata(layout: Layout, lang: str) -> Metadata:
         elif tag == "title":
             found.title = found.title or " ".join(node.text().split())
         elif tag == "link":
-            if (node.attrs.get("rel") or "").strip().lower() == "canonical":
-                found.canonical = found.canonical or (node.attrs.get("href") or "").strip()
+            _read_link(found, node.attributes)
         elif tag == "base":
             found.base = found.base or (node.attributes.get("href") or "").strip()
     _read_microdata(found, layout)
     title = found.title or found.first("og:title", "twitter:title") or _first_heading(layout)
     found.title = title[:_LONGEST_TITLE]
     return found
+
+
+def _read_link(found: Metadata, attributes: dict[str, str | None]) -> None:
+    relation, href = (attributes.get("rel") or "").strip().lower(), attributes.get("href") or ""
+    if relation == "canonical":
+        found.canonical = found.canonical or href.strip()
+    elif relation == "alternate" and attributes.get("hreflang") and not _is_feed(attributes):
+        found.alternates.append(href)
+
+
+def _is_feed(attributes: dict[str, str | None]) -> bool:
+    return "html" not in (attributes.get("type") or "html").lower()
 
 
 def _read_meta(found: Metadata, attributes: dict[str, str | None]) -> None:

@@ -1,6 +1,7 @@
 """Running one request on one snapshot of the embedded index."""
 
 from functools import partial
+from itertools import repeat
 from typing import Any
 
 from tantivy import DocAddress, Order, Query, Searcher
@@ -33,7 +34,7 @@ def run_request(snapshot: Snapshot, request: SearchRequest, names: Names) -> Mat
 
     def best() -> tuple[int, list[Candidate]]:
         total, hits = _top(snapshot, unscored, request)
-        return total, _candidates(searcher, hits, request.facet, names)
+        return total, _candidates(snapshot, hits, request, names)
 
     if not request.count:
         return Matches(*best())
@@ -85,12 +86,17 @@ def _best(searcher: Searcher, query: Query, size: int, *, count: bool) -> tuple[
     return found.count or 0, [hit for hit, _ in ranked[:size]]
 
 
-def _candidates(searcher: Searcher, hits: list[Hit], facet: str, names: Names) -> list[Candidate]:
+def _candidates(
+    snapshot: Snapshot, hits: list[Hit], request: SearchRequest, names: Names
+) -> list[Candidate]:
+    searcher, facet, lacking = snapshot.searcher, request.facet, snapshot.lacking
     addresses = [address for _, address in hits]
-    values = partial(searcher.fast_field_values, doc_addresses=addresses)
+    values: Any = partial(searcher.fast_field_values, doc_addresses=addresses)
     columns: Any = {field: values(field) for field in _CANDIDATE_COLUMNS}
     known = {key: read_profile(names.of(searcher, key)) for key in set(columns["profile_key"])}
     profiles = [known[key] for key in columns["profile_key"]]
+    asked = [field for field in request.numbers if field not in lacking]
+    numbers = [dict(zip(asked, row, strict=True)) for row in zip(*map(values, asked), strict=True)]
     return list(
         map(
             Candidate,
@@ -102,5 +108,8 @@ def _candidates(searcher: Searcher, hits: list[Hit], facet: str, names: Names) -
             columns["signature"],
             map(published_of, columns["newest"]),
             columns["confidence"],
+            [profile["lang"] for profile in profiles],
+            repeat(0) if "translations" in lacking else map(int, values("translations")),
+            numbers or repeat(None),
         )
     )

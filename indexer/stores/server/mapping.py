@@ -36,7 +36,9 @@ def build_source(document: Document) -> dict[str, Any]:
         "day": digits(page.published or "", DAY_DIGITS),
         "keywords": page.keywords,
         "features": feature_numbers(document),
-        "page_brief": _json([host, page.lang, document.signature, page.published]),
+        "page_brief": _json(
+            [host, page.lang, document.signature, page.published, page.translations]
+        ),
         **card_fields(card),
         **page_values(document),
         "shown": base64.b64encode(codec.encode_shown(document)).decode(),

@@ -115,19 +115,21 @@ def _in_order(request: SearchRequest, lacking: frozenset[str]) -> _Json:
 
 
 def _body(request: SearchRequest, lacking: frozenset[str], *more_fields: str) -> _Json:
+    numbers = [field for field in request.numbers if field not in lacking]
     return {
         "query": translate(
             plan(request.selection, scored=request.sort == "score", lacking=lacking)
         ),
         "track_total_hits": not request.count,
         "stored_fields": "_none_",
-        "docvalue_fields": ["page_brief", "card_brief", *more_fields],
+        "docvalue_fields": ["page_brief", "card_brief", *numbers, *more_fields],
     }
 
 
 def _candidate(hit: _Json, id: str, request: SearchRequest) -> Candidate:
-    host, lang, signature, published = orjson.loads(hit["fields"]["page_brief"][0])
-    labels, confidence = orjson.loads(hit["fields"]["card_brief"][0])
+    fields = hit["fields"]
+    host, lang, signature, published, *translations = orjson.loads(fields["page_brief"][0])
+    labels, confidence = orjson.loads(fields["card_brief"][0])
     return Candidate(
         id,
         hit.get("_score") or 0.0,
@@ -137,6 +139,9 @@ def _candidate(hit: _Json, id: str, request: SearchRequest) -> Candidate:
         signature,
         published,
         confidence,
+        lang,
+        translations[0] if translations else 0,  # format 1 has none
+        {field: fields[field][0] for field in request.numbers if field in fields} or None,
     )
 
 

@@ -15,7 +15,7 @@ from ...rank.views import commonest_first
 from ..batches import SPARE
 from ..retriever import Batch, Retriever, score_at
 from .client_search import ClientSearch
-from .raw_hits import Key, RawHit, all_of, none_of
+from .raw_hits import Key, RawHit, all_of, fields_of, none_of
 from .searcher import UpstreamSearcher
 from .survey import MOST_SITES, SITE
 from .window import Window
@@ -70,6 +70,12 @@ class UpstreamRetriever(Retriever):
 
     def cards(self, ids: Sequence[str]) -> Mapping[str, Card]:
         return {id: enrichment.card for id in ids if (enrichment := self._hits[int(id)].enrichment)}
+
+    def title(self, id: str) -> str:
+        found = self._hits[int(id)]
+        fields = fields_of(found, None)
+        title = found.member(fields.paths.get("title", "title") if fields else "title")
+        return title if isinstance(title, str) else ""
 
     def hit_in(self, slot: Slot) -> RawHit:
         return self._hits[int(slot.candidate.id)]

@@ -112,10 +112,10 @@ def test_the_wanted_genre_rises_from_beyond_the_pool(store):
     assert find(store, "flu photos", view="blend").hits[0].genre == "images"
 
 
-def test_a_pool_that_fills_its_groups_costs_one_query(store):
+def test_a_pool_that_fills_its_groups_costs_one_query_by_text_and_one_by_name(store):
     watched = Watched(store)
     [group] = find(watched, "flu", site="big.example").groups
-    assert (len(watched.requests), len(watched.shown), group.count) == (1, 3, POOL + 30)
+    assert (len(watched.requests), len(watched.shown), group.count) == (2, 3, POOL + 30)
 
 
 @pytest.mark.parametrize("view", ["groups", "flat"])

@@ -1,0 +1,156 @@
+"""What counts beside a page's text: its names, its place in its site, and holding a cue.
+
+A page's names are its title without the site's name, and the texts of the links to it.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from operator import attrgetter
+from typing import Any
+
+from ...indexer.core.selection import Term
+from ...indexer.stores.page_names import name_key
+from ...indexer.stores.protocol import Candidate
+from ...indexer.text.analyzer import units
+from ..query.interpretation import Interpretation
+
+NAME_NUMBERS = ("title_key", "anchor_key", "inlinks", "url_depth")
+
+NAME_WEIGHT = 0.5  # of the score of its names alone, added to the page's
+NAMED = 1.5  # its names hold every word
+CALLED = 1.5  # one of them is the query, no more and no less
+INLINK_POWER = 0.1  # 100 links to it give a factor of 1.6
+STEP_KEPT = 0.9  # for each step that its address has more than the shortest among those named
+MOST_STEPS = 3
+WHOLE = 1.5  # it holds the cue as well as the other words
+
+_UNKNOWN = dict.fromkeys(NAME_NUMBERS, 0.0)
+_own_fields = attrgetter(*(one.name for one in fields(Candidate)))
+
+
+@dataclass(frozen=True, slots=True)
+class Signals:
+    text_score: float
+    name_score: float = 0.0
+    named: bool = False
+    called: bool = False
+    # These two count only for a page that is named, or a front page would answer every query.
+    inlinks: int = 0
+    steps: int = 0
+    whole: bool = False
+    named_in_whole: bool = False  # its names hold the cue too
+    head_start: float = 0.0  # what puts it above all pages that lack a narrow cue
+
+    @property
+    def leads(self) -> bool:
+        """It is what the whole query asks for, whatever its genre."""
+        return self.called or self.head_start > 0
+
+    @property
+    def holds_the_query(self) -> bool:
+        return self.leads or self.named_in_whole
+
+    @property
+    def name_factor(self) -> float:
+        return (NAMED if self.named else 1.0) * (CALLED if self.called else 1.0)
+
+    @property
+    def link_factor(self) -> float:
+        return (1 + self.inlinks) ** INLINK_POWER
+
+    @property
+    def depth_factor(self) -> float:
+        return STEP_KEPT ** min(self.steps, MOST_STEPS)
+
+    @property
+    def whole_factor(self) -> float:
+        return WHOLE if self.whole else 1.0
+
+    @property
+    def score(self) -> float:
+        factors = self.name_factor * self.link_factor * self.depth_factor * self.whole_factor
+        return (self.text_score + self.name_score) * factors + self.head_start
+
+
+@dataclass(slots=True)
+class FavouredCandidate(Candidate):
+    """One whose score is that of its signals."""
+
+    signals: Signals = Signals(0.0)
+
+
+def signals_of(candidate: Candidate) -> Signals:
+    if isinstance(candidate, FavouredCandidate):
+        return candidate.signals
+    return Signals(candidate.score)
+
+
+def with_signals(candidate: Candidate, signals: Signals) -> FavouredCandidate:
+    favoured = FavouredCandidate(*_own_fields(candidate), signals)  # pyright: ignore[reportCallIssue]
+    favoured.score = signals.score
+    return favoured
+
+
+def title_signals(title: str, query: Interpretation) -> Signals:
+    """What the analysed title of another engine's hit says. It changes no score."""
+    characters = f" {units(title)} "
+
+    def holds(terms: Sequence[Term]) -> bool:
+        return all(f" {units(' '.join(term.words))} " in characters for term in terms)
+
+    named = holds((*query.selection.required, *query.selection.terms))
+    called = name_key(title) == name_key(query.words)
+    in_whole = named and bool(query.cue_terms) and holds(query.cue_terms)
+    return Signals(0.0, named=named, called=called, named_in_whole=in_whole)
+
+
+def favour(
+    query: Interpretation,
+    pool: Sequence[Candidate],
+    by_name: Sequence[Candidate],
+    whole: Sequence[Candidate] = (),
+    named_in_whole: Sequence[Candidate] = (),
+) -> Mapping[str, Candidate]:
+    """By id, the matches that their names or the cue speak for, with their new scores.
+
+    `by_name` are scored by their names alone, and `whole` by their text with the cue.
+    """
+    text_scores = {one.id: one.score for one in (*pool, *whole)}
+    lowest = pool[-1].score  # no page beyond the pool has more
+    names = _name_signals(by_name, query)
+    in_whole = {one.id for one in named_in_whole}
+    holders = in_whole | {one.id for one in whole}
+    candidates = {one.id: one for one in (*named_in_whole, *whole, *by_name)}
+    signals = {
+        id: Signals(
+            text_scores.get(id, lowest),
+            whole=id in holders,
+            named_in_whole=id in in_whole,
+            **names.get(id, {}),
+        )
+        for id in candidates
+    }
+    if query.narrow_cue:
+        scores = text_scores | {id: one.score for id, one in signals.items()}
+        best = max((score for id, score in scores.items() if id not in holders), default=lowest)
+        signals |= {id: replace(signals[id], head_start=best) for id in holders}
+    return {id: with_signals(one, signals[id]) for id, one in candidates.items()}
+
+
+def _name_signals(by_name: Sequence[Candidate], query: Interpretation) -> dict[str, dict[str, Any]]:
+    """Where a match may lack words, so may its names, and only their score counts."""
+    found: dict[str, dict[str, Any]] = {
+        one.id: {"name_score": NAME_WEIGHT * one.score} for one in by_name
+    }
+    numbered = [] if query.loose else [(one, _UNKNOWN | dict(one.numbers or {})) for one in by_name]
+    shallowest = min((numbers["url_depth"] for _, numbers in numbered), default=0)
+    asked, subject = name_key(query.words), name_key(query.subject or query.words)
+    for one, numbers in numbered:
+        keys = (numbers["title_key"], numbers["anchor_key"])
+        found[one.id].update(
+            named=True,
+            called=asked in keys or (subject in keys and one.genre == query.intent),
+            inlinks=int(numbers["inlinks"]),
+            steps=int(numbers["url_depth"] - shallowest),
+        )
+    return found
