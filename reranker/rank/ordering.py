@@ -103,7 +103,8 @@ def _weigh(slots: Sequence[Slot], policy: Policy, crowding: float) -> None:
             turn = turns[one.genre, one.host] = turns.get((one.genre, one.host), 0) + 1
             if turn > HITS_A_HOST:
                 slot.crowding = crowding
-        slot.adjusted_score = (1.0 if unscored else one.score) * slot.lift * slot.doubt * slot.crowding
+        score = 1.0 if unscored else one.score
+        slot.adjusted_score = score * slot.lift * slot.doubt * slot.crowding
 
 
 def order_groups(
