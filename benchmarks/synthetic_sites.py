@@ -127,3 +127,37 @@ class _Maker:
 def _links(links: list[tuple[str, str]]) -> str:
     items = "".join(f'<li><a href="{url}">{text}</a></li>' for url, text in links)
     return f"<ul>{items}</ul>"
+
+
+def synthetic_shop(size: int, *, named_in: str) -> Iterator[tuple[RawPage, str]]:
+    """Products on one flat path, under a menu that is marked up as breadcrumbs.
+
+    Each names its category in a `line`, a `class` or a `link` alone.
+    """
+    chance = random.Random(0)
+    lists = {name: f"/product-category/{name.lower()}/" for name in NAMES}
+    owners = chance.choices(NAMES, UNEVEN, k=size)
+    products = [f"/product/{word}/" for word in chance.sample(_WORDS, size)]
+    plain = {"/": "Home", "/shop/": "Shop", "/about/": "About", "/contact/": "Contact"}
+    menu = f'<nav class="breadcrumb">{_links(list(plain.items()))}</nav>'
+    if named_in != "link":
+        menu += f"<aside>{_links([(url, name) for name, url in lists.items()])}</aside>"
+
+    def page(url: str, title: str, body: str) -> RawPage:
+        return RawPage(
+            HOST + url, html=f"<title>{title} | Shop</title>{menu}<h1>{title}</h1>{body}"
+        )
+
+    for url, name in zip(products, owners, strict=True):
+        link = f'<a href="{lists[name]}">{name}</a>'
+        own = {"line": f"<p>Category: {link}</p>", "link": f"<p>{link}</p>"}.get(named_in, "")
+        kind = f" product_cat-{name.lower()}" if named_in == "class" else ""
+        related = _links([(other, "Buy") for other in chance.sample(products, 4)])
+        text = " ".join(chance.choices(_WORDS, k=40))
+        body = f'<div class="product{kind}"><p>{text}.</p>{own}</div>{related}'
+        yield page(url, text[:15], body), name
+    for name, url in lists.items():
+        held = [(one, "Buy") for one, owner in zip(products, owners, strict=True) if owner == name]
+        yield page(url, name, _links(held[:_PER_LIST])), name
+    for url, title in plain.items():
+        yield page(url, title, _links([(one, "Buy") for one in products[:_PER_LIST]])), "Other"

@@ -12,6 +12,7 @@ from ..core.urls import loose_address, resolve
 from .word_lists import listed
 
 _NOT_A_PAGE = ("#", "javascript:", "mailto:", "tel:", "data:")
+_PLAIN_HREF = re.compile(r"/?((?:\.\./)*)((?:[\w%-][\w%.-]*/?)++(?:\?[\w%&=.+-]+)?)")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _AROUND_AN_ANCHOR = " ·•|>»›→<«‹←+-–—.…:：[]【】"
 _MOST_LINKS = 1000  # read of one page
@@ -43,7 +44,15 @@ def link_addresses(page: Page) -> list[int]:
 
 @lru_cache(maxsize=1 << 16)
 def _target(base: str, href: str) -> int:
-    return 0 if href.startswith(_NOT_A_PAGE) else address(resolve(base, href))
+    if href.startswith(_NOT_A_PAGE):
+        return 0
+    # Most links need no more than this, and `resolve` costs ten times as much.
+    plain = _PLAIN_HREF.fullmatch(href) if base.startswith(("http://", "https://")) else None
+    if plain:
+        root, *folders = base.partition("://")[2].removesuffix("/").split("/")
+        kept = folders[: max(0, len(folders) - len(plain[1]) // len("../"))]
+        return address("/".join([f"http://{root}", *kept, plain[2]]))
+    return address(resolve(base, href))
 
 
 class LinkTable:
@@ -63,7 +72,7 @@ class LinkTable:
         self.template = {target for target, count in self._inlinks.items() if count >= fewest}
         self._anchors: defaultdict[int, Counter[str]] = defaultdict(Counter)
         for (target, text), count in texts.items():
-            if name := _name_in(text):
+            if name := name_in(text):
                 self._anchors[target][name] += count
         # A page with many links of its own is a list, and one with two has "next" and "previous".
         self._lists: defaultdict[int, list[str]] = defaultdict(list)
@@ -88,7 +97,7 @@ def _commonest(counts: Counter[str], most: int) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=1 << 14)
-def _name_in(anchor: str) -> str:
+def name_in(anchor: str) -> str:
     """Nothing for a page number, an address, or a text like "Read more"."""
     letters = " ".join(_LETTERS.findall(anchor.lower()))
     if len(letters) < 2 or letters in listed("nameless_anchors") or "://" in anchor:

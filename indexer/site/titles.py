@@ -46,3 +46,7 @@ class SiteNames:
         while len(pieces) > 1 and pieces[-1] in self._endings:
             del pieces[-2:]
         return "".join(pieces)
+
+
+def first_piece(title: str) -> str:
+    return _SEPARATOR.split(title, maxsplit=1)[0]

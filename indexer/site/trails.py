@@ -86,6 +86,16 @@ def breadcrumb_trails(breadcrumbs: Sequence[Trail]) -> list[Trail]:
     firsts = Counter(trail[0] for trail in breadcrumbs if trail)
     most = _HOME_SHARE * firsts.total()
     homes = {step for step, pages in firsts.items() if _is_home(step) or pages >= most}
+    sections = {trail[1] for trail in breadcrumbs if len(trail) > 1 and trail[0] in homes}
+    # Or some pages do: the same sections then stand under both names.
+    seconds: defaultdict[str, list[bool]] = defaultdict(list)
+    for trail in breadcrumbs:
+        if len(trail) > 1 and trail[0] not in sections:
+            seconds[trail[0]].append(trail[1] in sections)
+    homes |= {step for step, known in seconds.items() if 2 * sum(known) > len(known)}
+    if 2 * sum(firsts[step] for step in homes) > firsts.total():
+        # Where trails start at the front page, a lone other step is a label, such as "Location".
+        breadcrumbs = [t if len(t) > 1 or set(t) & sections else () for t in breadcrumbs]
     trails = [_undated(t[1:] if t and t[0] in homes else t) for t in breadcrumbs]
     fillers = _fillers(list(filter(None, trails)))
     return [trail[:-1] if trail and trail[-1] in fillers else trail for trail in trails]
@@ -104,4 +114,5 @@ def _fillers(trails: Sequence[Trail]) -> set[str]:
 
 
 def _is_home(step: str) -> bool:
-    return step.casefold() in listed("home") or step.endswith(("首页", "首頁"))
+    plain = step.casefold().strip("[]【】")
+    return plain in listed("home") or plain.replace(" ", "").endswith(("首页", "首頁"))

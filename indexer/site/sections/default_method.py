@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..trails import Trail, address_parts, breadcrumb_trails
+from .categories import under_category_folder
 from .cluster_options import Signal
 from .inferred_trails import families_of, inferred_trails
 from .outline import HANDY, Outline, Part, is_borne_out, labels_of
@@ -14,11 +15,13 @@ from .site_graph import Site
 from .vectors import summing
 
 BREADCRUMBS, PATHS, INFERRED = Signal.BREADCRUMBS, Signal.PATHS, "links, templates and text"
+CATEGORIES = "the categories that its pages name"
 
 _TELLING = 0.3  # the share of pages that an outline must set apart from its largest section
 _AGREED = 0.8
 _MOST_JOINED = 400
 _PARAMETERS_TRIED = 5
+_FLAT_SHARE = 0.3
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,12 +40,14 @@ class Division:
 def divide(site: Site) -> Division:
     """Breadcrumbs are written for readers, so they come before paths, and paths before guesses."""
     paths = [()] * site.size if PATHS in site.ignored else _address_trails(site)
-    stated = [_division(PATHS, Outline(site, paths, doubting=True))]
+    filed = None if PATHS in site.ignored else _filed_by_category(site, paths)
+    stated = [_division(CATEGORIES if filed else PATHS, Outline(site, filed or paths, True))]
     if BREADCRUMBS not in site.ignored:
-        crumbs = breadcrumb_trails([page.breadcrumbs for page in site.pages])
+        crumbs = breadcrumb_trails(_without_menus(site))
         if (holders := sum(map(bool, crumbs))) >= _TELLING * site.size:
-            division = _division(BREADCRUMBS, Outline(site, _completed(crumbs, paths)))
-            stated.insert(0 if 2 * holders >= site.size else 1, division)
+            division = _division(BREADCRUMBS, Outline(site, _completed(crumbs, filed or paths)))
+            too_coarse = filed and stated[0].told_apart > division.told_apart + _TELLING / 2
+            stated.insert(0 if 2 * holders >= site.size and not too_coarse else 1, division)
     best = max(stated, key=lambda division: min(division.told_apart, _TELLING))
     if best.told_apart < _TELLING:
         inferred = _division(INFERRED, Outline(site, inferred_trails(site)))
@@ -95,6 +100,39 @@ def _address_trails(site: Site) -> list[Trail]:
         steps = [step for name in names for step in own if step.startswith(f"{name}=")]
         trails.append((*path[:-1], *steps, *path[-1:]))
     return trails
+
+
+def _filed_by_category(site: Site, paths: Sequence[Trail]) -> list[Trail] | None:
+    """A shop keeps all products in one folder, and a blog all posts. Each then names its place."""
+    lists = [under_category_folder(path) for path in paths]
+    named = [page.category for page in site.pages]
+    linked: defaultdict[int, set[Trail]] = defaultdict(set)
+    for source, target in zip(*site.telling_links.nonzero(), strict=True):
+        if lists[target]:
+            linked[source].add(lists[target])
+    for row, categories in linked.items():
+        deepest = max(categories, key=len)
+        if not named[row] and all(deepest[: len(other)] == other for other in categories):
+            named[row] = deepest
+    # A class name gives only a category's last step, and its list's address gives the others.
+    whole = {trail[-1:]: trail for trail in sorted(filter(None, lists), key=len)}
+    folders = Counter(path[:-1] for row, path in enumerate(paths) if named[row] and not lists[row])
+    flat = {folder for folder, pages in folders.items() if pages >= _FLAT_SHARE * site.size}
+    filed = [
+        own or (whole.get(name, name) if name and path[:-1] in flat else path)
+        for own, name, path in zip(lists, named, paths, strict=True)
+    ]
+    moved = {name for name, path in zip(named, paths, strict=True) if name and path[:-1] in flat}
+    return filed if len(moved) > 1 else None
+
+
+def _without_menus(site: Site) -> list[Trail]:
+    """A menu can look like breadcrumbs, but it stays the same on the pages that it leads to."""
+    steps: defaultdict[Trail, set[int]] = defaultdict(set)
+    for page in site.pages:
+        if page.own_step is not None and page.own_step < len(page.breadcrumbs) - 1:
+            steps[page.breadcrumbs].add(page.own_step)
+    return [() if len(steps[page.breadcrumbs]) > 1 else page.breadcrumbs for page in site.pages]
 
 
 def _completed(crumbs: Sequence[Trail], paths: Sequence[Trail]) -> list[Trail]:

@@ -9,7 +9,10 @@ from itertools import islice
 
 import numpy as np
 
-from ..trails import Trail, is_opaque
+from ...text.folding import has_unspaced
+from ..links import name_in
+from ..titles import SiteNames, first_piece
+from ..trails import Trail, address_parts, is_opaque
 from .outline import NEARLY_ALL, Part
 from .site_graph import Site
 from .site_pages import line_keys
@@ -23,7 +26,6 @@ _TYPICAL = 3
 _LONGEST_NAME = 40
 _HEADING_OVERLAP = 0.8  # Dice's coefficient of the section and the pages that show the heading
 _TITLE_WEIGHT = 3
-_TITLE_BREAK = re.compile(r"\s+[-–—·:/»>]+\s+|\s*[|｜_]+\s*|(?<![ -~])-+|-+(?![ -~])|——")
 _PAGE_NUMBER = re.compile(r"[\s,(（]*(?:\bpage\s*\d+.*|第\s*\d+\s*页.*)", re.IGNORECASE)
 _UNPRINTABLE = re.compile("[\x00-\x20\x7f-\xa0\u2028\u2029\u202a-\u202e\u2066-\u2069]+")
 
@@ -71,12 +73,28 @@ class Describer:
     def title(self, row: int) -> str:
         """Without the site's name."""
         title = self._site.pages[row].title
-        pieces = _TITLE_BREAK.split(title)
-        if len(pieces) > 1 and pieces[-1] in self._site_names:
-            title = title.removesuffix(pieces[-1]).rstrip(" -–—·:/»>|｜_")
-        elif len(pieces) > 1 and pieces[0] in self._site_names:
-            title = title.removeprefix(pieces[0]).lstrip(" -–—·:/»>|｜_")
-        return title
+        return self._names.short_title(title) or title
+
+    def in_the_menus(self, rows: np.ndarray, folder: Trail) -> str:
+        """What links call a folder, on a site whose script its addresses cannot spell."""
+        pages = [self._site.pages[row] for row in rows]
+        fronts = {page.address for page in pages if address_parts(page.url)[0] == folder}
+        links: Counter[str] = Counter()
+        targets: Counter[str] = Counter()
+        for front in fronts:
+            links.update(self._anchors[front])
+            targets.update(self._anchors[front].keys())
+        for name in sorted(links, key=lambda name: (-links[name], name))[:1]:
+            # Where every page of the folder is as like its front as any other, as `room-7` is,
+            # the name must be in the main menu or be given to many of them.
+            is_sure = 2 * len(fronts) <= len(rows) or 2 * links[name] >= self._site.size
+            if (
+                not name.isascii()
+                and _is_short(name)
+                and (is_sure or 2 * targets[name] > len(rows))
+            ):
+                return name
+        return ""
 
     def label(self, rows: np.ndarray) -> str:
         """For pages that the site does not name: their heading, their list, or their keywords."""
@@ -84,8 +102,9 @@ class Describer:
         return self._heading(rows) or next(lists, "") or ", ".join(self.keywords(rows)[:3])
 
     def _short_title(self, row: int) -> str:
-        name = _PAGE_NUMBER.sub("", _TITLE_BREAK.split(self.title(row))[0]).strip()
-        return name if len(name) <= _LONGEST_NAME and name not in self._site_names else ""
+        title = self._names.short_title(self._site.pages[row].title)
+        name = _PAGE_NUMBER.sub("", first_piece(title)).strip()
+        return name if _is_short(name) else ""
 
     def _heading(self, rows: np.ndarray) -> str:
         """The title of one of these pages, if it stands on the others and seldom elsewhere."""
@@ -119,10 +138,23 @@ class Describer:
         return self._site.links.getnnz(axis=0)
 
     @cached_property
-    def _site_names(self) -> set[str]:
-        split = (_TITLE_BREAK.split(page.title) for page in self._site.pages)
-        ends = Counter(end for pieces in split for end in {pieces[0], pieces[-1]})
-        return {end for end, pages in ends.items() if pages > max(2, self._site.size / 2)}
+    def _names(self) -> SiteNames:
+        return SiteNames(page.title for page in self._site.pages)
+
+    @cached_property
+    def _anchors(self) -> dict[int, Counter[str]]:
+        """For the address of each page, the texts of the links to it."""
+        anchors: dict[int, Counter[str]] = {page.address: Counter() for page in self._site.pages}
+        for page in self._site.pages:
+            for target, text in zip(page.links.tolist(), page.anchors, strict=True):
+                if text and target in anchors and (name := name_in(text)):
+                    anchors[target][name] += 1
+        return anchors
+
+
+def _is_short(name: str) -> bool:
+    """A Chinese character says as much as three letters, and a longer name is a headline."""
+    return len(name) * (3 if has_unspaced(name) else 1) <= _LONGEST_NAME
 
 
 def _folded(words: Iterable[str]) -> Iterable[str]:
@@ -169,6 +201,8 @@ def _steps(part: Part, trail: Trail, describer: Describer) -> list[str]:
     steps = [step for step in trail if not is_opaque(step)]
     if part.rest and (steps or not part.trail):
         return [*steps, OTHER_PAGES]
+    if trail and not part.guessed and (name := describer.in_the_menus(part.rows, part.trail)):
+        return [name]
     if part.guessed or not trail or is_opaque(trail[-1]):
         label = describer.label(part.rows) or "".join(trail[-1:])
         if steps and label.casefold() == steps[-1].casefold():

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import chain, repeat
+from sys import intern
 
 import numpy as np
 import Stemmer
@@ -15,8 +17,11 @@ from ...core.schemes import GENRE
 from ...text.folding import has_unspaced
 from ..links import address, link_addresses, text_hash
 from ..template import trail_lines
+from ..trails import Trail
+from .categories import stated_category
 
 _WORDS_READ = 1000
+_LONGEST_ANCHOR = 30
 _LONGEST_TEMPLATE_LINE = 80
 
 
@@ -32,6 +37,9 @@ class SitePage:
     breadcrumbs: tuple[str, ...]
     address: int
     links: np.ndarray  # the addresses that it links to
+    anchors: tuple[str, ...]  # the text of each of the links, where it is short enough for a name
+    category: Trail  # that it says it is filed under
+    own_step: int | None  # the step of its breadcrumbs that links to the page itself
     template: np.ndarray  # its short lines and class names; those that recur are the site's
     words: np.ndarray  # stems
     counts: np.ndarray  # of each of the words
@@ -55,6 +63,9 @@ def site_page(document: Document) -> SitePage:
     trail = trail_lines(lines, page.breadcrumbs)
     in_main_text = bool(trail) and lines[trail[0]] in page.main_text.split("\n")
     words = _words(page, without_trail=in_main_text)
+    own, links = address(document.card.url), _links(page)
+    named = links.get(own)
+    links.pop(0, None)
     return SitePage(
         id=document.card.id,
         url=document.card.url,
@@ -62,12 +73,24 @@ def site_page(document: Document) -> SitePage:
         genre=genre.value if genre else "",
         keywords=page.keywords,
         breadcrumbs=page.breadcrumbs,
-        address=address(document.card.url),
-        links=np.unique(np.fromiter(filter(None, link_addresses(page)), np.uint64)),
+        address=own,
+        links=np.fromiter(links, np.uint64),
+        anchors=tuple(links.values()),
+        category=stated_category(page),
+        own_step=page.breadcrumbs.index(named) if named in page.breadcrumbs else None,
         template=_template(page, lines[: trail.start] + lines[trail.stop :]),
         words=np.fromiter(words, np.uint64),
         counts=np.fromiter(words.values(), np.uint16),
     )
+
+
+def _links(page: Page) -> dict[int, str]:
+    """Each address that it links to, in rising order, with the first short text that it has."""
+    links: dict[int, str] = {}
+    for target, text in zip(link_addresses(page), chain(page.anchors, repeat("")), strict=False):
+        if not links.get(target):
+            links[target] = intern(text) if len(text) <= _LONGEST_ANCHOR else ""
+    return dict(sorted(links.items()))
 
 
 def line_keys(line: str) -> tuple[int, int]:

@@ -5,8 +5,9 @@ from functools import cache
 import pytest
 
 from benchmarks.sections import made_up_site, measure, read_pages, real_site
-from benchmarks.synthetic_sites import NAMES, SHAPES, Shape, synthetic_site
+from benchmarks.synthetic_sites import NAMES, SHAPES, Shape, synthetic_shop, synthetic_site
 from genrefacet.indexer.core.records import RawPage
+from genrefacet.indexer.core.urls import page_id
 from genrefacet.indexer.site.sections.cluster_options import ClusterMethod, ClusterOptions, Signal
 from genrefacet.indexer.site.sections.scores import scores_against
 from genrefacet.indexer.site.sections.site_map import map_sites
@@ -44,6 +45,45 @@ def test_sections_are_found_however_the_site_shows_them(shape):
 @pytest.mark.parametrize("shape", ["breadcrumbs", "query parameter", "numbered folders", "lists"])
 def test_sections_have_the_names_that_the_site_gives_them(shape):
     assert list(sections(site(shape)[0]))[:2] == list(NAMES[:2])
+
+
+@pytest.mark.parametrize("named_in", ["line", "class", "link"])
+def test_products_on_one_path_go_by_the_category_that_they_name(named_in):
+    made = list(synthetic_shop(200, named_in=named_in))
+    pages, truth = read_pages(raw for raw, _ in made), {page_id(raw.url): n for raw, n in made}
+    assert measure(pages, truth, DEFAULT).bcubed_f >= 0.95
+    assert list(sections(pages))[:2] == ["news", "recipes"]
+
+
+def test_a_menu_that_looks_like_breadcrumbs_hides_no_folder():
+    steps = {"/": "Home", "/shop": "Shop", "/help": "Help", "/jobs": "Jobs"}
+    menu = "".join(f'<li><a href="{url}">{name}</a>' for url, name in steps.items())
+    folders = [f"/{top}/{n}" for top in ("cakes", "bread", "tea") for n in range(8)]
+    raws = [
+        RawPage(f"http://example.org{path}", html=f'<ul class="breadcrumb">{menu}</ul><p>Hello')
+        for path in [*steps, *folders]
+    ]
+    raws += [
+        RawPage(f"http://example.org/{top}/{n}", html=f'<p class="crumbs">{trail}</p><p>Hello')
+        for top in ("Blog", "Press")
+        for trail in [f'<a href="/">Home</a> &gt; <a href="/{top}">{top}</a> &gt; Article']
+        for n in range(10)
+    ]
+    assert {"cakes", "bread", "tea", "Blog", "Press"} <= set(sections(read_pages(raws)))
+
+
+def test_a_folder_in_pinyin_is_named_as_the_menu_names_it():
+    names = {"tzgg": "通知公告", "xwdt": "新闻动态"}
+    pages = latest_pages(
+        make_document(
+            f"http://example.org/{folder}/{file}",
+            links=tuple(f"/{other}/" for other in names),
+            anchors=tuple(names.values()),
+        )
+        for folder in names
+        for file in ("", *(f"{n}.html" for n in range(5)))
+    )
+    assert set(sections(pages)) == set(names.values())
 
 
 def test_a_shared_prefix_is_no_part_of_a_name():
