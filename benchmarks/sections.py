@@ -1,12 +1,13 @@
 """The quality of every clustering method, and how its time grows with the site.
 
-python -m benchmarks.sections [sites|shapes|scaling]
+python -m benchmarks.sections [sites|whole|shapes|scaling]
 """
 
 import re
 import sys
 import time
 from collections.abc import Iterable, Mapping, Sequence
+from statistics import mean
 
 from genrefacet.indexer.core.document import Card, Document
 from genrefacet.indexer.core.page import MAIN, TITLE, Page
@@ -82,6 +83,29 @@ def sites() -> None:
             _print_scores(name, measure(pages, truth, options))
 
 
+def against_breadcrumbs(pages: Sequence[SitePage]) -> tuple[float, float] | None:
+    """B-cubed F without breadcrumbs, and without paths too, if breadcrumbs divide the site."""
+    stated = map_sites(pages, ClusterOptions())[0]
+    if stated.basis != Signal.BREADCRUMBS:
+        return None
+    truth = {page.id: section.name for section in stated.sections for page in section.pages}
+    return (
+        measure(pages, truth, VARIANTS["default, no breadcrumbs"]).bcubed_f,
+        measure(pages, truth, VARIANTS["default, neither"]).bcubed_f,
+    )
+
+
+def whole() -> None:
+    """These sites have no known sections, so those that have breadcrumbs are scored by them."""
+    print("B-cubed F with no breadcrumbs, and with no paths either")
+    rows = []
+    for crawl in sorted(data_file("whole/sites.tsv").parent.glob("*.warc.zst")):
+        if row := against_breadcrumbs(read_pages(read_paths([str(crawl)]))):
+            rows.append(row)
+            print(f"  {crawl.name.partition('.')[0]:<26}{row[0]:.3f}  {row[1]:.3f}", flush=True)
+    print(f"  {'mean':<26}{mean(r[0] for r in rows):.3f}  {mean(r[1] for r in rows):.3f}")
+
+
 def shapes() -> None:
     print("made-up sites of 600 pages")
     for name, shape in SHAPES.items():
@@ -115,6 +139,6 @@ def scaling() -> None:
 
 
 if __name__ == "__main__":
-    parts = {"sites": sites, "shapes": shapes, "scaling": scaling}
+    parts = {"sites": sites, "whole": whole, "shapes": shapes, "scaling": scaling}
     for part in sys.argv[1:] or parts:
         parts[part]()

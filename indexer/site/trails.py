@@ -85,7 +85,7 @@ def breadcrumb_trails(breadcrumbs: Sequence[Trail]) -> list[Trail]:
     # Many sites call the front page by their own name.
     firsts = Counter(trail[0] for trail in breadcrumbs if trail)
     most = _HOME_SHARE * firsts.total()
-    homes = {step for step, pages in firsts.items() if _is_home(step) or pages >= most}
+    homes = {step for step, pages in firsts.items() if is_home(step) or pages >= most}
     sections = {trail[1] for trail in breadcrumbs if len(trail) > 1 and trail[0] in homes}
     # Or some pages do: the same sections then stand under both names.
     seconds: defaultdict[str, list[bool]] = defaultdict(list)
@@ -113,6 +113,6 @@ def _fillers(trails: Sequence[Trail]) -> set[str]:
     }
 
 
-def _is_home(step: str) -> bool:
+def is_home(step: str) -> bool:
     plain = step.casefold().strip("[]【】")
     return plain in listed("home") or plain.replace(" ", "").endswith(("首页", "首頁"))

@@ -12,7 +12,7 @@ import numpy as np
 from ...text.folding import has_unspaced
 from ..links import name_in
 from ..titles import SiteNames, first_piece
-from ..trails import Trail, address_parts, is_opaque
+from ..trails import Trail, address_parts, is_home, is_opaque
 from .outline import NEARLY_ALL, Part
 from .site_graph import Site
 from .site_pages import line_keys
@@ -23,6 +23,7 @@ OTHER_PAGES = "Other pages"
 
 _KEYWORDS = 6
 _TYPICAL = 3
+_MOST_IN_A_MENU = 3
 _LONGEST_NAME = 40
 _HEADING_OVERLAP = 0.8  # Dice's coefficient of the section and the pages that show the heading
 _TITLE_WEIGHT = 3
@@ -84,17 +85,19 @@ class Describer:
         for front in fronts:
             links.update(self._anchors[front])
             targets.update(self._anchors[front].keys())
-        for name in sorted(links, key=lambda name: (-links[name], name))[:1]:
-            # Where every page of the folder is as like its front as any other, as `room-7` is,
-            # the name must be in the main menu or be given to many of them.
-            is_sure = 2 * len(fronts) <= len(rows) or 2 * links[name] >= self._site.size
-            if (
-                not name.isascii()
-                and _is_short(name)
-                and (is_sure or 2 * targets[name] > len(rows))
-            ):
-                return name
-        return ""
+        if 2 * len(fronts) <= len(rows):
+            names = sorted(links, key=lambda name: (-links[name], name))[:1]
+        else:
+            # Every page is as like the folder's front as any other, as `room-7` is. The name must
+            # be given to many of them or be in the menu, unless that lists the pages one by one.
+            names = [
+                n for n in links if 2 * targets[n] > len(rows) or 2 * links[n] >= self._site.size
+            ]
+            names.sort(key=lambda name: (-targets[name], -links[name], name))
+            if len(names) > _MOST_IN_A_MENU and targets[names[0]] == 1:
+                return ""
+        fit = (name for name in names if not (name.isascii() or is_home(name)) and _is_short(name))
+        return next(fit, "")
 
     def label(self, rows: np.ndarray) -> str:
         """For pages that the site does not name: their heading, their list, or their keywords."""

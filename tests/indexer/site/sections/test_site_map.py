@@ -69,7 +69,7 @@ def test_a_menu_that_looks_like_breadcrumbs_hides_no_folder():
         for trail in [f'<a href="/">Home</a> &gt; <a href="/{top}">{top}</a> &gt; Article']
         for n in range(10)
     ]
-    assert {"cakes", "bread", "tea", "Blog", "Press"} <= set(sections(read_pages(raws)))
+    assert {"cakes", "bread", "tea", "blog", "press"} <= set(sections(read_pages(raws)))
 
 
 def test_a_folder_in_pinyin_is_named_as_the_menu_names_it():
