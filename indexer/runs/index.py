@@ -62,6 +62,7 @@ class IndexOptions:
     ignore_selectors: Sequence[str] | None = None
     urls: UrlFilter = _ALL_URLS
     sync: Sync | None = None
+    defer_sites: bool = False  # for runs of a few pages; call `finish_sites` after the last
     # Gives the records once more, for a revisit whose capture was read but not kept.
     reread: Callable[[], Iterable[Record]] = tuple
     search_fields: tuple[str, ...] | None = None
@@ -93,7 +94,7 @@ def indexing(store: Store, options: IndexOptions) -> Iterator[tuple[SiteWriter, 
 
     The pass over each site that was touched follows it.
     """
-    with site_writer(store, wait=options.wait) as writer:
+    with site_writer(store, wait=options.wait, defer=options.defer_sites) as writer:
         shelved.save_models(store, options.models)
         if options.dictionary is not None:
             shelved.save_dictionary(store, options.dictionary)

@@ -9,21 +9,17 @@ from ..classify.labeller import Labeller
 from ..core.document import Card, Document
 from ..core.iterators import batches
 from ..core.labels import Prediction
-from ..core.selection import Filters, Selection
 from ..relabel.labelled_writer import LabelledWriter
 from ..stores.protocol import Store
 from ..text.analyzer import Analyzer
-from .survey import FEWEST_PAGES, SiteSurvey, site_name, unplaced
+from .kept_groups import kept_groups
+from .survey import FEWEST_PAGES, SiteSurvey, pages_under, site_name, unplaced
 
 SAMPLED_PAGES = 2000
+_GLANCED_PAGES = 100
 _SAMPLED_CHARACTERS = 20_000_000
 _PAGES_AT_ONCE = 64
 _MOST_UNCOMMITTED = 20_000
-
-
-def pages_under(site: str) -> Selection:
-    """Its subdomains match too. Pages without a host are one site, which no filter names."""
-    return Selection(filters=Filters(sites=(site,) if site else ()))
 
 
 class SitePass:
@@ -40,22 +36,40 @@ class SitePass:
 
     def go_over(self, site: str, changed: Collection[str] | None = None) -> None:
         """`changed` has the ids of all its pages that were written or deleted, if known."""
-        scanned = self._store.scan(pages_under(site))
-        documents = (one for one in scanned if site_name(one.card.url) == site)
-        sample, is_full = _sample(documents)
+        documents = self._documents(site)
+        sample, is_full = _sample(documents, SAMPLED_PAGES)
         if not is_full and len(sample) < FEWEST_PAGES:
             self._write(sample, map(unplaced, sample))
-            return
-        survey = SiteSurvey([document.page for document in sample], self._analyzer)
+        elif is_full and changed and min(changed) > sample[-1].card.id:
+            # The sample is as it was, and so is every page that has not changed.
+            self._place(site, sample, self._named(changed), with_sample=False)
+        else:
+            self._place(site, sample, documents, with_sample=True)
+
+    def glance_at(self, site: str, changed: Collection[str]) -> None:
+        """Place only the changed pages, by a small sample, until the site is next gone over."""
+        sample, _ = _sample(self._documents(site), _GLANCED_PAGES)
+        if len(sample) >= FEWEST_PAGES:
+            self._place(site, sample, self._named(changed), with_sample=False)
+
+    def _documents(self, site: str) -> Iterator[Document]:
+        scanned = self._store.scan(pages_under(site))
+        return (one for one in scanned if site_name(one.card.url) == site)
+
+    def _named(self, ids: Collection[str]) -> Iterator[Document]:
+        for batch in batches(sorted(set(ids)), _PAGES_AT_ONCE):
+            yield from self._store.documents(batch).values()
+
+    def _place(
+        self, site: str, sample: list[Document], documents: Iterable[Document], *, with_sample: bool
+    ) -> None:
+        pages = [document.page for document in sample]
+        survey = SiteSurvey(pages, self._analyzer, kept_groups(self._store.shelf, site))
         placed = list(map(survey.placed, sample))
         revise = self._labeller.for_site(placed)
-        if is_full and changed and min(changed) > sample[-1].card.id:
-            # The sample is as it was, and so is every page that has not changed.
-            found = map(self._store.documents, batches(changed, _PAGES_AT_ONCE))
-            documents = chain.from_iterable(each.values() for each in found)
-            sample = placed = []
+        sampled = zip(sample, placed, strict=True) if with_sample else ()
         others = ((stored, survey.placed(stored)) for stored in documents)
-        for pairs in batches(chain(zip(sample, placed, strict=True), others), _PAGES_AT_ONCE):
+        for pairs in batches(chain(sampled, others), _PAGES_AT_ONCE):
             new = [document for _, document in pairs]
             if revise:
                 new = list(map(self._revised, new, revise(new)))
@@ -93,13 +107,13 @@ class SitePass:
             self.commit()
 
 
-def _sample(documents: Iterator[Document]) -> tuple[list[Document], bool]:
+def _sample(documents: Iterator[Document], most: int) -> tuple[list[Document], bool]:
     """The first pages, and whether it is full. Scans go by id, which is a hash of the URL."""
     sample, characters = [], 0
     for document in documents:
         sample.append(document)
         characters += len(document.page.text)
-        if len(sample) >= SAMPLED_PAGES or characters >= _SAMPLED_CHARACTERS:
+        if len(sample) >= most or characters >= _SAMPLED_CHARACTERS:
             return sample, True
     return sample, False
 

@@ -10,14 +10,20 @@ from ..core.records import Failed
 from ..core.selection import Selection
 from ..relabel.labelled_writer import LabelledWriter, labelled_writer
 from ..relabel.overrides import Overrides
-from ..stores.pending_sites import clear_pending_sites, has_pending_sites, note_pending_sites
+from ..stores.pending_sites import (
+    clear_pending_sites,
+    deferred_sites,
+    has_pending_sites,
+    note_pending_sites,
+)
 from ..stores.protocol import SearchRequest, Store
 from ..stores.shelved import stored_analyzer, stored_labeller
-from .site_pass import SitePass, pages_under
-from .survey import FEWEST_PAGES, site_name
+from .site_pass import SitePass
+from .survey import FEWEST_PAGES, pages_under, site_name
 
 _MOST_IDS = 2000  # remembered of a site; one of so many is likely to be in its sample
 _MOST_SITES = 100_000
+_MOST_DEFERRED = 1000
 _COUNTED_AT_ONCE = 200
 
 
@@ -27,7 +33,10 @@ class SiteWriter:
     def __init__(self, store: Store, writer: LabelledWriter) -> None:
         self._store = store
         self._writer = writer
-        self._noted = self._everywhere = has_pending_sites(store.shelf)
+        deferred = deferred_sites(store.shelf)
+        self._everywhere = deferred is None
+        self._noted = False
+        self._deferred = set(deferred or ())
         self._changed: dict[str, list[str] | None] = {}
         self._shrunk: set[str] = set()
 
@@ -62,17 +71,33 @@ class SiteWriter:
 
     def pass_over_sites(self) -> None:
         """Call it after the last commit."""
-        if not self._noted:
+        if not (self._noted or self._everywhere or self._deferred):
             return
-        store, site_pass = self._store, None
+        self._changed.update(dict.fromkeys(self._deferred))
+        self._shrunk |= self._deferred
+        site_pass = None
         for site in self._all_sites() if self._everywhere else self._touched_sites():
-            site_pass = site_pass or SitePass(
-                store, self._writer, stored_analyzer(store), stored_labeller(store)
-            )
+            site_pass = site_pass or self._site_pass()
             site_pass.go_over(site, None if self._everywhere else self._changed[site])
         if site_pass:
             site_pass.commit()
-        clear_pending_sites(store.shelf)
+        clear_pending_sites(self._store.shelf)
+
+    def defer_sites(self) -> None:
+        """In place of `pass_over_sites`, at a cost that does not grow with the sites."""
+        sites = self._deferred.union(self._changed)
+        if self._everywhere or len(sites) > _MOST_DEFERRED or None in self._changed.values():
+            self.pass_over_sites()
+        elif self._noted:
+            site_pass = self._site_pass()
+            for site in self._touched_sites():
+                site_pass.glance_at(site, self._changed[site] or ())
+            site_pass.commit()
+            note_pending_sites(self._store.shelf, sites)
+
+    def _site_pass(self) -> SitePass:
+        store = self._store
+        return SitePass(store, self._writer, stored_analyzer(store), stored_labeller(store))
 
     def _touching(self, documents: Iterable[Document]) -> Iterator[Document]:
         for document in documents:
@@ -110,16 +135,22 @@ class SiteWriter:
 
 
 @contextmanager
-def site_writer(store: Store, *, wait: float = 0) -> Iterator[SiteWriter]:
-    """As `labelled_writer`. Leaving without an error goes over the sites, so commit first."""
+def site_writer(store: Store, *, wait: float = 0, defer: bool = False) -> Iterator[SiteWriter]:
+    """As `labelled_writer`. Leaving without an error goes over the sites, so commit first.
+
+    With `defer`, only the pages written get a context, and `finish_sites` or the next run goes on.
+    """
     with labelled_writer(store, wait=wait) as labelled:
         writer = SiteWriter(store, labelled)
         yield writer
-        writer.pass_over_sites()
+        if defer:
+            writer.defer_sites()
+        else:
+            writer.pass_over_sites()
 
 
 def finish_sites(store: Store, *, wait: float = 0) -> None:
-    """Make the pass that a migration, new models or a killed run have left to be made."""
+    """Make the pass that a migration, new models, or a killed or deferring run has left."""
     if has_pending_sites(store.shelf):
         with site_writer(store, wait=wait):
             pass

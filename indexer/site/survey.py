@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from ..core.document import Document, SiteContext
 from ..core.page import ANCHORS, MAIN, MENUS, SHORT_TITLE, SIDE, Page
+from ..core.selection import Filters, Selection
 from ..core.urls import host_of
 from ..page.features.signature import signature
 from ..text.analyzer import Analyzer
-from .groups import PageGroups
+from .groups import KeptGroups, PageGroups
 from .links import LinkTable, address, link_addresses
 from .template import Template
 from .titles import SiteNames
@@ -21,6 +22,11 @@ def site_name(url: str) -> str:
     return host_of(url).removeprefix("www.")
 
 
+def pages_under(site: str) -> Selection:
+    """Its subdomains match too. Pages without a host are one site, which no filter names."""
+    return Selection(filters=Filters(sites=(site,) if site else ()))
+
+
 def unplaced(document: Document) -> Document:
     """As it was before any pass over its site."""
     card = document.card
@@ -31,14 +37,16 @@ def unplaced(document: Document) -> Document:
 class SiteSurvey:
     """What a sample of a site's pages shows, in whatever order they are given."""
 
-    def __init__(self, sample: Sequence[Page], analyzer: Analyzer) -> None:
+    def __init__(
+        self, sample: Sequence[Page], analyzer: Analyzer, kept: KeptGroups | None = None
+    ) -> None:
         self._analyzer = analyzer
         ordered = sorted(sample, key=lambda page: page.url, reverse=True)
         distinct = list({(page.title, page.main_text): page for page in ordered}.values())
         self._template = Template(distinct)
         self._names = SiteNames(page.title for page in distinct)
         self._links = LinkTable(distinct, [self._names.short_title(p.title) for p in distinct])
-        self._groups = PageGroups(site_name(ordered[0].url), ordered)
+        self._groups = PageGroups(site_name(ordered[0].url), ordered, kept)
 
     def placed(self, document: Document) -> Document:
         """With its context and its group, and with the predictions made for the page alone."""

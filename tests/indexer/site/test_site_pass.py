@@ -14,7 +14,9 @@ from genrefacet.indexer.relabel.transactions import correct
 from genrefacet.indexer.runs.delete import Deletion
 from genrefacet.indexer.runs.index import IndexOptions, index_records
 from genrefacet.indexer.site import site_pass
+from genrefacet.indexer.site.kept_groups import keep_group
 from genrefacet.indexer.site.site_pass import SitePass
+from genrefacet.indexer.site.site_writer import finish_sites
 from genrefacet.indexer.stores.factory import open_store
 from genrefacet.indexer.stores.protocol import SearchRequest
 from support.blog import NOTICE, ROOT, blog, blog_page, post
@@ -59,8 +61,8 @@ def passes(monkeypatch):
     return sites, written
 
 
-def index(store, pages):
-    return index_records(store, pages, IndexOptions(workers=1))
+def index(store, pages, **options):
+    return index_records(store, pages, IndexOptions(workers=1, **options))
 
 
 def delete(store, pages):
@@ -147,6 +149,37 @@ def test_work_is_done_only_where_something_changed(folder, passes):
     assert sites == ["garden.example"]
     assert post(99).url in written
     assert len(written) < 10
+
+
+def test_a_deferring_run_places_only_its_own_pages(store, folder, passes):
+    sites, _ = passes
+    other = [post(n, root="http://shed.example") for n in range(10)]
+    index(store, blog()[1:] + other)
+    before = contents(store)
+    sites.clear()
+    for page in (blog()[0], post(99)):
+        index(store, [page], defer_sites=True)
+    assert not sites
+    assert all(document in contents(store) for document in before)
+    assert matches(store, "orchid").total == 1
+    finish_sites(store)
+    assert sites == ["garden.example"]
+    index(folder, [*blog(), *other, post(99)])
+    assert contents(store) == contents(folder)
+
+
+@pytest.mark.parametrize("kept", [False, True])
+def test_a_kept_group_has_its_key_when_the_site_has_grown(store, kept):
+    def groups():
+        return {card.url: card.group for card in store.scan_cards(Selection())}
+
+    index(store, blog(5))
+    key = groups()[post(0).url]
+    if kept:
+        keep_group(store, key)
+    index(store, blog(30))
+    members = {url for url, group in groups().items() if group == key}
+    assert members == ({post(n).url for n in range(30)} if kept else set())
 
 
 def test_pages_without_a_host_are_one_site(folder):
