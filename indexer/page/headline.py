@@ -16,7 +16,7 @@ _PARTS = re.compile(
     r"\s[-–—·•:/]+\s|[|_｜>»]|::|-{2,}|—+|(?<=[^\0-\x7f])[-－·]|[-－](?=[^\0-\x7f])"
 )
 _NOT_LETTERS = re.compile(r"[\W_]+")
-_FRONT_PAGE = re.compile(
+FRONT_PAGE = re.compile(
     r"[^/]*//[^/]*(?:/[a-z]{2}(?:-\w\w)?|/~\w+)?/?(?:(?:index|default|main)\.\w+)?", re.I
 )
 _HEADINGS = ("h1", "h2", "h3", "h4")
@@ -25,9 +25,11 @@ _SHORTEST, _LONGEST = 13, 240  # bytes of a headline
 _PARAGRAPH = 60
 _LEAD = 10  # lines from a heading to the first paragraph
 _SENTENCE = re.compile(r"[，。]|[,.] ")
+_SECTION = re.compile(r"\w\w(?:新闻|要闻|动态|资讯|快讯|新聞|動態)")
 _LONGEST_SECTION = 24
 _LONGEST_NAME = 66  # bytes of a site's or section's name
 _MOST_PARTS = 6
+_LOGO_PLACES = 4  # pictures and fields from the top of the page
 
 
 def better_title(
@@ -38,16 +40,21 @@ def better_title(
     parts = [part for part in map(str.strip, _PARTS.split(title)) if part]
     if len(parts) > _MOST_PARTS or any(len(part.encode()) > _LONGEST_NAME for part in parts):
         return title
-    if not regions.main.any() or _FRONT_PAGE.fullmatch(url):
+    if not regions.main.any() or FRONT_PAGE.fullmatch(url):
         return title
     names = _Names(url, metadata, layout, lines)
-    if not all(map(names.is_site_or_section, sorted(parts, key=len, reverse=True))):
+    # What follows a section's name is the site's, though nothing else on the page may say so.
+    unsure = parts[:-1] if len(parts) == 2 and _is_section(parts[0]) else parts
+    if not all(map(names.is_site_or_section, sorted(unsure, key=len, reverse=True))):
         return title
+    says_nothing = _letters(title) in phrase_lists("titles")["empty"]
     for heading in _headings(layout, lines, regions):
         if any(_is_most_of(_letters(part), _letters(heading)) for part in parts):
             if not names.is_label(heading) and not _site_name().search(heading):
                 return title  # the page's own name, though a menu has it too
-        elif _is_headline(heading) and not names.is_label(heading):
+        elif _is_headline(heading, 6 if says_nothing else _SHORTEST) and not names.is_label(
+            heading
+        ):
             return title if _letters(heading) in _letters(title) else heading
     declared = metadata.first("og:title")
     adds_words = _letters(declared) not in _letters(title) and not names.is_label(declared)
@@ -58,12 +65,17 @@ def _letters(text: str) -> str:
     return _NOT_LETTERS.sub("", text.lower())
 
 
+def _is_section(part: str) -> bool:
+    letters = _letters(part)
+    return letters in phrase_lists("titles")["sections"] or bool(_SECTION.fullmatch(letters))
+
+
 def _is_most_of(part: str, heading: str) -> bool:
     return part in heading and len(part) > 0.6 * len(heading)
 
 
-def _is_headline(text: str) -> bool:
-    return _SHORTEST <= len(text.encode()) <= _LONGEST and not _not_headline().search(text)
+def _is_headline(text: str, shortest: int = _SHORTEST) -> bool:
+    return shortest <= len(text.encode()) <= _LONGEST and not _not_headline().search(text)
 
 
 def _headings(layout: Layout, lines: Lines, regions: Regions) -> list[str]:
@@ -103,7 +115,13 @@ class _Names:
         self._url, self._layout = url, layout
         small_print = [layout.lines[at] for at in lines.small_print.nonzero()[0].tolist()]
         declared = metadata.first("og:site_name", "application-name", "sitename")
-        self._site = _letters(" ".join((declared, host_of(url), *small_print)))
+        logos = [
+            attributes.get("alt") or ""
+            for tag, attributes, _ in layout.objects[:_LOGO_PLACES]
+            if tag == "img"
+            and "logo" in f"{attributes.get('class')}{attributes.get('src')}".lower()
+        ]
+        self._site = _letters(" ".join((declared, host_of(url), *logos, *small_print)))
         self._column = _letters(metadata.first("columnname", "article:section"))
 
     def is_site_or_section(self, part: str) -> bool:
@@ -114,7 +132,7 @@ class _Names:
             return "?" in self._url  # the page is named so, unless a parameter picks its content
         if len(part.encode()) <= _LONGEST_SECTION and (links := self._links(part)):
             return not any(map(self._leads_here, links))
-        is_known = letters in phrase_lists("titles")["sections"] or letters == self._column
+        is_known = _is_section(part) or letters == self._column
         return is_known or _site_name().search(part) is not None
 
     def is_label(self, headline: str) -> bool:

@@ -34,6 +34,8 @@ _HAN_DATE = re.compile(
     rf"|({'|'.join(_ERAS)}) ?(\d{{1,3}}|{_NUMERAL}))"
     rf" ?年 ?(\d\d?|{_NUMERAL}) ?月 ?(\d\d?|{_NUMERAL}) ?[日号號]"
 )
+_CAPITALS = str.maketrans("壹贰貳叁參肆伍陆陸柒捌玖拾", "一二二三三四五六六七八九十")
+_SPACED = re.compile("(?<=[〇○零一二三四五六七八九十]) (?=[〇○零一二三四五六七八九十])")
 _OTHER_DIGIT = re.compile(r"[^\D0-9]")
 _TRACE = re.compile(r"\d{4}|年")
 
@@ -94,7 +96,9 @@ def _in_digits(text: str) -> str:
         return text
     text = unicodedata.normalize("NFKC", text)
     text = _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), text)
-    return _HAN_DATE.sub(_han_date_in_digits, text) if "年" in text else text
+    if "年" not in text:
+        return text
+    return _HAN_DATE.sub(_han_date_in_digits, _SPACED.sub("", text.translate(_CAPITALS)))
 
 
 def _han_date_in_digits(found: re.Match[str]) -> str:

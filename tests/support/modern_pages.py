@@ -23,6 +23,10 @@ SHOWN = _with_intro(
     {
         "aria-controls": f'<a aria-controls="z">More</a><hr><div id="z" hidden>{SAID}</div>',
         "tab": f'<div role="tabpanel" style="display:none">{SAID}</div>',
+        "tab named as a menu": '<div class="tab-content" id="nav-tabs"><div class="tab-pane">Fish'
+        f'</div><div class="tab-pane" id="nav-birds" hidden>{SAID}</div></div>',
+        "unnamed tab": f'<div class="tabCon"><div>Fish</div><div hidden>{SAID}</div></div>',
+        "onclick": f'<a onclick="show(\'birds\')">Birds</a><div id="birds" hidden>{SAID}</div>',
         "anchor": f'<a href="#z">Birds</a><hr><section id="z" hidden><p>{SAID}</section>',
         "bootstrap": f'<div class="accordion-collapse collapse"><p>{SAID}</div>',
         "tailwind": f'<button>Birds?</button><div class="hidden mt-2"><p>{SAID}</div>',
@@ -42,6 +46,8 @@ SHOWN = _with_intro(
         "noscript": f"<noscript>Please enable JavaScript.</noscript><noscript><p>{SAID}</noscript>",
         "json-ld": f'<script type="application/ld+json">{{"@graph":[{{"articleBody":{_QUOTED}}}]}}'
         "</script>",
+        "broken json-ld": '<script type="application/ld+json">'
+        f'{{"articleBody":"Birds.\n{SAID}",}}</script>',
         "next": '<script id="__NEXT_DATA__" type="application/json">{"props":{"messages":'
         f'{{"text":"Sign in, please."}},"post":{{"body":"<p>{SAID}<\\/p>"}}}}}}</script>',
         "app router": "".join(
@@ -67,6 +73,7 @@ HIDDEN = _with_intro(
     {
         "modal": f'<div class="modal fade" id="m" aria-hidden="true"><p>{SAID}</div>',
         "dialog": f"<dialog><p>{SAID}</dialog>",
+        "popover": f'<button popovertarget="z">Birds</button><p id="z" popover>{SAID}',
         "role": f'<h2>Birds</h2><div role="dialog" hidden><p>{SAID}</div>',
         "popup": f'<button aria-haspopup="true" aria-controls="z">A</button><p id=z hidden>{SAID}',
         "in a menu": f'<nav><button>Birds</button><div class="panel" hidden>{SAID}</div></nav>',
@@ -80,6 +87,8 @@ HIDDEN = _with_intro(
     {
         "consent": f'<div class="cookie-banner" hidden>{SAID}</div>',
         "plea": "<noscript><b>The heron app needs JavaScript enabled.</b></noscript>",
+        "the site's own data": '<script type="application/ld+json">'
+        f'{{"@type":"WebSite","description":{_QUOTED}}}</script>',
         "wording": f'<script type="application/json">{{"i18n":{{"a":{_QUOTED}}}}}</script>',
     }
 )
@@ -97,6 +106,8 @@ DATES = [
     "١٤ مارس ٢٠٢١",
     "二〇二一年三月十四日",
     "二○二一年三月十四日",
+    "二 〇 二 一 年 三 月 十 四 日",
+    "贰零贰壹年叁月拾肆日",
     "２０２１年３月１４日",
     "中華民國110年3月14日",
     "令和3年3月14日",

@@ -11,7 +11,9 @@ import orjson
 
 from ..wordlists import word_lists
 
-_STATE = re.compile(r"__[A-Za-z_]{3,30}|(?:[Ss]tate|STATE|[Dd]ata|DATA|Context)\s*[=:]\s*[{\[J]")
+_STATE = re.compile(
+    r"__[A-Za-z_]{3,30}|(?:[Ss]tate|STATE|[Dd]ata|DATA|Context|Props)\s*[=:]\s*[{\[J]"
+)
 _FLIGHT_CHUNK = re.compile(r'__next_f\.push\(\[1,\s*("(?:[^"\\]++|\\.)*+")')
 _FLIGHT_ROW = re.compile(rb"[0-9a-f]*+:(?:T([0-9a-f]{1,8}),)?")
 _ASSIGNED = re.compile(r"=\s*(?=[{\[])")
@@ -22,6 +24,7 @@ _MARKUP = re.compile(r"</(?:p|div|h\d|li|section|span|td|strong|a)>|<(?:p|br ?/?
 _SENTENCE_MARK = re.compile(r"[^\W\d]{2}[.,!?](?:\s|$|<)|[。，！？、؟।]")
 _WORDS = re.compile(r"[^\W\d] [^\W\d]|[\u0e00-\u0e7f\u3040-\u9fff]{2}")
 _NOT_FOUND = "This page could not be found"  # Next.js sends its 404 page along with every other
+_OF_THE_SITE = ("WebSite", "Organization", "BreadcrumbList")
 _PARAGRAPH = 80  # bytes
 _MOST_READ = 2_000_000  # characters of scripts
 _MOST_PIECES = 3000
@@ -39,13 +42,13 @@ def embedded_html(scripts: Iterable[tuple[str, str]]) -> str:
         if len(source) > left:
             continue
         if "ld+json" in kind:
-            linked += _pieces(source)
+            linked += _pieces(source.replace("\n", " "))  # templates leave these inside strings
         elif "json" in kind or _STATE.search(source, 0, 300):
             state += _pieces(source)
         else:
             continue
         left -= len(source)
-    article = _paragraphs(linked)
+    article = _paragraphs([("text" if key == "description" else key, text) for key, text in linked])
     if any(key == "articlebody" and text for key, text in linked):
         return article
     return max(article, _paragraphs(state), key=len)
@@ -93,7 +96,7 @@ def _walk(value: Any, key: str, depth: int) -> Iterator[Piece]:
             yield from _pieces(value, depth + _DEEPEST // 3)
         else:
             yield key, value
-    elif isinstance(value, dict):
+    elif isinstance(value, dict) and value.get("@type") not in _OF_THE_SITE:
         for name, item in value.items():
             yield from _walk(item, name.lower().replace("_", ""), depth + 1)
     elif isinstance(value, list):
@@ -114,7 +117,8 @@ def _paragraphs(pieces: list[Piece]) -> str:
     for key, text in pieces:
         if len(kept) == _MOST_PIECES:
             break
-        if not _WORDS.search(text) or _NOT_FOUND in text:
+        is_span = key == "text" and text.strip().isalpha()  # one bold or linked word of rich text
+        if not (is_span or _WORDS.search(text)) or _NOT_FOUND in text:
             continue
         is_prose = _SENTENCE_MARK.search(text) is not None
         if key not in keys["body"] and not _MARKUP.search(text) and _CODE.search(text):

@@ -13,6 +13,12 @@ _MOST_DATELINES = 4  # with more, they date the items of a list and not the page
 _PARAGRAPH = 100  # bytes
 _WITH_YEAR = re.compile(r"\d{4}|年")
 _DAY_FIRST = re.compile(r"(?:es|pt|fr|de|it|nl|ca|el|tr|id|vi|ru|pl|ro|en[-_](?:gb|au|nz|ie|in))\b")
+_CLOCK_NAME = re.compile(r"today|clock|(?:current|now)[_-]?(?:date|time)", re.I)
+_LEAP_YEAR = 2000
+_MONTH_AND_DAY = re.compile(
+    r"(?<![\d/.年-])(?:(\d\d?[-/]\d\d?) \d\d?:|(\d\d?月\d\d?)日)"
+    r"|\b([A-Z][a-z]{2,8}\.? \d\d?|\d\d? [A-Z][a-z]{2,8})\b"
+)
 _DATELINE_NAME = re.compile(r"ub(?:lish)?[_-]?(?i:time|date)|[Pp]ost[_-]?(?i:time|date)")
 
 
@@ -68,11 +74,25 @@ def shown_date(content: Content, captured: str | None) -> str | None:
     return best.day if best else None
 
 
+def shown_month_and_day(content: Content) -> str | None:
+    """As -10-12, from the one dateline such as "10-12 09:30" or "Oct 12"."""
+    found = _MONTH_AND_DAY.findall(_short_opening(content))
+    written = (
+        f"{named} {_LEAP_YEAR}" if named else f"{_LEAP_YEAR}-{numbers or han}"
+        for numbers, han, named in found
+    )
+    days = set(filter(None, map(parse_date, written)))
+    return days.pop()[4:] if len(days) == 1 else None
+
+
+def _short_opening(content: Content) -> str:
+    lines = map(content.layout.lines.__getitem__, _ends(content)[0])
+    return "\n".join(line for line in lines if len(line) < 80)
+
+
 def has_dateline_without_year(content: Content) -> bool:
     """Such as "10-12 09:30", "3 days ago", or a place that a script fills."""
-    opening = "\n".join(
-        line for line in map(content.layout.lines.__getitem__, _ends(content)[0]) if len(line) < 80
-    )
+    opening = _short_opening(content)
     if _wording("partial").search(opening) or _wording("published").search(opening):
         return True
     return _DATELINE_NAME.search(" ".join(content.layout.names)) is not None
@@ -122,6 +142,9 @@ def _is_clock(dateline: _Dateline, content: Content, headline: int, captured: st
         return True
     if line >= headline:
         return False
+    boxes = content.layout.line_boxes
+    if any(start == line and _CLOCK_NAME.search(names) for start, _, _, names in boxes):
+        return True
     if lines.hinted("article", "post")[line] and not content.regions.menus[line]:
         return False
     return (

@@ -8,8 +8,9 @@ from typing import Any
 from ...core.fields import names_by_role, nested_fields, plain_name
 from ...text.dates import parse_date, possible_day
 from ..content import Content
+from ..headline import FRONT_PAGE
 from ..wordlists import word_lists
-from .datelines import has_dateline_without_year, shown_date
+from .datelines import has_dateline_without_year, shown_date, shown_month_and_day
 
 _IN_URL = re.compile(r"[/_t-]((?:199|20\d)\d)(?:[/-]?(\d\d)[/-]?(\d\d)|/(\d\d?)/(\d\d?))(?!\d)")
 # A variable, key or hidden element such as publish_time, with its value. The name's first letter
@@ -22,6 +23,11 @@ _UNDER_OTHER_NAMES = re.compile(
     r"""(?:create_?[Tt]ime|created_?[Aa]t|release_?(?:[Tt]ime|[Dd]ate)|var ct)["']?\s*+[:=]\s*+"""
     r"""["']?(\d[^"'<>\\,;]{7,30})"""
 )
+_IN_ATTRIBUTE = re.compile(
+    r""" (?:title|data-(?:date|time)\w*)=["']((?:20\d\d[-/]|1\d{9})[^"'<>]{0,30})"""
+    r"""|document\.write\(["'](20\d\d-[^"'<>]{3,30})"""
+)
+_FULL_DATE = re.compile(r"20\d\d[-/]\d\d?[-/]\d\d?(?=[ T]\d\d?:|[\"'<])")
 _LONGEST_VALUE = 160
 _SHORTEST_ARTICLE = 50  # characters
 
@@ -58,11 +64,29 @@ def date_in_url(url: str) -> str | None:
 
 def _date_in_markup(content: Content) -> str | None:
     """The one day that a script would write into the dateline. Several are those of a list."""
-    if len(content.main_text) < _SHORTEST_ARTICLE or not has_dateline_without_year(content):
+    if len(content.main_text) < _SHORTEST_ARTICLE or FRONT_PAGE.fullmatch(content.url):
         return None
-    values = _IN_MARKUP.findall(content.html) or _UNDER_OTHER_NAMES.findall(content.html)
-    days = set(filter(None, map(_date_of, values[:50])))
+    html, is_prose = content.html, _is_prose(content)
+    if not has_dateline_without_year(content):
+        return _only_day(_IN_MARKUP.findall(html)) if is_prose else None
+    shown = is_prose and shown_month_and_day(content)
+    if shown and (day := _only_day(_FULL_DATE.findall(html), ending=shown)):
+        return day
+    values = _IN_MARKUP.findall(html) or _UNDER_OTHER_NAMES.findall(html)
+    if is_prose and not values:
+        values = list(map("".join, _IN_ATTRIBUTE.findall(html)))
+    return _only_day(values)
+
+
+def _only_day(values: list[str], ending: str = "") -> str | None:
+    days = {day for day in map(_date_of, values[:50]) if day and day.endswith(ending)}
     return days.pop() if len(days) == 1 else None
+
+
+def _is_prose(content: Content) -> bool:
+    """Whether the main text has too few links to be a list of other pages."""
+    lines, main = content.lines, content.regions.main
+    return bool(lines.size[main].sum() > 5 * lines.link_size[main].sum())
 
 
 def _first_date(texts: Iterable[str]) -> str | None:

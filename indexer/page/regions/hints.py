@@ -81,7 +81,9 @@ def _run_hints(run: bytes) -> int:
 
 
 def _names_hints(names: str) -> int:
-    return reduce(or_, map(_RUN_HINTS.__getitem__, _letter_runs(names)), 0)
+    hints = reduce(or_, map(_RUN_HINTS.__getitem__, _letter_runs(names)), 0)
+    # A tab's content is often named after its tab, as in id="nav-profile".
+    return hints & ~HINTS["nav"] if "tab-pane" in names or "tab-content" in names else hints
 
 
 @cache

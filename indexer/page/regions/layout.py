@@ -37,8 +37,13 @@ _KINDS = {_COMMENT_ID: (_UNSEEN, "")} | {
 }
 _TAKEN = "\0"  # leads a box's names; the parser lets no attribute hold it
 _OTHER = (_INLINE, "")
-_RARER_ATTRIBUTES = frozenset(("id", "role", "style", "hidden", "itemprop", "itemtype", "datetime"))
-_HIDING_ATTRIBUTES = frozenset(("style", "hidden", "role", "aria-hidden"))
+_HIDING_ATTRIBUTES = frozenset(("style", "hidden", "role", "aria-hidden", "popover"))
+_RARER_ATTRIBUTES = _HIDING_ATTRIBUTES - {"aria-hidden"} | {
+    "id",
+    "itemprop",
+    "itemtype",
+    "datetime",
+}
 # Shorter text in <noscript> is a plea to turn scripts on; longer is the page, served to crawlers.
 _NOSCRIPT_CONTENT = 500
 
@@ -144,7 +149,7 @@ def lay_out(root: LexborNode, opened: Collection[int] = (), taken: Collection[in
                     continue
                 if "id" in attributes or "role" in attributes:
                     names = f"{names} {attributes.get('id') or ''} {attributes.get('role') or ''}"
-                if "itemprop" in attributes or "itemtype" in attributes or tag == "time":
+                if "itemprop" in attributes or "itemtype" in attributes or "datetime" in attributes:
                     layout.properties.append((line, attributes))
             if names:
                 all_names.append(names)

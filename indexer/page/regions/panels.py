@@ -41,7 +41,7 @@ class _Evidence(Enum):
 def is_hidden(tag: str, attributes: Attributes) -> bool:
     if tag in ("html", "body"):  # hidden only until a script has run
         return False
-    if "hidden" in attributes and attributes["hidden"] != "until-found":
+    if attributes.get("hidden", "until-found") != "until-found" or "popover" in attributes:
         return True
     if ("role" in attributes or "aria-hidden" in attributes) and _is_closed_dialog(attributes):
         return True
@@ -74,7 +74,10 @@ class Panels:
             return True
         if node.tag in _NEVER_PANELS or attributes.get("role") in _NOTICE_ROLES:
             return False
-        lists = named_lists(_names(attributes))
+        # A tab's id names its subject, which may be a menu of dishes.
+        classes = attributes.get("class") or ""
+        is_tab = attributes.get("role") == "tabpanel" or "tab-pane" in classes
+        lists = named_lists(classes if is_tab else _names(attributes))
         self._judged += 1
         if _is_frame(attributes, lists) or ("notice" in lists and "panel" not in lists):
             return False
@@ -119,7 +122,7 @@ class Panels:
                 return None
             return _Evidence.SURE if "panel" in lists else _Evidence.LIKELY
         is_likely = (
-            ("panel" in lists and (size >= _SENTENCE or "article" in lists))
+            ("panel" in lists and (size >= _SENTENCE or "article" in lists or "part" in lists))
             or node.tag == "dd"
             or (attributes.get("role") == "region" and "aria-labelledby" in attributes)
             or _follows_opener(node)
@@ -145,7 +148,8 @@ def _names(attributes: Attributes) -> str:
 
 
 def _is_frame(attributes: Attributes, lists: Collection[str]) -> bool:
-    return "frame" in lists or attributes.get("role") in _FRAME_ROLES or "aria-modal" in attributes
+    is_popup = "aria-modal" in attributes or "popover" in attributes
+    return is_popup or "frame" in lists or attributes.get("role") in _FRAME_ROLES
 
 
 def _stands_in_frame(node: LexborNode) -> bool:
@@ -189,6 +193,8 @@ def _follows_opener(node: LexborNode) -> bool:
         return attributes.get("type") != "submit" and "aria-haspopup" not in attributes
     if "opener" in named_lists(_names(attributes)):
         return True
+    if (name := node.id) and name in f"{attributes.get('onclick')} {attributes.get('href')}":
+        return True
     question = before.text(strip=True)
     return len(question) < _LONGEST_QUESTION and question.endswith(("?", "？"))
 
@@ -198,6 +204,8 @@ def _is_one_of_a_row(node: LexborNode) -> bool:
     before = _previous_element(node)
     if before is None or before.tag != node.tag or node.tag not in ("div", "section", "li", "ul"):
         return False
+    if node.parent is not None and "row" in named_lists(_names(node.parent.attributes)):
+        return True
     own, other = (_first_name(each.attributes) for each in (node, before))
     return bool(own) and own == other
 

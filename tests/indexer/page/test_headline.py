@@ -12,14 +12,25 @@ def title_of(title, heading, url="http://port.example/diary/17.html", text=ENGLI
 
 
 @pytest.mark.parametrize(
-    "title", ["Eastmere Harbour", "Diary | Eastmere Harbour", "Untitled Document", "port.example"]
+    "title",
+    [
+        "Eastmere Harbour",
+        "Diary | Eastmere Harbour",
+        "Untitled Document",
+        "port.example",
+        "Blog - Acme",
+        "Welcome to Acme",
+        "Eastmere Wildlife Trust",
+    ],
 )
 @pytest.mark.parametrize("markup", ["<h1>{}</h1>", "<h2>{}</h2>", '<div class="title">{}</div>'])
 def test_a_title_that_only_names_the_site_or_section_gives_way(title, markup):
     assert title_of(title, markup.format(STORM)) == STORM
 
 
-@pytest.mark.parametrize("title", ["校园快讯-东湖大学", "东湖大学_文章详情", "东湖新闻网"])
+@pytest.mark.parametrize(
+    "title", ["校园快讯-东湖大学", "东湖大学_文章详情", "东湖新闻网", "学院动态 | 东湖水务"]
+)
 def test_in_chinese(title):
     heading = "<h3>校园快讯</h3><h2>台风过后北侧码头暂停使用</h2>"
     assert title_of(title, heading, text=CHINESE) == "台风过后北侧码头暂停使用"

@@ -34,3 +34,7 @@ def test_panels_within_panels_are_all_read():
         )
         == 149
     )
+
+
+def test_a_tab_is_read_however_little_it_says():
+    assert parse(f'<p>{SAID}<div class="tab-pane" hidden>Grey</div>').text.endswith("\nGrey")

@@ -78,6 +78,7 @@ ARTICLE = (
     "clock",
     [
         "<header><p>Monday, 3 June 2024</p></header>",
+        "<div class=today>Monday, 3 June 2024</div>",
         "<div>今天是：2024年6月3日 星期一</div>",
         "<div class=topbar><time datetime=2024-06-03>Monday</time></div>",
         "<p>2024-06-03</p><nav><a href=/>Home</a></nav>",
@@ -106,9 +107,21 @@ def test_teasers_do_not_date_the_page(count, day):
         '<script type=application/ld+json>{"dateCreated": "2021-03-14"}</script>',
         '<script>var publish_time = "2021-03-14 09:30";</script>',
         '<script>var DATA = {"pubTime":1615700000000}</script>',
+        '<meta name="anything" content="2021-03-14 09:30"><!-- built 2024-01-02 10:00 -->',
         '<input type=hidden id="publishDate" value="2021-03-14">',
         '<span id="pubtime" style="display:none">2021-03-14 09:30</span>',
     ],
 )
 def test_a_date_out_of_sight(kept):
     assert parse(ARTICLE.format("", "<p>03-14 09:30</p>", kept)).published == "2021-03-14"
+
+
+@pytest.mark.parametrize(
+    "dateline",
+    [
+        '<p><i title="2021-03-14 09:30">3 days ago</i>',
+        "<p><x-ago datetime=2021-03-14>Sunday</x-ago>",
+    ],
+)
+def test_a_date_in_an_attribute_of_the_dateline(dateline):
+    assert parse(ARTICLE.format("", dateline, ""), "http://a.org/pier").published == "2021-03-14"
