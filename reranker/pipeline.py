@@ -94,6 +94,8 @@ def present(
         for group in ranking.groups
         if len(group.slots) > ranking.page.start
     ]
+    more = len(ranking.slots) > ranking.page.stop or any(group.more for group in groups)
+    longest = max(map(len, (ranking.slots, *(group.slots for group in ranking.groups))))
     return Results(
         query=query.text,
         total=ranking.matches.total,
@@ -107,10 +109,12 @@ def present(
         group_by=options.group_by,
         page=options.page,
         size=options.page_size,
-        more=len(ranking.slots) > ranking.page.stop or any(group.more for group in groups),
+        pages=max(-(-longest // options.page_size), options.page + 1 if more else 1),
+        more=more,
         relaxed=query.relaxed and ranking.matches.total > 0,
         missing=query.missing,
         corrected=query.corrected,
+        searched=query.selection,
     )
 
 

@@ -12,6 +12,7 @@ import orjson
 import urllib3
 from elastic_transport import TransportError
 
+from ..core.deadline import seconds_left
 from ..core.location import Location
 from .address import parse_address
 from .refusals import ServerError, error_type, not_a_server, refusal, unreachable
@@ -111,7 +112,7 @@ class Connection:
             try:
                 return attempt()
             except ServerError as error:
-                if not error.passing or time.monotonic() >= deadline:
+                if not error.passing or time.monotonic() >= deadline or seconds_left() < pause:
                     raise
             time.sleep(pause * random.uniform(0.5, 1))
             pause = min(pause * 2, _LONGEST_PAUSE)

@@ -3,15 +3,18 @@
 The client above it is not used: it refuses OpenSearch and servers of another major version.
 """
 
+import math
 import ssl
 from typing import Any
 
 from elastic_transport import NodeConfig, SerializerCollection, Transport, Urllib3HttpNode
 from elastic_transport.client_utils import url_to_node_config
-from urllib3 import HTTPSConnectionPool
+from urllib3 import HTTPSConnectionPool, Timeout
 
+from ..core.deadline import seconds_left
 from ..core.errors import InputError
 from .address import ServerAddress
+from .refusals import ServerError
 
 _CONNECTIONS_A_NODE = 64  # more than `serve` has threads, since one too many has to wait
 # Seconds for which a failed node is left out, at first and at most. Trying one can take ten.
@@ -66,6 +69,18 @@ class _Node(Urllib3HttpNode):
         super().__init__(config)
         if isinstance(self.pool, HTTPSConnectionPool):
             self.pool.ca_certs = None
+
+    def perform_request(self, *arguments: Any, **keywords: Any) -> Any:
+        """A time limit is applied here, since the transport would give each node all of it."""
+        if (left := seconds_left()) <= 0:
+            raise ServerError(
+                f"The search on {self.base_url} was not answered in time. "
+                "Check the cluster, or raise --search-timeout."
+            )
+        if left < math.inf:
+            # A node that cannot be reached leaves time for the next.
+            keywords["request_timeout"] = Timeout(total=left, connect=left / 3)
+        return super().perform_request(*arguments, **keywords)
 
 
 class _RawBodies(SerializerCollection):

@@ -1,13 +1,14 @@
 """The `serve` command."""
 
 from contextlib import suppress
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from ...indexer.commands.common_options import with_location
 from ...indexer.commands.output import counted, tell
-from ...indexer.core.limits import MAX_BODY_BYTES, MAX_QUERY_CHARACTERS, MEGABYTE
+from ...indexer.core.limits import MAX_BODY_BYTES, MAX_QUERY_CHARACTERS, MEGABYTE, SEARCH_SECONDS
 from ...indexer.core.location import Location
 from .shared_flags import LOOPBACK, CuesFile, Host, MaxQueryCharacters, Port
 
@@ -25,6 +26,22 @@ def serve(
     host: Host = LOOPBACK,
     port: Port = 8000,
     cues: CuesFile = None,
+    allow_origin: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="ORIGIN",
+            help="Let this site's pages search, as the search box does. Repeatable; * for any.",
+        ),
+    ] = None,
+    title: Annotated[
+        str, _page_option("The name at the top of the page.", metavar="TEXT")
+    ] = "genrefacet",
+    logo: Annotated[
+        Path | None, _page_option("A picture to stand before the name.", metavar="FILE")
+    ] = None,
+    stylesheet: Annotated[
+        Path | None, _page_option("CSS to load after the page's own.", metavar="FILE")
+    ] = None,
     thumbnails: Annotated[
         bool, _page_option("Show pictures, which load from the crawled sites.")
     ] = True,
@@ -44,12 +61,19 @@ def serve(
         int, typer.Option(metavar="N", min=1, help="The largest request body.")
     ] = (MAX_BODY_BYTES // MEGABYTE),
     max_query_characters: MaxQueryCharacters = MAX_QUERY_CHARACTERS,
+    search_timeout: Annotated[
+        int,
+        typer.Option(
+            metavar="SECONDS", min=1, max=3600, help="How long a search waits for a cluster."
+        ),
+    ] = SEARCH_SECONDS,
 ) -> None:
     """Serve the search page and the HTTP API.
 
     Examples:
         genrefacet serve
         genrefacet serve --port 8080 --no-thumbnails
+        genrefacet serve --allow-origin https://www.example.org --title 'Example search'
         genrefacet serve --link-template 'https://archive.example/web/{timestamp}/{url}'
     """
     from ...indexer.core.selection import Selection
@@ -58,11 +82,20 @@ def serve(
     from ...indexer.stores.protocol import SearchRequest
     from ..query.cues import load_cues
     from ..server.app import create_app
+    from ..server.branding import read_branding
     from ..server.listener import address_of, listen, server_for
-    from ..server.server_settings import ServerSettings
+    from ..server.server_settings import ServerSettings, read_origins
 
     settings = ServerSettings(
-        thumbnails, link_template, admin_token, cues, max_body_mb * MEGABYTE, max_query_characters
+        thumbnails=thumbnails,
+        link_template=link_template,
+        admin_token=admin_token,
+        cues=cues,
+        max_body_bytes=max_body_mb * MEGABYTE,
+        max_query_characters=max_query_characters,
+        search_seconds=search_timeout,
+        allowed_origins=read_origins(allow_origin or ()),
+        branding=read_branding(title, logo, stylesheet),
     )
     load_cues(cues)  # so that a bad file stops the command, not each request
     with open_store(location) as store, listen(host, port) as listener:

@@ -12,6 +12,7 @@ from ...indexer.core.document import with_extra
 from ...indexer.core.labels import Label, label_fields
 from ...indexer.core.media_types import HTML, badge
 from ...indexer.core.schemes import GENRE, TOPIC
+from ...indexer.core.selection import Selection
 from ..query.options import View
 
 Span = tuple[int, int]  # start and end, in code points, as Python slices a string
@@ -160,6 +161,8 @@ class Results:
     view: View = "groups"
     group_by: str = GENRE
     size: int = 10
+    pages: int = 1  # those known to hold hits; more may follow the last
+    searched: Selection = field(default_factory=Selection, repr=False)  # before the filters
 
     def to_json(self) -> dict[str, Any]:
         ours = {name: getattr(self, name) for name in json_fields(Results)}

@@ -1,6 +1,7 @@
 """The JSON API: search, suggest, rerank and health."""
 
 import json
+from dataclasses import asdict
 from typing import Any
 
 import orjson
@@ -10,6 +11,7 @@ from fastapi.concurrency import run_in_threadpool
 from ...indexer.core.errors import InputError
 from ..query.options import by_name
 from . import schemas
+from .links import link_to
 from .served_index import ServedIndex
 
 # A caller may add `query` to Elasticsearch's response and send that as it is.
@@ -19,7 +21,7 @@ _RESPONSE_KEYS = frozenset({
 })  # fmt: skip
 
 
-def api_routes(index: ServedIndex) -> APIRouter:
+def api_routes(index: ServedIndex, link_template: str | None = None) -> APIRouter:
     router = APIRouter()
 
     @router.get(
@@ -43,7 +45,10 @@ def api_routes(index: ServedIndex) -> APIRouter:
     def suggest(request: Request) -> Response:
         """Complete a query that is being typed, and offer pages."""
         query, given = _asked(request, "q=, with what has been typed")
-        return json_response({"suggestions": index.suggest(query, index.options(given))})
+        offered = list(map(asdict, index.suggest(query, index.options(given))))
+        for one in offered if link_template else ():
+            one["link"] = one["url"] and link_to(one["url"], link_template)
+        return json_response({"suggestions": offered})
 
     @router.post(
         "/api/rerank",

@@ -7,6 +7,7 @@ from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.middleware.cors import CORSMiddleware
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
@@ -17,7 +18,7 @@ from ...indexer.stores.protocol import Store
 from ..query.options import SearchOptions
 from .admin_routes import admin_routes
 from .api_routes import api_routes, json_response
-from .guards import BodyLimit, SecurityHeaders
+from .guards import BodyLimit, SearchTimeLimit, SecurityHeaders
 from .page_routes import page_routes
 from .schemas import Refusal
 from .served_index import ServedIndex
@@ -42,14 +43,20 @@ def create_app(store: Store, settings: ServerSettings | None = None) -> FastAPI:
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
     )
-    app.include_router(api_routes(index), responses=_REFUSALS)
+    app.include_router(api_routes(index, settings.link_template), responses=_REFUSALS)
     if settings.admin_token:
         app.include_router(admin_routes(store, settings), responses=_REFUSALS)
     app.include_router(page_routes(index, settings), include_in_schema=False)
-    app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
+    # Any site may load the search box's modules. Whether it may search is settled below.
+    static = StaticFiles(directory=Path(__file__).parent / "static")
+    app.mount("/static", CORSMiddleware(static, allow_origins=["*"]))
     for kind in (GenrefacetError, OSError, HTTPException, RequestValidationError, ClientDisconnect):
         app.add_exception_handler(kind, _refuse)
     app.add_middleware(BodyLimit, limit=settings.max_body_bytes)
+    app.add_middleware(SearchTimeLimit, seconds=settings.search_seconds)
+    if origins := settings.allowed_origins:
+        # Authorization is not among the allowed headers, so no other site reaches the admin routes.
+        app.add_middleware(CORSMiddleware, allow_origins=origins, allow_methods=["GET", "POST"])
     app.add_middleware(SecurityHeaders, thumbnails=settings.thumbnails)
     return app
 

@@ -1,12 +1,14 @@
-"""What holds for every request, whatever its route: a body limit and the security headers."""
+"""What holds for every request: limits on its body and its time, and the security headers."""
 
 import asyncio
+import math
 from contextlib import suppress
 
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from ...indexer.core.deadline import time_limit
 from ...indexer.core.limits import MEGABYTE
 
 _LINGER_SECONDS = 10
@@ -59,6 +61,19 @@ async def _discard_body(receive: Receive) -> None:
         async with asyncio.timeout(_LINGER_SECONDS):
             while (await receive()).get("more_body"):
                 pass
+
+
+class SearchTimeLimit:
+    """Counted from a request's arrival, so that waiting for a free thread is part of it."""
+
+    def __init__(self, app: ASGIApp, seconds: float) -> None:
+        self._app = app
+        self._seconds = seconds
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        searching = scope.get("method") in ("GET", "HEAD") and "/api/admin/" not in scope["path"]
+        with time_limit(self._seconds if searching else math.inf):
+            await self._app(scope, receive, send)
 
 
 class SecurityHeaders:

@@ -1,15 +1,18 @@
-"""Arranging results for the page: its tabs, its facets, and which groups share a row."""
+"""Arranging results for the page: its tabs, its facets, its groups and its page numbers."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from ...indexer.core.schemes import GENRE, TOPIC, schemes
-from ..present.results import Group, Results
+from ..present.results import Group, Hit, Results
+from .page_counts import MEDIA_TYPE
 from .page_state import PageState, filter_for
 
 _MOST_VALUES = 40
 _NEED_THE_WIDTH = frozenset({"news", "images", "faq"})
+_OF_THE_FILE = (MEDIA_TYPE, "site", "lang")
+_NEAR_PAGES = 2  # on either side of the current one
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +21,48 @@ class FacetValue:
     count: int
     url: str
     chosen: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Arrangement:
+    """Each hit stands once, and on the first page each group is accounted for."""
+
+    top: Sequence[Hit]
+    groups: Sequence[Group]
+    absorbed: Sequence[Group]  # all their pages stand in `top`, or as copies under other hits
+    paired: set[str]  # the groups that share a row
+    led_by_intent: bool  # the first hit is of the genre that the query asks for
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.top or self.groups)
+
+
+def arrange(results: Results) -> Arrangement:
+    groups = [group for group in results.groups if group.hits]
+    above = [hit.id for hit in results.top]
+    opening = [hit.id for hit in groups[0].hits[: len(above)]] if groups else []
+    top = () if len(groups) == 1 or above == opening else results.top
+    if top:
+        rest = (replace(one, hits=[h for h in one.hits if h.id not in above]) for one in groups)
+        groups = [group for group in rest if group.hits]
+    drawn = {group.value for group in groups}
+    first_of_groups = results.view == "groups" and results.page == 1
+    counts = results.facets.get(results.group_by, {}) if first_of_groups else {}
+    absorbed = [Group(value, count, ()) for value, count in counts.items() if value not in drawn]
+    first = next(iter(top or (groups[0].hits if groups else results.hits)), None)
+    led = first is not None and first.genre == results.intent and results.page == 1
+    return Arrangement(top, groups, absorbed, _paired(groups), led)
+
+
+def _paired(groups: Sequence[Group]) -> set[str]:
+    """The groups that stand beside a neighbour of the same length. The best has its own row."""
+    found: set[str] = set()
+    for left, right in pairwise(groups[1:]):
+        free = {left.value, right.value}.isdisjoint(found | _NEED_THE_WIDTH)
+        if free and len(left.hits) == len(right.hits):
+            found |= {left.value, right.value}
+    return found
 
 
 def genre_tabs(
@@ -31,32 +76,34 @@ def genre_tabs(
     ]
 
 
-def side_facets(state: PageState, results: Results) -> dict[str, list[FacetValue]]:
-    """Topic, then users' own facets, site and language. A chosen value's link takes it off."""
-    own = sorted(results.facets.keys() - {GENRE, TOPIC, "site", "lang"})
-    return {
-        facet: [
-            _side_value(state, facet, value, count)
-            for value, count in list(results.facets[facet].items())[:_MOST_VALUES]
-            if value
-        ]
-        for facet in (TOPIC, *own, "site", "lang")
-        if any(results.facets.get(facet, ()))
-    }
+def side_facets(
+    state: PageState, counts: Mapping[str, Mapping[str, int]]
+) -> dict[str, list[FacetValue]]:
+    """Topic, users' own facets, file type, site and language. A link adds or removes its value."""
+    own = sorted(counts.keys() - {GENRE, TOPIC, *_OF_THE_FILE})
+    facets = {}
+    for facet in (TOPIC, *own, *_OF_THE_FILE):
+        values = _side_values(state, facet, counts.get(facet, {}))
+        no_choice = facet in _OF_THE_FILE and len(values) == 1 and not values[0].chosen
+        if values and not no_choice:
+            facets[facet] = values
+    return facets
 
 
-def _side_value(state: PageState, facet: str, value: str, count: int) -> FacetValue:
-    parameter = filter_for(facet, value)
-    chosen = parameter in state.parameters
-    target = state.toggling(parameter) if chosen else state.narrowed_to(facet, value)
-    return FacetValue(value, count, target.url, chosen)
+def _side_values(state: PageState, facet: str, counts: Mapping[str, int]) -> list[FacetValue]:
+    values = []
+    for value, count in counts.items():
+        parameter = filter_for(facet, value)
+        chosen = parameter in state.parameters
+        if value and (chosen or len(values) < _MOST_VALUES):
+            values.append(FacetValue(value, count, state.toggling(parameter).url, chosen))
+    return values
 
 
-def paired(groups: Sequence[Group]) -> set[str]:
-    """The groups that stand beside a neighbour of the same length. The best has its own row."""
-    found: set[str] = set()
-    for left, right in pairwise(groups[1:]):
-        free = {left.value, right.value}.isdisjoint(found | _NEED_THE_WIDTH)
-        if free and len(left.hits) == len(right.hits):
-            found |= {left.value, right.value}
-    return found
+def page_numbers(results: Results) -> list[int | None]:
+    """The first page and those near the current one. None stands for a gap."""
+    first = max(1, results.page - _NEAR_PAGES)
+    last = min(results.pages, first + 2 * _NEAR_PAGES)
+    first = max(1, last - 2 * _NEAR_PAGES)
+    before = [1, None] if first > 3 else range(1, first)
+    return [*before, *range(first, last + 1), *([None] if last < results.pages else [])]

@@ -1,6 +1,6 @@
 """The search page's state, all of which is in its URL."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
@@ -14,13 +14,13 @@ Parameter = tuple[str, str]
 
 def filter_for(facet: str, value: str) -> Parameter:
     """The parameter that keeps only the pages with this value."""
-    built_in = facet in ("genre", "topic", "site", "lang")
+    built_in = facet in ("genre", "topic", "site", "lang", "media_type")
     return (facet, value) if built_in else ("filter", f"{facet}={value}")
 
 
 @dataclass(frozen=True, slots=True)
 class PageState:
-    """Every change but `at_page` leads back to the first page of results."""
+    """Every change but `at_page` and `keeping` leads back to the first page of results."""
 
     parameters: tuple[Parameter, ...] = ()
 
@@ -46,8 +46,11 @@ class PageState:
         """Relative, so that the page works under any prefix of a reverse proxy."""
         return f"./{self.query_string}"
 
+    def keeping(self, wanted: Callable[[str, str], bool]) -> "PageState":
+        return PageState(tuple(pair for pair in self.parameters if wanted(*pair)))
+
     def only(self, *names: str) -> "PageState":
-        return PageState(tuple(pair for pair in self.parameters if pair[0] in names))
+        return self.keeping(lambda name, _: name in names)
 
     def without(self, *names: str) -> "PageState":
         return self.only(*_KNOWN.difference(names, ["page"]))
@@ -63,12 +66,14 @@ class PageState:
         name, text = filter_for(facet, value)
         if name != "filter":
             return self.setting(name, text)
-        others = (
-            pair
-            for pair in self.without().parameters
-            if not (pair[0] == name and pair[1].startswith(f"{facet}="))
+        others = self.keeping(
+            lambda key, given: not (key == name and given.startswith(f"{facet}="))
         )
-        return PageState((*others, (name, text)))
+        return others.toggling((name, text))
+
+    def for_another_query(self) -> "PageState":
+        """The view and the filters stay. What was said of this query's words does not."""
+        return self.without("q", "collapse", "everywhere", "correct", "intent")
 
     def unfiltered(self) -> "PageState":
         return self.without(*FILTER_NAMES)

@@ -102,6 +102,7 @@ SuggestParameters: Any = create_model(
 class Suggestion(BaseModel):
     text: str = Field(description="A completed query, or a page's title. Plain text.")
     url: str | None = Field(description="The page's address, or null for a query.")
+    link: str | None = Field(None, description="Its latest capture. Only with --link-template.")
 
 
 class SuggestAnswer(BaseModel):

@@ -1,13 +1,14 @@
 """An open index that many requests share while other processes write to it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from ...indexer.core.errors import InputError
-from ...indexer.core.selection import Selection
+from ...indexer.core.selection import Filters, Selection
 from ...indexer.stores.protocol import Matches, SearchRequest, Store
 from ...indexer.stores.shelved import current_models, stored_labeller
+from ...indexer.text.queries import within
 from ..pipeline import rerank, search
 from ..present.results import Results
 from ..query.options import SearchOptions, accepted_languages, build_options
@@ -55,6 +56,13 @@ class ServedIndex:
     def census(self, *, by_facet: bool = False) -> Matches:
         """How many pages there are."""
         return self._store.search([SearchRequest(Selection(), size=0, count=by_facet)])[0]
+
+    def count(
+        self, selection: Selection, each: Sequence[Filters], *, by_facet: bool = False
+    ) -> Sequence[Matches]:
+        """How many of a selection's pages pass each of these filters."""
+        requests = [SearchRequest(within(selection, one), size=0, count=by_facet) for one in each]
+        return self._store.search(requests) if requests else ()
 
     def _reload_models(self) -> None:
         latest = current_models(self._store)

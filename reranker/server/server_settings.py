@@ -1,14 +1,19 @@
 """What the operator of a server chooses."""
 
 import re
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...indexer.core.errors import InputError
-from ...indexer.core.limits import MAX_BODY_BYTES, MAX_QUERY_CHARACTERS
+from ...indexer.core.limits import MAX_BODY_BYTES, MAX_QUERY_CHARACTERS, SEARCH_SECONDS
+from .branding import Branding
 from .links import check_template
 
 _FITS_A_HEADER = re.compile(r"[!-~]+")
+_ORIGIN = re.compile(r"(https?)://([\w.-]+|\[[0-9a-f:]+\])(?::(\d{1,5}))?/?")
+_DEFAULT_PORTS = {"http": "80", "https": "443"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +24,9 @@ class ServerSettings:
     cues: Path | None = None
     max_body_bytes: int = MAX_BODY_BYTES
     max_query_characters: int = MAX_QUERY_CHARACTERS
+    search_seconds: float = SEARCH_SECONDS
+    allowed_origins: tuple[str, ...] = ()  # as `read_origins` gives them
+    branding: Branding = field(default_factory=Branding)
 
     def __post_init__(self) -> None:
         if self.link_template is not None:
@@ -28,3 +36,22 @@ class ServerSettings:
                 "The admin token is empty or cannot be sent in a header. Use ASCII letters, "
                 "digits and punctuation, such as the output of 'openssl rand -hex 16'."
             )
+
+
+def read_origins(given: Iterable[str]) -> tuple[str, ...]:
+    """Each as a browser writes it in its Origin header, since they are compared as text."""
+    return tuple(_origin(one) for listed in given for one in listed.replace(",", " ").split())
+
+
+def _origin(given: str) -> str:
+    if given == "*":
+        return given
+    if found := _ORIGIN.fullmatch(given.lower()):
+        scheme, host, port = found.groups()
+        suffix = "" if port in (None, _DEFAULT_PORTS[scheme]) else f":{port}"
+        with suppress(UnicodeError):
+            return f"{scheme}://{host.encode('idna').decode()}{suffix}"
+    raise InputError(
+        f"'{given}' is not an origin. Give --allow-origin a scheme and a host with no path, "
+        "such as https://www.example.org, or '*' for any site."
+    )

@@ -37,12 +37,27 @@ class Wording:
     def label(self, facet: str, value: str) -> str:
         if not value:
             return self("unlabelled")
-        if facet == "lang":
-            return self.phrases.get(f"lang.{value}", value)
+        if facet in ("lang", "media_type"):
+            return self.phrases.get(f"{facet}.{value}", value)
         return display_name(facet, value, self.language)
+
+    def chip(self, name: str, value: str) -> str:
+        """For a filter, as the URL has it."""
+        if name in ("since", "until"):
+            return f"{self(name)} {value}"
+        if name == "filter":
+            facet, _, label = value.partition("=")
+            if not label or facet.endswith(("<", ">")):
+                return value
+            name, value = facet, label
+        return self("chip", facet=self.facet(name), value=self.label(name, value))
 
 
 @cache
 def _phrases(language: str) -> dict[str, str]:
-    path = Path(__file__).parent / "data" / "wording.json"
-    return {key: texts[language] for key, texts in json.loads(path.read_text("utf-8")).items()}
+    names = {f"lang.{code}": texts for code, texts in _read("language_names.json").items()}
+    return {key: texts[language] for key, texts in (names | _read("wording.json")).items()}
+
+
+def _read(name: str) -> dict[str, dict[str, str]]:
+    return json.loads((Path(__file__).parent / "data" / name).read_text("utf-8"))

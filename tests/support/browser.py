@@ -37,14 +37,15 @@ def chromium():
 
 
 class Visit:
-    """A browser tab on one server. Requests for any other host are noted and answered here."""
+    """A browser tab on one server and those in `also`. Other hosts are noted and answered here."""
 
-    def __init__(self, browser, address, **context):
+    def __init__(self, browser, address, also=(), **context):
         self.address = address
         self.elsewhere = []
         self.errors = []  # of scripts, and breaches of the content security policy
         self.context = browser.new_context(base_url=address, **context)
-        self.context.route(lambda url: not url.startswith(f"{address}/"), self._answer)
+        ours = tuple(f"{one}/" for one in (address, *also))
+        self.context.route(lambda url: not url.startswith(ours), self._answer)
         self.page = self.context.new_page()
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("console", self._note)

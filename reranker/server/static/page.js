@@ -1,5 +1,7 @@
 // Comforts for the search page, which works without them.
 
+import { belongsToInputMethod } from "./suggestions.js";
+
 const box = document.querySelector("input[name=q]");
 
 function moveFocus(step) {
@@ -19,7 +21,7 @@ const keys = {
 };
 
 document.addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || belongsToInputMethod(event)) return;
   if (event.key === "Escape" && event.target === box) {
     event.preventDefault(); // the browser would clear the box
     box.blur();

@@ -40,7 +40,7 @@ def test_search_tabs_facets_views_dates_and_pages_work_without_javascript(visit,
 
     follow(page, "Health", "[data-facet=topic]")
     follow(page, "story/long", "[data-facet=kind]")
-    follow(page, "Flat")
+    follow(page, "Plain list")
     follow(page, "Newest")
     page.get_by_label("To", exact=True).fill("2025-10-31")
     with page.expect_navigation():
@@ -107,7 +107,7 @@ def test_the_keyboard(visit, address):
         page.keyboard.press("n")
     assert page.url.endswith("page=2")
     page.keyboard.type("/junk")
-    assert page.get_by_role("searchbox").input_value() == "junk"
+    assert page.get_by_role("combobox").input_value() == "junk"
 
 
 def test_a_phone_needs_no_sideways_scrolling_and_folds_the_filters(visit, address):
