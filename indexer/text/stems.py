@@ -57,6 +57,8 @@ def _korean_nouns(word: str) -> list[str]:
     sure, *others = word_lines("korean_particles")
     nouns = {word.removesuffix(particle) for line in others for particle in line}
     nouns = {noun for noun in nouns if len(noun) > 1} | set(map(word.removesuffix, sure))
+    if len(word) == 2 and word[1] == "이" and len(unicodedata.normalize("NFD", word[0])) == 3:
+        nouns.add(word[0])  # the particle follows only a final consonant: 책이, but not 아이
     nouns |= {noun.removesuffix("들") for noun in nouns}  # the plural comes before a particle
     return sorted(STEM_MARK + noun for noun in nouns if noun)
 

@@ -7,8 +7,8 @@ from itertools import groupby
 
 from ..core.selection import Term
 from .analyzer import Analyzer, units
-from .folding import compiled, fold_word, has_han, is_unspaced, standard_characters
-from .numerals import NUMERALS, in_digits, in_numerals
+from .folding import compiled, fold_word, has_han, is_unspaced, simplify, standard_characters
+from .numerals import NUMERALS, in_digits, in_numerals, myriads_in_digits
 from .stems import query_stems
 from .word_forms import camel_parts, umlauts_spelled
 from .word_lists import listed, word_lines
@@ -16,6 +16,7 @@ from .word_lists import listed, word_lines
 _LONGEST_QUERY = 120  # characters; a longer one is a passage, which has words enough to match
 _LONGEST_SPLIT = 24
 _MOST_JOINED = 5
+_SHORTEST_REGIONAL = 4
 _NO_SYLLABLE = "[b-df-hj-np-tv-xz]+"
 _ELIDED = r"(?i)(?:[cdjlmnst]|qu|un|(?:d[ae]|ne|su|a)ll)['’]"
 
@@ -53,6 +54,8 @@ def with_variants(
     found = _units(text, analyzer)
     words = [unit.word for unit in found]
     respellings = [*_joins(found, text), *_numbers(found), *_other_spellings(found, text)]
+    if "万" in words:
+        respellings += _myriads(found, text)
     if split:
         respellings += _splits(found)
     return tuple(_varied(term, found, words, respellings, analyzer) for term in terms)
@@ -84,7 +87,7 @@ def _varied(
             if other.is_number and not (before or after):
                 after = list(filter(has_han, words[other.end : other.end + 1]))
                 before = [] if after else list(filter(has_han, words[: other.start][-1:]))
-            spelled = other.text if has_han(other.text) else analyzer.words(other.text)
+            spelled = units(analyzer.joined(other.text)).split()
             variants.append((*before, *spelled, *after))
     stems = query_stems(found[start].typed) if len(own) == 1 and found[start].is_letters else ()
     distinct = tuple(each for each in dict.fromkeys(variants) if each and list(each) != own)
@@ -140,10 +143,21 @@ def _other_spellings(found: list[_Unit], text: str) -> Iterator[_Respelling]:
             spellings.append(typed.replace("'", "").replace("’", ""))
         if not typed.isascii():
             spellings.append(umlauts_spelled(typed))
+        elif len(typed) >= _SHORTEST_REGIONAL:
+            spellings.append(_other_english(typed.lower()))
         yield from (_Respelling(at, at + 1, each) for each in spellings if each)
         elided = compiled(_ELIDED).match(text, unit.start)
         if elided and found[at + 1 :] and found[at + 1].word not in listed("stop_words"):
             yield _Respelling(at, at + 2, found[at + 1].typed)
+
+
+def _other_english(word: str) -> str:
+    """British for American and the reverse. A wrong guess is a word that no page has."""
+    for british, american, before, after in word_lines("british_american"):
+        for one, other in ((british, american), (american, british)):
+            if one in word and (parts := compiled(f"({before}){one}({after})").fullmatch(word)):
+                return parts[1] + other + parts[2]
+    return ""
 
 
 def _numbers(found: list[_Unit]) -> Iterator[_Respelling]:
@@ -165,6 +179,14 @@ def _numbers(found: list[_Unit]) -> Iterator[_Respelling]:
         if is_numeral and (digits := in_digits("".join(characters))):
             yield _Respelling(at, at + len(characters), digits, True)
         at += len(characters)
+
+
+def _myriads(found: list[_Unit], text: str) -> Iterator[_Respelling]:
+    pattern = compiled(rf"([0-9]{{1,4}}(?:\.[0-9]{{1,4}})?|[{NUMERALS}]+)[万萬][{NUMERALS}]*")
+    for number in pattern.finditer(text):
+        inside = [at for at, unit in enumerate(found) if unit.start in range(*number.span())]
+        if inside and (digits := myriads_in_digits(simplify(number[0]))):
+            yield _Respelling(inside[0], inside[-1] + 1, digits)
 
 
 @cache

@@ -126,7 +126,9 @@ class _Sought:
         self.umlaut = any(pair in term.words[0] for pair in ("ae", "oe", "ue", "aa"))
         # A split word has the same letters, so it is looked for only where they show.
         self._splits = [
-            words for words in term.variants if words[1:] and start.startswith(words[0][:2])
+            words
+            for words in term.variants
+            if words[1:] and start.startswith(words[0][:2]) and "".join(words).isascii()
         ]
         self.variants = [_Spelling(words) for words in term.variants if words not in self._splits]
         if not self.letters:

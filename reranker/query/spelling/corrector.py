@@ -58,9 +58,10 @@ class Corrector:
 
     def _finished(self) -> list[Fix]:
         """No page says "vision and miss", though some have its words, and a title goes on."""
-        if len(self._pieces) < 2 or self._pieces[-1].is_han or not self._is_last(self._pieces[-1]):
+        keywords = list(filter(self._terms_of, self._pieces))
+        if len(keywords) < 2 or keywords[-1].is_han or not self._is_last(keywords[-1]):
             return []
-        lookup, (before, last) = self._lookup, self._pieces[-2:]
+        lookup, (before, last) = self._lookup, keywords[-2:]
         typed = self._query.text[before.start : last.end]
         others = (Phrase("title_words", term.words, 1.0) for term in self._other_terms([last]))
         longer = Boolean(
@@ -94,7 +95,7 @@ class Corrector:
                     yield fix
 
     def _as_word(self, piece: Piece, *, known: bool) -> Fix | None:
-        from .typos import Suspect, word_fix  # rapidfuzz is slow to import
+        from .typos import Suspect, spaces_fix, word_fix  # rapidfuzz is slow to import
 
         text, at = self._query.text, self._pieces.index(piece)
         if text[piece.start - 1 : piece.start].isdigit() or text[piece.end :][:1].isdigit():
@@ -106,6 +107,8 @@ class Corrector:
         others = self._other_terms([piece])
         suspect = Suspect(piece, (before, after), others, self._is_last(piece), known)
         fix = word_fix(suspect, self._lookup)
+        if not (fix or known):
+            fix = spaces_fix(piece, self._lookup)
         return fix and replace(fix, text=_cased_as(text[piece.start : piece.end], fix.text))
 
     def _as_pinyin(self, piece: Piece, done: Sequence[Fix]) -> Fix | None:

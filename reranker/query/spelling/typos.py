@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress, product
 from string import ascii_lowercase
 
 from rapidfuzz.distance import OSA
@@ -24,6 +25,7 @@ _SURE = 6  # letters; a shorter word is one edit from too many others
 _PAGES = 5
 _OTHER_COMPLETIONS = 4
 _COMPLETION_COST = 0.9
+_SPACES_COST = 0.5
 _FIRST_LETTER_COST = 0.3  # it is seldom the wrong one
 _SLIP_COST = 0.8  # a letter left out, doubled or swapped is likelier than a wrong one
 
@@ -75,6 +77,23 @@ def word_fix(suspect: Suspect, lookup: Lookup) -> Fix | None:
     completions = [word for word in (best, *rest) if _completes(suspect, word)]
     others = completions[1 : 1 + _OTHER_COMPLETIONS] if best in completions else ()
     return Fix(piece.start, piece.end, best, evidence.cost, sure, tuple(others))
+
+
+def spaces_fix(piece: Piece, lookup: Lookup) -> Fix | None:
+    """Three words typed as one. Two are among every word's variants."""
+    word = piece.folded
+    if not TWO_EDITS <= len(word) <= _LONGEST_WORD:
+        return None
+
+    def held(texts: list[str]) -> list[bool]:
+        return lookup.exist(list(map(lookup.having_text, texts)))
+
+    cuts = range(2, len(word) - 1)
+    ends = held([*(word[:at] for at in cuts), *(word[at:] for at in cuts)])
+    pairs = product(compress(cuts, ends), compress(cuts, ends[len(cuts) :]))
+    phrases = [f"{word[:a]} {word[a:b]} {word[b:]}" for a, b in pairs if b - a > 1]
+    phrase = next(compress(phrases, held(phrases)), None)
+    return Fix(piece.start, piece.end, phrase, _SPACES_COST, sure=True) if phrase else None
 
 
 def _probes(suspect: Suspect, lookup: Lookup) -> Iterator[Clause]:
