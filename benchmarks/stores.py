@@ -4,6 +4,7 @@
   an lxml parse of each; and the index's size against the crawl's.
 - search: a grouped search with exact counts, against the engine's own top 10 with a count.
   The documents are sentences of the shared topic sets, drawn at random, with random labels.
+- suggest: suggestions for the start of each of those queries, against the same top 10.
 """
 
 import argparse
@@ -27,7 +28,7 @@ from genrefacet.indexer.core.labels import Label
 from genrefacet.indexer.core.location import Location
 from genrefacet.indexer.core.page import MAIN, TITLE, Page
 from genrefacet.indexer.core.records import RawPage
-from genrefacet.indexer.core.selection import Selection
+from genrefacet.indexer.core.selection import Filters, Selection
 from genrefacet.indexer.core.urls import page_id
 from genrefacet.indexer.runs.document_builder import DocumentBuilder
 from genrefacet.indexer.sources.inputs import read_paths
@@ -42,6 +43,7 @@ from genrefacet.indexer.stores.server.store import ServerStore
 from genrefacet.indexer.text.analyzer import Analyzer
 from genrefacet.indexer.text.queries import parse_query
 from genrefacet.reranker.pipeline import search
+from genrefacet.reranker.query.suggestions import suggest
 
 from .data import data_file
 from .retrieval import json_lines
@@ -123,7 +125,17 @@ def plain_search(store: Store, selection: Selection) -> Callable[[], object]:
     return lambda: [searcher.doc(address) for _, address in searcher.search(parsed, 10).hits]
 
 
-def measure_searching(index: str, count: int) -> None:
+def suggest_for_start(store: Store, analyzer: Analyzer, query: str) -> object:
+    return suggest(store, analyzer, query[: max(len(query) * 2 // 3, 1)], Filters())
+
+
+SUBJECTS: dict[str, Callable[[Store, Analyzer, str], object]] = {
+    "search": search,
+    "suggest": suggest_for_start,
+}
+
+
+def measure_searching(subject: str, index: str, count: int) -> None:
     analyzer, location = Analyzer(), Location(index)
     clocks = {"elapsed": time.perf_counter}
     if not location.is_server:
@@ -135,21 +147,21 @@ def measure_searching(index: str, count: int) -> None:
                 writer.commit()
         print(f"{store.search([SearchRequest(Selection(), size=0)])[0].total:,} documents")
         for kind, clock in clocks.items():
-            timings = [_time_query(store, analyzer, query, clock) for query in QUERIES]
+            timings = [_time_query(subject, store, analyzer, query, clock) for query in QUERIES]
             for label, summary in (("median", median), ("95th percentile", _high)):
                 plain, whole = (summary(list(each)) for each in zip(*timings, strict=True))
                 print(
-                    f"{kind} time, {label}: grouped search {whole * 1000:.1f} ms, "
+                    f"{kind} time, {label}: {subject} {whole * 1000:.1f} ms, "
                     f"{whole / plain:.2f} x a plain top 10 ({plain * 1000:.1f} ms)"
                 )
 
 
 def _time_query(
-    store: Store, analyzer: Analyzer, query: str, clock: Callable[[], float]
+    subject: str, store: Store, analyzer: Analyzer, query: str, clock: Callable[[], float]
 ) -> tuple[float, float]:
     rivals = {
         "plain": plain_search(store, parse_query(query, analyzer)),
-        "whole": partial(search, store, analyzer, query),
+        "whole": partial(SUBJECTS[subject], store, analyzer, query),
         "between rounds": partial(_forget, store),
     }
     _forget(store)
@@ -172,16 +184,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("subject", choices=["write", "search"])
+    parser.add_argument("subject", choices=["write", *SUBJECTS])
     parser.add_argument("--pages", type=int, default=1000, help="for write")
-    parser.add_argument("--documents", type=int, default=1_000_000, help="for search")
-    parser.add_argument("--index", help="for search: a folder or URL, filled if empty, and kept")
+    parser.add_argument("--documents", type=int, default=1_000_000, help="to search")
+    parser.add_argument("--index", help="to search: a folder or URL, filled if empty, and kept")
     arguments = parser.parse_args()
     if arguments.subject == "write":
         measure_writing(arguments.pages)
     else:
         with tempfile.TemporaryDirectory() as folder:
-            measure_searching(arguments.index or folder, arguments.documents)
+            measure_searching(arguments.subject, arguments.index or folder, arguments.documents)
 
 
 if __name__ == "__main__":
