@@ -15,7 +15,9 @@ _ADDRESSEES = ("robots", "*", "genrefacet")
 _INSTANT_REFRESH = re.compile(
     r"""\s*(?:0+(?:\.\d*)?|\.\d+)[\s;,]+(?:url\s*=\s*)?["']?([^"']+)""", re.I
 )
-_TRACKING = re.compile(r"[?&](?:utm_[a-z]+|fbclid|gclid|msclkid|spm)=|[?&;](?:j|php)sessid", re.I)
+_TRACKING = re.compile(
+    r"[?&](?:utm_[a-z]+|fbclid|gclid|msclkid|spm|ref)=|[?&;](?:j|php)sessid", re.I
+)
 _MOST_TRANSLATIONS = 500
 _TITLE_END = re.compile(r" [-–—] |[|_｜]")
 # The most characters and links of a bot check that is told by its title, wording or scripts.

@@ -59,6 +59,7 @@ PAGE_FIELDS: dict[str, IndexField[Document]] = {
         "number", lambda document: name_key("".join(anchor_texts(document)[:1]))
     ),
     "translations": IndexField("number", lambda document: float(document.page.translations)),
+    "is_alias": IndexField("number", lambda document: float(document.page.is_alias)),
     "sounds": IndexField("text", lambda document: _sounds(document)),
     "sites": IndexField("keyword", lambda document: _site_terms(document.card)),
     "media_type": IndexField("keyword", lambda document: document.page.media_type, assumed=HTML),

@@ -40,6 +40,7 @@ class Candidate:
     confidence: float = 1.0  # of its genre
     lang: str = "und"
     translations: int = 0  # as Page.translations
+    is_alias: bool = False  # as Page.is_alias
     numbers: Mapping[str, float] | None = None  # those asked for that the index has
 
 

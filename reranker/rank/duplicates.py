@@ -40,9 +40,11 @@ class Slots:
                     slots.append(slot)
                     if candidate.translations:
                         self._by_translations[candidate.translations] = slot
-        if self._languages:
-            for slot in slots:
+        for slot in slots:
+            if slot.copies and self._languages:
                 self._show_translation(slot)
+            if slot.copies and slot.candidate.is_alias:
+                _show_canonical(slot)
         return slots
 
     def _is_translation(self, slot: Slot) -> bool:
@@ -58,8 +60,8 @@ class Slots:
         sound = [c for c in slot.copies if c.translations == best.translations and c.genre != ERROR]
         wanted = (one for lang in self._languages for one in (best, *sound) if one.lang == lang)
         if (shown := next(wanted, best)) is not best:
-            slot.copies = (best, *(one for one in slot.copies if one is not shown))
-            slot.candidate, slot.translated = with_signals(shown, signals_of(best)), True
+            _show(slot, shown)
+            slot.translated = True
 
     def _is_copy(self, slot: Slot) -> bool:
         bits, by_band = slot.candidate.signature, self._by_band
@@ -73,6 +75,20 @@ class Slots:
         for mask in _BANDS:
             by_band[bits & mask] = (*by_band.get(bits & mask, ()), slot)
         return False
+
+
+def _show_canonical(slot: Slot) -> None:
+    best = slot.candidate
+    for one in slot.copies:
+        if not one.is_alias and one.lang == best.lang and one.genre != ERROR:
+            _show(slot, one)
+            return
+
+
+def _show(slot: Slot, shown: Candidate) -> None:
+    best = slot.candidate
+    slot.copies = (best, *(one for one in slot.copies if one is not shown))
+    slot.candidate = with_signals(shown, signals_of(best))
 
 
 _OWN_TEXT = 200  # characters; a shorter text, such as "Sign in", may stand on different pages

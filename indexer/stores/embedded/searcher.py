@@ -110,6 +110,7 @@ def _candidates(
             columns["confidence"],
             [profile["lang"] for profile in profiles],
             repeat(0) if "translations" in lacking else map(int, values("translations")),
+            repeat(False) if "is_alias" in lacking else map(bool, values("is_alias")),
             numbers or repeat(None),
         )
     )

@@ -37,7 +37,7 @@ def build_source(document: Document) -> dict[str, Any]:
         "keywords": page.keywords,
         "features": feature_numbers(document),
         "page_brief": _json(
-            [host, page.lang, document.signature, page.published, page.translations]
+            [host, page.lang, document.signature, page.published, page.translations, page.is_alias]
         ),
         **card_fields(card),
         **page_values(document),

@@ -128,7 +128,8 @@ def _body(request: SearchRequest, lacking: frozenset[str], *more_fields: str) ->
 
 def _candidate(hit: _Json, id: str, request: SearchRequest) -> Candidate:
     fields = hit["fields"]
-    host, lang, signature, published, *translations = orjson.loads(fields["page_brief"][0])
+    brief = [*orjson.loads(fields["page_brief"][0]), 0, 0]  # format 1 ends at the day
+    host, lang, signature, published, translations, is_alias = brief[:6]
     labels, confidence = orjson.loads(fields["card_brief"][0])
     return Candidate(
         id,
@@ -140,7 +141,8 @@ def _candidate(hit: _Json, id: str, request: SearchRequest) -> Candidate:
         published,
         confidence,
         lang,
-        translations[0] if translations else 0,  # format 1 has none
+        translations,
+        bool(is_alias),
         {field: fields[field][0] for field in request.numbers if field in fields} or None,
     )
 

@@ -75,3 +75,17 @@ def test_a_bad_selector_is_refused_before_an_index_is_made(tmp_path):
     said = refusal("index", crawl, "--ignore-selector", "//div[", "--index", tmp_path / "index")
     assert "'//div[' is not a CSS selector" in said
     assert not (tmp_path / "index").exists()
+
+
+@pytest.mark.parametrize("declared", ["", f'<link rel="canonical" href="{URL}">'])
+def test_of_copies_the_canonical_address_is_shown(tmp_path, location, declared):
+    at = ("--index", location.index)
+    urls = [URL, *(f"{URL}?utm_source={number}" for number in range(8))]
+    # The copies' titles match better, so the canonical one is not first by chance.
+    html = f"{declared}{PAGE}<p>{ENGLISH}<p>{ENGLISH}"
+    rows = [{"url": url, "html": html.replace("Pier", "Storm")} for url in urls[1:]]
+    rows.append({"url": URL, "html": html})
+    run("index", write_jsonl(tmp_path / "pages.jsonl", rows), *at)
+    assert found("storm", *at) == [URL]
+    [group] = run_json("search", "storm", *at)["groups"]
+    assert [(hit["url"], hit["duplicates"]) for hit in group["hits"]] == [(URL, 8)]
