@@ -34,7 +34,11 @@ def console(*, stderr: bool = False) -> "Console":
 def print_json(value: Any) -> None:
     """One value on one line, in UTF-8 whatever the locale."""
     options = orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY
-    sys.stdout.buffer.write(orjson.dumps(value, option=options))
+    line = orjson.dumps(value, option=options)
+    if sys.stdout.isatty():  # JSON need not escape U+009B and its like, which a terminal obeys
+        escaped = _CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", line[:-1].decode())
+        line = f"{escaped}\n".encode()
+    sys.stdout.buffer.write(line)
 
 
 def tell(message: str) -> None:

@@ -23,6 +23,17 @@ class IndexBusyError(StoreError):
     """Another process holds the index's one writer."""
 
 
+class DamagedIndexError(StoreError):
+    """A file or another part of an index is missing, cut, garbled or out of step with the rest."""
+
+    def __init__(self, part: object, fault: str, remedy: str) -> None:
+        super().__init__(f"The index is damaged: {part} {fault}. {remedy}")
+        self.part, self.fault, self.remedy = str(part), fault, remedy
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return DamagedIndexError, (self.part, self.fault, self.remedy)
+
+
 class UnusablePageError(InputError):
     """A record holds no page, such as an empty file or an image. The message is the reason."""
 

@@ -15,6 +15,7 @@ from ..core.document import Card, Document
 from ..core.errors import IndexBusyError, StoreError
 from ..core.iterators import Counted, Progress, batches
 from ..core.records import Failed
+from ..stores.damage import unfinished_restore
 from ..stores.labelled_index import CardWriter, LabelledIndex, OwnAnalysis
 from ..stores.pending_sites import note_pending_sites
 from ..stores.protocol import Writer
@@ -22,7 +23,7 @@ from ..stores.shelved import stored_labeller
 from .affected_pages import cards_touched, pages_named
 from .ledger import read_ledger
 from .overrides import Overrides
-from .pending import APPLIED, applied_number, has_changes_after
+from .pending import APPLIED, RESTORING, applied_number, damage_alone, has_changes_after
 from .reprediction import Reprediction
 
 _POLL_SECONDS = 0.05
@@ -40,6 +41,8 @@ class LabelledWriter:
         self._index = index
         self._writer = writer
         self._progress = progress
+        if index.shelf.load(RESTORING):
+            raise unfinished_restore(index.name)
         self._ledger = read_ledger(index)
         self._applied = applied_number(index)
         self.refused: list[Failed] = []  # pages on which the pending changes could not be made
@@ -138,7 +141,8 @@ def apply_through(
     deadline = time.monotonic() + wait
     while (applied := applied_number(index)) < number:
         try:
-            refused = _apply_from(index, applied, progress)
+            with saved_but_unfinished(number):
+                refused = _apply_from(index, applied, progress)
         except IndexBusyError:
             if time.monotonic() >= deadline:
                 return applied_number(index) >= number
@@ -146,6 +150,19 @@ def apply_through(
         else:
             raise_if_refused(index, number, refused)
     return True
+
+
+@contextmanager
+def saved_but_unfinished(number: int) -> Iterator[None]:
+    """A logged change takes effect sooner or later, so a failure must not read as a refusal."""
+    try:
+        yield
+    except IndexBusyError:
+        raise
+    except StoreError as error:
+        raise StoreError(
+            f"Change {number} is saved, and the next command that can write will finish it. {error}"
+        ) from error
 
 
 def raise_if_refused(index: LabelledIndex, number: int, refused: list[Failed]) -> None:
@@ -159,5 +176,5 @@ def raise_if_refused(index: LabelledIndex, number: int, refused: list[Failed]) -
 
 def catch_up(index: LabelledIndex, progress: Progress | None = None) -> None:
     """Finish what a killed process left, if there is any and this user can. For readers."""
-    with suppress(StoreError, OSError):
+    with damage_alone():
         _apply_from(index, applied_number(index), progress)

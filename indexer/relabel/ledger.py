@@ -4,10 +4,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from ..stores.damage import DamagedEntryError, ShortLogError
 from ..stores.labelled_index import LabelledIndex
 from .changes import Change, Labels, read_change
 from .overrides import Correction, Overrides, Rule
 from .patterns import parse_pattern
+from .pending import applied_number
 
 
 @dataclass(frozen=True)
@@ -27,8 +29,7 @@ class Ledger:
         return Ledger(self.changes + changes) if changes else self
 
     def refreshed(self, index: LabelledIndex) -> "Ledger":
-        entries = index.log.after(self.last)
-        return self.followed_by(*(read_change(entry, index.name) for _, entry in entries))
+        return self.followed_by(*changes_after(index, self.last))
 
     @cached_property
     def undone(self) -> frozenset[int]:
@@ -69,7 +70,23 @@ class Ledger:
 
 
 def read_ledger(index: LabelledIndex) -> Ledger:
-    return Ledger().refreshed(index)
+    """Raises if the log lacks changes that the pages have: the next would never be applied."""
+    applied = applied_number(index)
+    ledger = Ledger().refreshed(index)
+    # A restore takes the note away before it shortens the log.
+    if ledger.last < applied and applied == applied_number(index):
+        raise ShortLogError(index.log.name, ledger.last, applied)
+    return ledger
+
+
+def changes_after(index: LabelledIndex, last: int) -> Iterator[Change]:
+    for number, entry in index.log.after(last):
+        try:
+            if "version" not in entry:
+                raise DamagedEntryError(index.log.name, number)
+            yield read_change(entry, index.name)
+        except (KeyError, TypeError, AttributeError):
+            raise DamagedEntryError(index.log.name, number) from None
 
 
 def _corrections(changes: Iterable[Change]) -> dict[str, Correction]:

@@ -12,7 +12,7 @@ from ..core.schemes import schemes
 from ..stores.labelled_index import LabelledIndex
 from ..stores.shelved import current_models, save_models, stored_labeller
 from .changes import Change
-from .labelled_writer import labelled_writer, raise_if_refused
+from .labelled_writer import labelled_writer, raise_if_refused, saved_but_unfinished
 from .ledger import read_ledger
 from .reprediction import Reprediction
 
@@ -66,7 +66,8 @@ def predict(
     with labelled_writer(index, wait=wait, progress=progress) as writer:
         number = index.log.append(change.to_entry())
         save_models(index, models, dropping=_dropped(models, shipped))
-        writer.commit()
+        with saved_but_unfinished(number):
+            writer.commit()
         raise_if_refused(index, number, writer.refused)
         assert writer.repredicted is not None
         return writer.repredicted

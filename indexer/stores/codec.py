@@ -24,6 +24,9 @@ _TUPLES = tuple(field.name for field in fields(Page) if isinstance(field.default
 _OWN_TEXTS = ("main_text", "side_text")  # packed beside the page's, they take next to no space
 _CONTEXT = tuple(field.name for field in fields(SiteContext) if field.name not in _OWN_TEXTS)
 _COMPRESSION_LEVEL = 1
+# A hit decodes this much of each text. The rest of a longer one is kept with the analysed part.
+SHOWN_CHARACTERS = 1_000_000
+_LONG_TEXTS = ("text", "main_text", "side_text", "field_text")
 
 Stored = TypeVar("Stored", bound=Card | Capture | Origin | Prediction | Label | Page | SiteContext)
 
@@ -51,9 +54,9 @@ def decode_card(encoded: bytes | str) -> Card:
 
 def encode_shown(document: Document) -> bytes:
     """What a results page needs."""
-    shown = {name: getattr(document.page, name) for name in _SHOWN}
+    shown = _heads(document.page, _SHOWN)
     if context := document.context:
-        shown["own"] = {name: getattr(context, name) for name in _OWN_TEXTS}
+        shown["own"] = _heads(context, _OWN_TEXTS)
     return _pack(shown, document.extra)
 
 
@@ -62,6 +65,9 @@ def encode_analysed(document: Document) -> bytes:
     analysed = {name: getattr(document.page, name) for name in _ANALYSED}
     if context := document.context:
         analysed["context"] = {name: getattr(context, name) for name in _CONTEXT}
+    tails = [_tails(part) for part in (document.page, context)]
+    if any(tails):
+        analysed["tails"] = tails
     return _pack(analysed)
 
 
@@ -91,6 +97,8 @@ def decode_document(card: Card, shown: bytes, analysed: bytes) -> Document:
     stored, extra = _unpack(shown)
     (rest,) = _unpack(analysed)
     context = rest.pop("context", {}) | stored.pop("own", {})
+    for part, tails in zip((stored, context), rest.pop("tails", ()), strict=False):
+        part |= {name: part[name] + tail for name, tail in tails.items()}
     return Document(card, _page(card, stored | rest), extra, _context(context) if context else None)
 
 
@@ -98,6 +106,16 @@ def unstorable(card: Card, error: Exception) -> Failed:
     if isinstance(error, MemoryError):
         return Failed(card.url, "too large to store in the memory left", card.capture.origin)
     return Failed(card.url, f"holds a value that cannot be stored: {error}", card.capture.origin)
+
+
+def _heads(part: Page | SiteContext, names: tuple[str, ...]) -> dict[str, Any]:
+    heads = {name: getattr(part, name) for name in names}
+    return heads | {name: heads[name][:SHOWN_CHARACTERS] for name in _tails(part)}
+
+
+def _tails(part: Page | SiteContext | None) -> dict[str, str]:
+    texts = {name: getattr(part, name, None) or "" for name in _LONG_TEXTS}
+    return {name: tail for name, text in texts.items() if (tail := text[SHOWN_CHARACTERS:])}
 
 
 def _page(card: Card, stored: dict[str, Any]) -> Page:

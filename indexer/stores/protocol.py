@@ -92,6 +92,11 @@ class Writer(Protocol):
 class Log(Protocol):
     """Numbered, durable entries. Any number of processes append at once and lose none."""
 
+    @property
+    def name(self) -> str:
+        """Its file or index, for messages."""
+        ...
+
     def append(self, entry: Mapping[str, Any]) -> int:
         """Store an entry of any size, whole or not at all. Numbers rise from 1 without gaps."""
         ...
@@ -100,9 +105,17 @@ class Log(Protocol):
         """The entries with a higher number, in order."""
         ...
 
+    def overwrite(self, number: int, entry: Mapping[str, Any]) -> None:
+        """For a repair alone."""
+
+    def replace(self, entries: Iterable[Mapping[str, Any]]) -> None:
+        """For a restore alone: these become the whole log."""
+
 
 class Shelf(Protocol):
     """Named files that live with an index: models, the dictionary, small state."""
+
+    def names(self) -> list[str]: ...
 
     def load(self, name: str) -> bytes | None: ...
 

@@ -9,6 +9,7 @@ from starlette.types import ASGIApp
 
 from ...indexer.core.errors import InputError
 from ...indexer.core.limits import MEGABYTE
+from .stalled_connections import ImpatientProtocol
 
 _BACKLOG = 2048
 _IDLE_SECONDS = 75  # longer than load balancers keep a connection, so that they close it first
@@ -42,7 +43,7 @@ def address_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def server_for(app: ASGIApp, http: Any = "h11", **settings: Any) -> uvicorn.Server:
+def server_for(app: ASGIApp, http: Any = ImpatientProtocol, **settings: Any) -> uvicorn.Server:
     """Start it with `run([listener])`. It logs no requests, since queries are private."""
     return uvicorn.Server(
         uvicorn.Config(

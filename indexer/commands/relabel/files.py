@@ -48,7 +48,7 @@ def export(
 
     if out:
         check_writable(out)
-    with opened(location) as (_, ledger):
+    with opened(location, finish=False) as (_, ledger):  # the log alone, if pages are damaged
         overrides = ledger.overrides
     rows = override_rows(overrides, rules=rules)
     if out:

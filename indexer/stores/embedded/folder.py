@@ -12,14 +12,18 @@ import orjson
 import tantivy
 
 from ...core.errors import StoreError
-from ..versions import FORMAT_1, IndexFormat, check_version, current_format, unknown_version
+from ..damage import DamagedPagesError
+from ..versions import FORMAT_1, IndexFormat, check_version, current_format
 from .schema import build_schema
 
 MARKER = "genrefacet.json"
+LOG = "log.sqlite"
+SHELF = "shelf"
 COMMIT = "meta.json"
+MANAGED = ".managed.json"
 _FIRST_PAGES = "pages"
 _ANY_PAGES = re.compile(r"pages(-\d+-[0-9a-f]{8})?")  # a migration adds its format's tag
-_UNFINISHED = ".genrefacet-"  # starts the name of anything not yet renamed into place
+UNFINISHED = ".genrefacet-"  # starts the name of anything not yet renamed into place
 # What a file system or a file manager puts in a folder that its owner would call empty.
 _NOT_CONTENT = {"lost+found", ".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep"}
 
@@ -40,7 +44,7 @@ def disk_errors(folder: Path, doing: str, *kinds: type[Exception]) -> Iterator[N
     except (OSError, *kinds) as error:
         cause = error.strerror if isinstance(error, OSError) else " ".join(str(error).split())
         remedy = (
-            "Check that it is readable and whole; if it is damaged, index into a new folder."
+            "Check that this user may read it, and run `genrefacet check`."
             if doing == "read"
             else "Check the disk's free space and the folder's permissions, then run again."
         )
@@ -51,16 +55,19 @@ def prepare_folder(folder: Path, *, create: bool) -> None:
     """Check that the folder holds an index that this release reads, making one if asked.
 
     The marker comes first and the pages second, each by one rename, so whatever a killed or
-    rival creator leaves is recognised and finished.
+    rival creator leaves is recognised and finished. A damaged index opens, so that its sound
+    parts can be read and a backup restored: whatever needs a damaged part raises.
     """
     with disk_errors(folder, "read"):
         if folder.exists() and not folder.is_dir():
             raise StoreError(f"{folder} is a file, not an index. Give --index a folder or a URL.")
         names = {path.name for path in folder.iterdir()} if folder.exists() else set()
-        if MARKER in names:
-            if _has_pages(folder):
+        if MARKER in names and _has_pages(folder):
+            return
+        if _holds_our_files(folder):
+            if not create or (MARKER not in names and any(map(_ANY_PAGES.fullmatch, names))):
                 return
-        elif any(name not in _NOT_CONTENT and not name.startswith(_UNFINISHED) for name in names):
+        elif MARKER not in names and any(map(is_content, names)):
             raise StoreError(
                 f"{folder} holds other files and is not a genrefacet index. "
                 "Give --index an index, or a new or empty folder."
@@ -77,10 +84,21 @@ def prepare_folder(folder: Path, *, create: bool) -> None:
         _create_pages(pages.path)
 
 
+def is_content(name: str) -> bool:
+    return name not in _NOT_CONTENT and not name.startswith(UNFINISHED)
+
+
+def marker_bytes(folder: Path) -> bytes:
+    try:
+        return (folder / MARKER).read_bytes()
+    except FileNotFoundError:
+        raise _damaged_marker(folder, "is missing") from None
+
+
 def read_marker(folder: Path, marker: bytes | None = None) -> PagesFolder:
     """The pages that are in use. Raises if this release cannot read their format."""
     try:
-        stated = orjson.loads((folder / MARKER).read_bytes() if marker is None else marker)
+        stated = orjson.loads(marker_bytes(folder) if marker is None else marker)
         check_version(str(folder), stated["format"])
         if stated["format"] == 1:
             return PagesFolder(folder / _FIRST_PAGES, FORMAT_1)
@@ -89,7 +107,7 @@ def read_marker(folder: Path, marker: bytes | None = None) -> PagesFolder:
             return PagesFolder(folder / stated["pages"], found)
     except (orjson.JSONDecodeError, KeyError, TypeError):
         pass
-    raise unknown_version(str(folder), "unknown")
+    raise _damaged_marker(folder, "is garbled")
 
 
 def switch_to(pages: PagesFolder) -> None:
@@ -110,6 +128,14 @@ def spare_pages(folder: Path) -> PagesFolder:
     return pages
 
 
+def new_pages(folder: Path) -> PagesFolder:
+    """Where a restore writes: empty, and never in a place that a reader has had open."""
+    current = current_format()
+    pages = PagesFolder(folder / f"pages-{current.version}-{os.urandom(4).hex()}", current)
+    _create_pages(pages.path)
+    return pages
+
+
 def remove_unused_pages(folder: Path) -> None:
     """For the writer alone, and only once the index has the current format."""
     in_use = read_marker(folder).path
@@ -120,7 +146,7 @@ def remove_unused_pages(folder: Path) -> None:
 
 def replace_file(path: Path, content: bytes) -> None:
     """Write a file whole or not at all, and durably."""
-    unfinished = _unfinished_path(path.parent)
+    unfinished = unfinished_path(path.parent)
     try:
         with unfinished.open("xb") as file:
             file.write(content)
@@ -135,18 +161,36 @@ def replace_file(path: Path, content: bytes) -> None:
 def share_commit(pages: Path) -> None:
     """tantivy writes these two for their owner alone, which would shut out other readers."""
     with suppress(OSError):
-        for name in (COMMIT, ".managed.json"):
+        for name in (COMMIT, MANAGED):
             shutil.copymode(pages.parent / MARKER, pages / name)
 
 
+def _damaged_marker(folder: Path, fault: str) -> DamagedPagesError:
+    return DamagedPagesError(folder / MARKER, fault, f"it and the folder {folder / 'pages'}*")
+
+
+def _holds_our_files(folder: Path) -> bool:
+    commits = folder.glob(f"{_FIRST_PAGES}*/{COMMIT}")
+    return (
+        ((folder / LOG).exists() and (folder / SHELF).exists())
+        or any(folder.glob(f"{SHELF}/*.checksum"))
+        or any(b'"profile_key"' in commit.read_bytes() for commit in commits)
+    )
+
+
 def _has_pages(folder: Path) -> bool:
-    pages = read_marker(folder).path
+    try:
+        pages = read_marker(folder).path
+    except DamagedPagesError:
+        if not _holds_our_files(folder):
+            raise
+        return any(folder.glob(f"{_FIRST_PAGES}*"))
     # A migration may remove the pages between the two looks.
     return pages.exists() or read_marker(folder).path != pages
 
 
 def _create_pages(pages: Path) -> None:
-    unfinished = _unfinished_path(pages.parent)
+    unfinished = unfinished_path(pages.parent)
     unfinished.mkdir()
     try:
         tantivy.Index(build_schema(), str(unfinished)).config_reader("manual")
@@ -160,8 +204,8 @@ def _create_pages(pages: Path) -> None:
     share_commit(pages)
 
 
-def _unfinished_path(folder: Path) -> Path:
-    return folder / f"{_UNFINISHED}{os.urandom(8).hex()}"
+def unfinished_path(folder: Path) -> Path:
+    return folder / f"{UNFINISHED}{os.urandom(8).hex()}"
 
 
 def _sync_folder(folder: Path) -> None:

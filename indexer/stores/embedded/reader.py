@@ -4,20 +4,25 @@ import re
 import shutil
 import tempfile
 import threading
+import time
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import tantivy
 
+from ...core.errors import GenrefacetError
 from ...core.selection import Selection, Term
+from ..damage import DamagedPagesError
 from ..plan import UNLISTED, OneOf, plan
-from .folder import COMMIT, MARKER, PagesFolder, disk_errors, read_marker
+from .checksums import PageChecksums, Stamps
+from .folder import COMMIT, PagesFolder, disk_errors, marker_bytes, read_marker
 from .tantivy_query import translate
 
 _MIRROR_ATTEMPTS = 5
 _FEW_IDS = 100
+_TRUSTED_SECONDS = 0.02  # between looks at the files, so that they cost a busy server little
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,26 +74,60 @@ class Reader:
         self._lock = threading.Lock()
         self._mirror: tempfile.TemporaryDirectory[str] | None = None
         self._marker: tuple[bytes, PagesFolder] | None = None
-        with disk_errors(folder, "read", ValueError):
-            self._open()
+        self._checksums: tuple[PagesFolder, PageChecksums] | None = None
+        self._opened: PagesFolder | None = None  # at the first read, which may never come
+        self._commit = b""
+        self._stamps: Stamps = {}
+        self._looked_at = 0.0
 
     def pages(self) -> PagesFolder:
         """Those that are in use now."""
         if self._given:
             return self._given
         with disk_errors(self._folder, "read"):
-            marker = (self._folder / MARKER).read_bytes()
+            marker = marker_bytes(self._folder)
         known = self._marker
         if not known or known[0] != marker:
             known = self._marker = marker, read_marker(self._folder, marker)
         return known[1]
 
     def snapshot(self) -> Snapshot:
-        with self._lock, disk_errors(self._folder, "read", ValueError):
-            # Another user's merge is theirs alone until their next commit, and changes no result.
-            with suppress(PermissionError):
+        with self.reading(), self._lock:
+            try:
                 self._catch_up()
+            except PermissionError:
+                # Another user's merge is theirs until their next commit, and changes no result.
+                if not self._opened:
+                    raise
             return Snapshot(self._index.searcher(), self._index.schema, self._lacking)
+
+    def damage(self) -> list[DamagedPagesError]:
+        """Every damaged file of the pages in use."""
+        try:
+            with disk_errors(self._folder, "read"):
+                found = self._checksums_of(pages := self.pages()).all_damage()
+            if found and self.pages() != pages:
+                return self.damage()
+        except DamagedPagesError as marker:
+            return [marker]
+        if found:
+            self._looked_at = 0.0
+        return found
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Name the damaged file, if there is one, when tantivy or decoding fails."""
+        with disk_errors(self._folder, "read", ValueError):
+            try:
+                yield
+            except (GenrefacetError, OSError, MemoryError):
+                raise
+            except BaseException as error:
+                # A panic in Rust is no Exception, and its class cannot be imported.
+                failed = isinstance(error, Exception) or type(error).__name__ == "PanicException"
+                if failed and (found := self.damage()):
+                    raise found[0] from error
+                raise
 
     def rows(self, ids: Sequence[str]) -> Iterator[tantivy.Document]:
         """The stored parts of those of the documents that exist."""
@@ -96,7 +135,7 @@ class Reader:
             return
         snapshot = self.snapshot()
         searcher = snapshot.searcher
-        with disk_errors(self._folder, "read", ValueError):
+        with self.reading():
             for _, address in searcher.search(snapshot.with_ids(ids), len(ids), count=False).hits:
                 yield searcher.doc(address)
 
@@ -104,32 +143,37 @@ class Reader:
         if self._mirror:
             self._mirror.cleanup()
 
-    def _open(self) -> None:
-        pages = self.pages()
-        try:
-            commit = _latest_commit(pages.path)
-            self._index = self._open_in_place_or_mirror(pages.path)
-        except (OSError, ValueError):
-            if self.pages() == pages:
-                raise
-            self._open()  # a migration has just removed them
-        else:
-            self._opened, self._commit, self._lacking = pages, commit, pages.format.lacking
-
     def _catch_up(self) -> None:
-        try:
-            commit = _latest_commit(self._opened.path)
-            if commit != self._commit:
-                if self._mirror:
-                    self._index = self._open_mirror(self._opened.path)
-                else:
-                    self._index.reload()
-                self._commit = commit
-        except (OSError, ValueError):
-            if self.pages() == self._opened:
-                raise
-        if self.pages() != self._opened:
-            self._open()
+        while True:
+            pages, commit = self.pages(), None
+            checksums = self._checksums_of(pages)
+            try:
+                commit = checksums.commit()
+                recently = time.monotonic() - self._looked_at < _TRUSTED_SECONDS
+                if not (recently and commit == self._commit and pages == self._opened):
+                    self._load(pages, commit, checksums.verify(commit))
+                return
+            except (OSError, ValueError, DamagedPagesError):
+                # A migration, a restore or a merge may just have removed the files.
+                if self.pages() == pages and (commit is None or commit == checksums.commit()):
+                    raise
+
+    def _checksums_of(self, pages: PagesFolder) -> PageChecksums:
+        known = self._checksums
+        if not known or known[0] != pages:
+            known = self._checksums = pages, PageChecksums(pages)
+        return known[1]
+
+    def _load(self, pages: PagesFolder, commit: bytes, stamps: Stamps) -> None:
+        # tantivy would keep its mapping of a file that someone has copied over.
+        replaced = any(self._stamps.get(name, stamp) != stamp for name, stamp in stamps.items())
+        if pages != self._opened or replaced or (self._mirror and commit != self._commit):
+            self._index = self._open_in_place_or_mirror(pages.path)
+            self._lacking = pages.format.lacking
+        elif commit != self._commit:
+            self._index.reload()
+        self._opened, self._commit, self._stamps = pages, commit, stamps
+        self._looked_at = time.monotonic()
 
     def _open_in_place_or_mirror(self, pages: Path) -> tantivy.Index:
         try:
@@ -154,11 +198,6 @@ class Reader:
             if not attempts:
                 raise
             return self._open_mirror(pages, attempts - 1)  # the owner merged a segment away
-
-
-def _latest_commit(pages: Path) -> bytes:
-    # Its content and not its time, which is too coarse to tell two quick commits apart.
-    return (pages / COMMIT).read_bytes()
 
 
 def open_index(pages: Path) -> tantivy.Index:

@@ -1,5 +1,6 @@
 """The embedded store: a tantivy index in a folder, with its log and shelf beside it."""
 
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
@@ -30,6 +31,7 @@ from .shelf import FolderShelf
 from .writer import embedded_writer
 
 _SCAN_BATCH = 50_000  # addresses, not documents
+_ROWS_AT_ONCE = 2  # tantivy reads a row whole, and that of a huge page takes much memory
 
 
 def open_embedded_store(path: str, *, create: bool) -> "EmbeddedStore":
@@ -47,6 +49,7 @@ class EmbeddedStore:
         self._folder = folder
         self._reader = Reader(folder, pages)
         self._names = Names()
+        self._row_readers = threading.Semaphore(_ROWS_AT_ONCE)
 
     @property
     def format(self) -> IndexFormat:
@@ -67,19 +70,24 @@ class EmbeddedStore:
             codec.decode_preview(_card(row), row["shown"][0], menus=menus)
             for row in self._reader.rows(ids)
         )
-        return {preview.id: preview for preview in previews}
+        with self._row_readers, self._reading():
+            return {preview.id: preview for preview in previews}
 
     def cards(self, ids: Sequence[str]) -> dict[str, Card]:
-        return {card.id: card for card in map(_card, self._reader.rows(ids))}
+        with self._row_readers, self._reading():
+            return {card.id: card for card in map(_card, self._reader.rows(ids))}
 
     def documents(self, ids: Sequence[str]) -> dict[str, Document]:
-        return {found.card.id: found for found in map(_document, self._reader.rows(ids))}
+        with self._row_readers, self._reading():
+            return {found.card.id: found for found in map(_document, self._reader.rows(ids))}
 
     def scan_cards(self, selection: Selection) -> Iterator[Card]:
-        return map(_card, self._scan(selection))
+        with self._reading():
+            yield from map(_card, self._scan(selection))
 
     def scan(self, selection: Selection) -> Iterator[Document]:
-        return map(_document, self._scan(selection))
+        with self._reading():
+            yield from map(_document, self._scan(selection))
 
     @contextmanager
     def writer(self, *, wait: float = 0) -> Iterator[Writer]:
@@ -129,7 +137,7 @@ class EmbeddedStore:
                 rest = query.and_must_match(later)
 
     def _reading(self) -> AbstractContextManager[None]:
-        return disk_errors(self._folder, "read", ValueError)
+        return self._reader.reading()
 
 
 def _card(row: tantivy.Document) -> Card:

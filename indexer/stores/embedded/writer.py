@@ -8,13 +8,14 @@ from pathlib import Path
 import tantivy
 
 from ...core.document import Card, Document
-from ...core.errors import IndexBusyError
+from ...core.errors import IndexBusyError, StoreError
 from ...core.iterators import batches
 from ...core.records import Failed
 from .. import codec
 from .folder import disk_errors, share_commit
 from .reader import Reader, open_index
 from .schema import build_row
+from .shelf import FolderShelf
 
 _HEAP_BYTES = 64_000_000
 _POLL_SECONDS = 0.05
@@ -31,6 +32,8 @@ def embedded_writer(folder: Path, reader: Reader, wait: float) -> Iterator["Embe
         with suppress(ValueError):
             engine.wait_merging_threads()
         share_commit(pages)
+        with suppress(StoreError):
+            reader.snapshot()  # verifies the new files, so that no search has to
 
 
 def _take_writer(folder: Path, reader: Reader, wait: float) -> tuple[Path, tantivy.IndexWriter]:
@@ -39,6 +42,7 @@ def _take_writer(folder: Path, reader: Reader, wait: float) -> tuple[Path, tanti
     with disk_errors(folder, "write to", ValueError):
         while True:
             pages = reader.pages()
+            reader.snapshot()  # a merge would give damaged files new checksums
             try:
                 engine = open_index(pages.path).writer(_HEAP_BYTES, 1)
             except ValueError as error:
@@ -47,6 +51,7 @@ def _take_writer(folder: Path, reader: Reader, wait: float) -> tuple[Path, tanti
             else:
                 if reader.pages() == pages:
                     engine.garbage_collect_files()  # what a killed writer left
+                    FolderShelf(folder).sweep()
                     return pages.path, engine
             if time.monotonic() >= deadline:
                 raise IndexBusyError(

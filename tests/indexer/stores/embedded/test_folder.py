@@ -49,7 +49,7 @@ def total(store):
     [
         ("notes.txt", "mine", StoreError, "not a genrefacet index"),
         ("genrefacet.json", '{"format": 99}', FormatVersionError, "format version 99"),
-        ("genrefacet.json", "[", FormatVersionError, "format version 'unknown'"),
+        ("genrefacet.json", "[", StoreError, "genrefacet.json is garbled"),
     ],
 )
 def test_a_foreign_or_newer_folder_is_refused_untouched(tmp_path, name, content, kind, message):
@@ -91,8 +91,12 @@ def test_a_damaged_index_is_named(tmp_path, pattern, kept):
         pass
     damaged = next((tmp_path / "pages").glob(pattern))
     damaged.write_bytes(damaged.read_bytes()[: int(damaged.stat().st_size * kept)])
-    with pytest.raises(StoreError, match="Cannot read the index"):
-        open_store(Location(str(tmp_path)))
+    location = Location(str(tmp_path))
+    with open_store(location) as store, pytest.raises(StoreError, match=damaged.name):
+        open_store(Location(str(tmp_path))) as store,
+        pytest.raises(StoreError, match=damaged.name),
+    ):
+        total(store)
 
 
 def test_counts_stay_exact_past_the_engines_limit_on_buckets(tmp_path, monkeypatch):
