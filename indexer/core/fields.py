@@ -25,7 +25,8 @@ MARKDOWN = "text/markdown"
 # In a crawl, a key may stand for the URL and a snippet for the text. A hit keeps them apart.
 _STAND_INS = {"url": "key", "text": "snippet"}
 _WRAPPERS = ("_source", "fields", "document", "payload")  # where engines nest a hit's own fields
-_HOLDERS = ("metadata", "crawl", "markdown", "markdown_v2")  # objects in crawlers' exports
+# Objects in crawlers' exports.
+_HOLDERS = ("metadata", "crawl", "markdown", "markdown_v2", "response_headers")
 _PLAIN_TEXT_NAMES = frozenset({"text", "maintext", "fulltext", "bodytext", "bodycontent"})
 _DOCUMENT = re.compile(
     r"\ufeff?\s*(?:<\?xml[^>]{0,200}>\s*|<!--.{0,2000}?-->\s*){0,4}<(?:!doctype\s+html|html|head|body)\b",

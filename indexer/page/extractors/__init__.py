@@ -4,14 +4,16 @@
 `Extraction`, and a row in `EXTRACTORS`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from ...core import media_types
 from ...core.errors import UnusablePageError
+from ...core.fields import as_text, values_by_role
 from ...core.records import RawPage
 from ...core.sandbox import contained
 from .document_text import DocumentText, document_extraction
-from .extraction import Extraction
+from .extraction import Extraction, Metadata
 from .html import extract_html
 from .markdown import extract_markdown
 from .office import read_docx, read_pptx
@@ -52,7 +54,17 @@ def extract(raw: RawPage) -> Extraction:
     if found is None or (raw.text and not found.layout.lines):
         found = extract_text(raw)
     found.metadata.title = found.metadata.title or " ".join(storable(raw.title).split())
+    if raw.extra:
+        _add_exported(found.metadata, raw.extra)
     if not found.layout.lines and not found.metadata.title:
         is_empty = not (found.html or "").strip()
         raise UnusablePageError("the page is empty" if is_empty else "no visible text and no title")
     return found
+
+
+def _add_exported(metadata: Metadata, fields: Mapping[str, Any]) -> None:
+    """What a crawler took from the head or the headers of a page that it has stripped."""
+    _, values, _ = values_by_role(fields)
+    metadata.lang = metadata.lang or as_text(values.get("lang"))
+    metadata.canonical = metadata.canonical or storable(as_text(values.get("canonical"), " "))
+    metadata.robots += f"{as_text(values.get('robots'))}\n"

@@ -81,6 +81,21 @@ def test_a_day_of_publication_is_read_from_the_metadata(tmp_path):
     assert parse_page(raw, Analyzer()).published == "2010-01-02"
 
 
+@pytest.mark.parametrize(
+    ("declared", "field", "value"),
+    [
+        ({"metadata": {"robots": "noindex, follow"}}, "noindex", True),
+        ({"response_headers": {"X-Robots-Tag": "none"}}, "noindex", True),
+        ({"metadata": {"canonicalUrl": f"{URL}-again"}}, "is_alias", True),
+        ({"metadata": {"canonicalUrl": URL}}, "is_alias", False),
+        ({"metadata": {"languageCode": "ja"}, "text": "会社概要"}, "lang", "ja"),
+    ],
+)
+def test_what_a_stripped_page_declared_still_counts(tmp_path, declared, field, value):
+    [raw] = read(tmp_path, APIFY | declared).pages
+    assert getattr(parse_page(raw, Analyzer()), field) == value
+
+
 @pytest.mark.parametrize(("whole", "warnings"), [(1, 1), (2, 0)])
 def test_titles_without_text_are_warned_of_if_they_are_most(tmp_path, caplog, whole, warnings):
     bare = {"url": URL, "title": "Survey", "tag": "x" * 30, "post": {"story": TEXT * 5}}
