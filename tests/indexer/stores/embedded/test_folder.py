@@ -93,9 +93,6 @@ def test_a_damaged_index_is_named(tmp_path, pattern, kept):
     damaged.write_bytes(damaged.read_bytes()[: int(damaged.stat().st_size * kept)])
     location = Location(str(tmp_path))
     with open_store(location) as store, pytest.raises(StoreError, match=damaged.name):
-        open_store(Location(str(tmp_path))) as store,
-        pytest.raises(StoreError, match=damaged.name),
-    ):
         total(store)
 
 
