@@ -97,19 +97,27 @@ class Sync:
     def _plan(self, store: Store, holdings: Holdings, gone: set[str], urls: UrlFilter) -> Removal:
         covered: Counter[str] = Counter()
         going: Counter[str] = Counter()
-        ids, sample = [], []
-        for card, host in self._covered(store, holdings, gone, urls):
-            covered[host] += 1
+        ids, sample, with_gone = [], [], set()
+        beside: Counter[str] = Counter()  # pages that the input says nothing of
+        for card, host, is_covered in self._pages(store, holdings, gone, urls):
+            (covered if is_covered else beside)[host] += 1
+            if not is_covered:
+                continue
+            if host and card.id in gone:
+                with_gone.add(host)
             is_newer = holdings.newest and (card.capture.as_of or "") > holdings.newest
             if card.id in gone or not (card.id in holdings.ids or is_newer):
                 going[host] += 1
                 ids.append(card.id)
                 sample = sorted([*sample, card.url])[:_SAMPLE]
+        # A lone 404 is weighed against all pages of its host.
+        covered.update({host: beside[host] for host in with_gone})
         return Removal(ids, sample, covered.total(), _doubt(holdings, covered, going))
 
-    def _covered(
+    def _pages(
         self, store: Store, holdings: Holdings, gone: set[str], urls: UrlFilter
-    ) -> Iterator[tuple[Card, str]]:
+    ) -> Iterator[tuple[Card, str, bool]]:
+        """Each page that the patterns take, its host, and whether the input speaks for it."""
         paths = [path for path in self.paths if path != STANDARD_INPUT]
         roots = tuple(_whole(readable_path(path)) + end for path in paths for end in (os.sep, "!"))
         for card in store.scan_cards(Selection()):
@@ -117,8 +125,8 @@ class Sync:
             is_own = (host and host in holdings.hosts) or (
                 file and (_whole(file) + os.sep).startswith(roots)
             )
-            if (is_own or card.id in holdings.ids or card.id in gone) and urls.takes(card.url):
-                yield card, host
+            if urls.takes(card.url):
+                yield card, host, bool(is_own) or card.id in holdings.ids or card.id in gone
 
 
 def _whole(path: str) -> str:

@@ -15,7 +15,9 @@ _VAGUE_TYPES = frozenset({
     "application/xml", "no-type", "unk", "unknown", "application/unknown", "unknown/unknown", "*/*",
     "application/x-httpd-php", "application/http",
 })  # fmt: skip
-_DOCUMENT_TYPE = re.compile(r"pdf|word|excel|powerpoint|officedocument|markdown|download|octet")
+_DOCUMENT_TYPE = re.compile(
+    r"pdf|word|excel|powerpoint|officedocument|markdown|download|octet|\bzip"
+)
 _DOCUMENT_START = re.compile(
     rb"(?:\xef\xbb\xbf|[\s\0]|<\?[^>]*+>|<!--.*?-->)*+<(?:!doctype\s+html|html|head|body)\b",
     re.IGNORECASE | re.DOTALL,

@@ -16,6 +16,7 @@ from ...core.fields import (
 from ...core.records import Failed, RawPage, Record, Skipped
 from ..archives.responses import CapturedResponse, status_code
 from ..capture_times import capture_time
+from ..html_files import mirror_url
 from ..source import Source
 from ..streams.stream import LineStream, Stream
 from ..streams.utf8 import as_utf8
@@ -155,6 +156,8 @@ def _page(fields: dict[str, Any], source: Source, offset: int) -> Record:
     url = _take(fields, roles.get("url"), first=True)[1].strip()
     if not url:
         return source.failed(fault or "its url is empty", offset)
+    if "/" not in url and not source.named and mirror_url(source):  # a row number, in a download
+        return Skipped("", "not HTML (site data)", source.at(offset))
     if source.options.base_url and url.startswith("/") and not url.startswith("//"):
         url = "/".join(source.options.base_url.split("/")[:3]) + url
     status = status_code(_first(fields, roles.get("status")))

@@ -2,14 +2,17 @@
 
 import datetime
 import math
+import os
 import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from ...core.errors import DamagedDocumentError
 from ...core.fields import names_by_role
 from ...core.records import Record
+from ...core.sandbox import contained
 from ...text.decoding import decode_text
 from ..source import Source
 from ..streams.stream import Damage, Stream
@@ -31,6 +34,7 @@ def read_parquet(stream: Stream, source: Source) -> Iterator[Record]:
     row = 0
     try:
         with _seekable(stream, source) as path:
+            contained(_check_opens, os.fsencode(path))
             batches = batches_of(path, batch_size=_BATCH_ROWS)
             names = batches.schema.names
             chosen = source.options.fields
@@ -48,6 +52,16 @@ def read_parquet(stream: Stream, source: Source) -> Iterator[Record]:
             raise
         cause = " ".join(str(error).split())[:160]
         yield source.failed(f"a damaged or unfinished Parquet file: {cause}", row + bool(row))
+
+
+def _check_opens(path: bytes) -> None:
+    """The library panics at a damaged index, and prints that to standard error."""
+    from arro3.io import read_parquet as batches_of
+
+    try:
+        batches_of(os.fsdecode(path))
+    except BaseException:
+        raise DamagedDocumentError("its index cannot be read") from None
 
 
 @contextmanager

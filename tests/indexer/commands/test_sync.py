@@ -82,6 +82,12 @@ def test_one_page_of_another_site_does_not_empty_that_site(site):
     assert site.names == "1234wxyz"
 
 
+def test_an_input_of_one_404_removes_that_page_alone(site):
+    site.index("123", file="old.warc")
+    site.index([page("2", status=404, date=JUNE)], "--sync")
+    assert site.names == "13"
+
+
 def test_sync_refuses_an_input_that_was_cut_short(site):
     site.index("1234")
     assert "not read whole" in site.refused([*"12", page("3")[:-30]])

@@ -180,3 +180,24 @@ def test_parquet_is_a_table_of_pages_also_when_packed(read):
         assert [page.extra for page in got.pages[:2]] == [{"score": None}, {"score": 0.5}]
     assert "unfinished Parquet" in read(body[:-20]).failed[0].reason
     assert "--fields url=NAME" in read(parquet_file({"a": (["b"], "string")})).failed[0].reason
+
+
+def test_rows_of_a_mirror_s_own_data_are_no_pages(tmp_path):
+    files = {"prices.csv": "id,name\n1,Kettle\n", "towns.json": '[{"id": 2, "name": "York"}]'}
+    crawls.fill(tmp_path / "example.org", {"a.html": crawls.html_page("a"), **files})
+    got = Reading(tmp_path)
+    assert (got.urls, got.failed) == (["http://example.org/a.html"], [])
+
+
+def test_an_office_file_that_is_served_as_a_zip_is_read(tmp_path):
+    bodies = [docx_file(paragraph("Minutes")), crawls.zip_file({"a.html": "<p>a"})]
+    records = [crawls.response(URL, body, content_type="application/zip") for body in bodies]
+    got = Reading(crawls.write_warc(tmp_path / "a.warc", records))
+    assert (len(got.pages), got.reasons) == (1, ["not HTML (application/zip)"])
+
+
+def test_a_parquet_file_cut_short_fails_in_one_line(tmp_path, capfd):
+    whole = parquet_file({"url": ([URL], "string"), "text": (["a"], "string")})
+    got = Reading(crawls.fill(tmp_path, {"a.parquet": whole[:-20]}) / "a.parquet")
+    assert "unfinished Parquet file" in got.failed[0].reason
+    assert capfd.readouterr().err == ""
