@@ -45,7 +45,7 @@ def arrange(results: Results) -> Arrangement:
     top = () if len(groups) == 1 or above == opening else results.top
     if top:
         rest = (replace(one, hits=[h for h in one.hits if h.id not in above]) for one in groups)
-        groups = [group for group in rest if group.hits]
+        groups = [group for group in rest if group.hits or group.more]
     drawn = {group.value for group in groups}
     first_of_groups = results.view == "groups" and results.page == 1
     counts = results.facets.get(results.group_by, {}) if first_of_groups else {}
@@ -60,7 +60,7 @@ def _paired(groups: Sequence[Group]) -> set[str]:
     found: set[str] = set()
     for left, right in pairwise(groups[1:]):
         free = {left.value, right.value}.isdisjoint(found | _NEED_THE_WIDTH)
-        if free and len(left.hits) == len(right.hits):
+        if free and left.hits and len(left.hits) == len(right.hits):
             found |= {left.value, right.value}
     return found
 

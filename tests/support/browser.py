@@ -62,3 +62,12 @@ class Visit:
     def _note(self, message):
         if "Content Security Policy" in message.text:
             self.errors.append(message.text)
+
+
+def texts(page, selector):
+    return [" ".join(text.split()) for text in page.locator(selector).all_inner_texts()]
+
+
+def follow(page, name, within="body", **how):
+    with page.expect_navigation():
+        page.locator(within).get_by_role("link", name=name, **how).click()

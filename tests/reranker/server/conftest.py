@@ -63,6 +63,12 @@ def client(store):
         yield client
 
 
+@pytest.fixture(scope="module")
+def address(store):
+    with serving(store) as address:
+        yield address
+
+
 @pytest.fixture
 def own_store(tmp_path):
     with filled_store(Location(str(tmp_path / "own")), _documents()) as store:

@@ -1,25 +1,9 @@
-import pytest
 
 from genrefacet.indexer.core.location import Location
-from support.browser import serving
+from support.browser import follow, serving, texts
 from support.documents import filled_store
 
 QUERY = "/?q=bird+flu"
-
-
-@pytest.fixture(scope="module")
-def address(store):
-    with serving(store) as address:
-        yield address
-
-
-def texts(page, selector):
-    return [" ".join(text.split()) for text in page.locator(selector).all_inner_texts()]
-
-
-def follow(page, name, within="body"):
-    with page.expect_navigation():
-        page.locator(within).get_by_role("link", name=name).click()
 
 
 def test_search_tabs_facets_views_dates_and_pages_work_without_javascript(visit, address):
@@ -145,6 +129,12 @@ def test_no_thumbnails_and_replay_links(visit, store):
         response = tab.page.goto("/?q=marsh")
         assert (tab.page.locator("main img").count(), tab.elsewhere) == (0, [])
         assert "img-src 'self';" in response.headers["content-security-policy"]
+        assert texts(tab.page, ".captured") == ["Captured 2026-01-02"]
         follow(tab.page, "Bird flu survey")
         replay = "https://archive.example/web/20260102030405/http://photos.example/marsh"
         assert tab.page.url == replay
+
+        tab.page.goto("/")
+        tab.page.get_by_role("combobox").fill("bird flu surv")
+        tab.page.get_by_role("option", name="photos.example").click()
+        tab.page.wait_for_url("https://archive.example/web/http://photos.example/marsh")

@@ -1,9 +1,11 @@
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 
 from genrefacet.indexer.classify.training.examples import Sample
 from genrefacet.indexer.classify.training.trainer import Trainer
+from genrefacet.indexer.core.limits import SEARCH_SECONDS
 from genrefacet.indexer.core.location import Location
 from genrefacet.indexer.elastic import connection
 from genrefacet.indexer.stores.shelved import save_dictionary, save_models
@@ -38,6 +40,42 @@ def test_an_outage_is_a_503_that_rerank_survives(server_url, monkeypatch):
         assert (page.status_code, "Search is unavailable" in page.text) == (503, True)
         assert proxy.url not in page.text
         proxy.heal()
+        assert client.get("/health").json() == {"status": "ok", "pages": 1}
+
+
+def test_a_hung_cluster_is_unavailable_in_time_for_more_visitors_than_threads(server_url):
+    woken, visitors = threading.Event(), 60
+
+    def hang(exchange):
+        woken.wait(120)
+        return exchange.forward()
+
+    with (
+        fresh_name(server_url) as name,
+        faulty_proxy(server_url) as proxy,
+        filled_store(
+            Location(f"{proxy.url}/{name}"), [make_document("http://a.example/")]
+        ) as store,
+        serving(store) as address,
+        httpx.Client(base_url=address, timeout=60) as client,
+        ThreadPoolExecutor(visitors) as clients,
+    ):
+        proxy.inject(hang, times=None)
+        routes = [
+            "/?q=flu",
+            "/search-box?q=flu",
+            "/api/search?q=flu",
+            "/api/suggest?q=fl",
+            "/health",
+        ]
+        try:
+            answers = list(clients.map(client.get, routes * (visitors // len(routes))))
+        finally:
+            woken.set()
+        assert {answer.status_code for answer in answers} == {503}
+        assert all("Search is unavailable" in answer.text for answer in answers[:2])
+        # Had the clock started in a thread, those who waited for one would take twice the limit.
+        assert max(answer.elapsed.total_seconds() for answer in answers) < 2 * SEARCH_SECONDS
         assert client.get("/health").json() == {"status": "ok", "pages": 1}
 
 
