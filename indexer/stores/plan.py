@@ -211,11 +211,7 @@ def _name_clause(term: Term) -> Clause:
         for characters in spellings
         for field, weight in (("short_title_units", 1.0), ("anchor_units", _ANCHOR_WEIGHT))
     )
-    named = _at_least(1, tuple(phrases))
-    if term.variants or len(term.words[0]) < 2 or not has_unspaced(term.words[0]):
-        return named
-    # 南京市长江大桥 holds the characters of 市长, and is not about a mayor.
-    return Boolean(must=(named,), filters=(Phrase("body_words", term.words, 1.0),))
+    return _at_least(1, tuple(phrases))
 
 
 def _at_least(minimum: int, clauses: tuple[Clause, ...]) -> Clause:

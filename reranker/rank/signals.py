@@ -6,7 +6,6 @@ A page's names are its title without the site's name, and the texts of the links
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from operator import attrgetter
-from typing import Any
 
 from ...indexer.core.selection import Term
 from ...indexer.stores.page_names import name_key
@@ -20,11 +19,11 @@ NAME_WEIGHT = 0.5  # of the score of its names alone, added to the page's
 NAMED = 1.5  # its names hold every word
 CALLED = 1.5  # one of them is the query, no more and no less
 INLINK_POWER = 0.1  # 100 links to it give a factor of 1.6
+PROMINENT = 8  # links to a page, which make it a section or the like
 STEP_KEPT = 0.9  # for each step that its address has more than the shortest among those named
 MOST_STEPS = 3
 WHOLE = 1.5  # it holds the cue as well as the other words
 
-_UNKNOWN = dict.fromkeys(NAME_NUMBERS, 0.0)
 _own_fields = attrgetter(*(one.name for one in fields(Candidate)))
 
 
@@ -117,40 +116,46 @@ def favour(
     """
     text_scores = {one.id: one.score for one in (*pool, *whole)}
     lowest = pool[-1].score  # no page beyond the pool has more
-    names = _name_signals(by_name, query)
+    shallowest = min((_number(one, "url_depth") for one in by_name), default=0)
+    keys = name_key(query.words), name_key(query.subject or query.words)
+    signals = {
+        one.id: _name_signals(one, text_scores.get(one.id, lowest), query, keys, shallowest)
+        for one in by_name
+    }
     in_whole = {one.id for one in named_in_whole}
     holders = in_whole | {one.id for one in whole}
-    candidates = {one.id: one for one in (*named_in_whole, *whole, *by_name)}
-    signals = {
-        id: Signals(
-            text_scores.get(id, lowest),
-            whole=id in holders,
-            named_in_whole=id in in_whole,
-            **names.get(id, {}),
-        )
-        for id in candidates
-    }
+    head_start = 0.0
     if query.narrow_cue:
         scores = text_scores | {id: one.score for id, one in signals.items()}
-        best = max((score for id, score in scores.items() if id not in holders), default=lowest)
-        signals |= {id: replace(signals[id], head_start=best) for id in holders}
-    return {id: with_signals(one, signals[id]) for id, one in candidates.items()}
+        head_start = max((at for id, at in scores.items() if id not in holders), default=lowest)
+    for id in holders:
+        own = signals.get(id) or Signals(text_scores.get(id, lowest))
+        signals[id] = replace(own, whole=True, named_in_whole=id in in_whole, head_start=head_start)
+    found = (*named_in_whole, *whole, *by_name)
+    return {one.id: with_signals(one, signals[one.id]) for one in found}
 
 
-def _name_signals(by_name: Sequence[Candidate], query: Interpretation) -> dict[str, dict[str, Any]]:
-    """Where a match may lack words, so may its names, and only their score counts."""
-    found: dict[str, dict[str, Any]] = {
-        one.id: {"name_score": NAME_WEIGHT * one.score} for one in by_name
-    }
-    numbered = [] if query.loose else [(one, _UNKNOWN | dict(one.numbers or {})) for one in by_name]
-    shallowest = min((numbers["url_depth"] for _, numbers in numbered), default=0)
-    asked, subject = name_key(query.words), name_key(query.subject or query.words)
-    for one, numbers in numbered:
-        keys = (numbers["title_key"], numbers["anchor_key"])
-        found[one.id].update(
-            named=True,
-            called=asked in keys or (subject in keys and one.genre == query.intent),
-            inlinks=int(numbers["inlinks"]),
-            steps=int(numbers["url_depth"] - shallowest),
-        )
-    return found
+def _name_signals(
+    one: Candidate,
+    text_score: float,
+    query: Interpretation,
+    keys: tuple[float, float],
+    shallowest: int,
+) -> Signals:
+    """`keys` are those of the whole query, and of the query without its cue."""
+    name_score, inlinks = NAME_WEIGHT * one.score, _number(one, "inlinks")
+    if query.loose:  # a match may lack words, so its names may too, and only their score counts
+        return Signals(text_score, name_score)
+    if inlinks < PROMINENT:
+        # Names match by characters, and only the text's score tells 市长 from 南京市长江大桥.
+        name_score = min(name_score, text_score)
+    (asked, subject), own = keys, (_number(one, "title_key"), _number(one, "anchor_key"))
+    called = asked in own or (subject in own and one.genre == query.intent)
+    return Signals(
+        text_score, name_score, True, called, inlinks, _number(one, "url_depth") - shallowest
+    )
+
+
+def _number(one: Candidate, name: str) -> int:
+    """0 where an index of an older format lacks it."""
+    return int(one.numbers.get(name, 0)) if one.numbers else 0

@@ -7,11 +7,10 @@ from ...indexer.stores.protocol import Candidate
 from ..query.interpretation import Interpretation
 from .ordering import ERROR, Slot
 from .policy import Policy
-from .signals import Signals
+from .signals import PROMINENT, Signals
 
 TOP_SIZE = 3
 CLEAR_LEAD = 2.0  # the best score over the fourth
-PROMINENT = 8  # links to a page, which make it a section or the like
 
 
 def top_slots(

@@ -5,6 +5,7 @@ from statistics import mean
 
 import pytest
 
+from benchmarks import whole
 from benchmarks.retrieval import json_lines, ndcg, top
 from genrefacet.api import Index
 from genrefacet.indexer.core.location import Location
@@ -65,3 +66,16 @@ def test_a_broad_query_shows_many_genres_and_keeps_its_best_hit(dev, queries):
     }
     assert mean(len({genres[url] for url in urls} - {"error"}) for urls in blends.values()) >= 8
     assert all(urls[:1] == top(dev, query, "flat", 1) for query, urls in blends.items())
+
+
+def test_the_wanted_page_of_a_whole_site_leads_and_grouping_does_not_bury_it():
+    """On the two sites of benchmarks/whole.py that are quickest to index, one of each language."""
+    queries, outcomes = json_lines(SHARED / "whole/queries.jsonl"), []
+    for site in ("education-office", "energy-forum"):
+        with whole.site_index(site, kept=None, server=None) as index:
+            outcomes += [whole.ask(index, query) for query in queries if query["site"] == site]
+    navigational = whole.grouped(outcomes, "kind")["navigational"]
+    assert whole.share(navigational, "groups", 3) >= 0.9
+    for depth, floor in ((1, 0.83), (3, 0.88)):
+        default, flat = (whole.share(outcomes, view, depth) for view in whole.VIEWS)
+        assert default >= max(floor, flat - 0.015)  # one query is 0.011
