@@ -45,7 +45,7 @@ def crawl():
     yield page("/p7.html", "Directions", "<p>Take the number four tram to its last stop.</p>")
     thanks = "We thank all who came to the campus, the finest campus of any campus in the land."
     yield page("/thanks.html", "Campus award", f"<p>{thanks}</p>")
-    hiring = "The library needs two porters. " * 9 + "These jobs are on the campus."
+    hiring = "The library needs two porters. " * 9 + "These vacancies are on the campus."
     yield page("/porters.html", "Porters wanted", f"<p>{hiring}</p>")
     others = "".join(f'<link rel="alternate" hreflang="{at}" href="/{at}/fees">' for at in FEES)
     for lang, text in FEES.items():
@@ -107,8 +107,8 @@ def test_the_groups_still_hold_the_top_hits(index):
 @pytest.mark.parametrize("view", ["flat", "blend", "groups"])
 def test_a_page_that_holds_the_cue_too_comes_first(index, view):
     assert paths(index.search("campus", view="flat")["hits"])[0] == "/thanks.html"
-    results = index.search("campus jobs", view=view)
-    assert results["cue"] == "jobs"
+    results = index.search("campus vacancies", view=view)
+    assert results["cue"] == "vacancies"
     assert paths(results.get("hits") or results["top"])[0] == "/porters.html"
     assert results["total"] == index.search("campus")["total"]
 

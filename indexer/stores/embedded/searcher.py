@@ -30,14 +30,14 @@ Hit = tuple[float, DocAddress]
 
 def run_request(snapshot: Snapshot, request: SearchRequest, names: Names) -> Matches:
     searcher = snapshot.searcher
-    unscored = snapshot.query(request.selection, scored=False)
 
     def best() -> tuple[int, list[Candidate]]:
-        total, hits = _top(snapshot, unscored, request)
+        total, hits = _top(snapshot, request)
         return total, _candidates(snapshot, hits, request, names)
 
     if not request.count:
         return Matches(*best())
+    unscored = snapshot.query(request.selection, scored=False)
     if searcher.num_docs < WORTH_A_THREAD:
         return _counted(best()[1], count_facets(snapshot, unscored, names))
     from concurrent.futures import ThreadPoolExecutor
@@ -61,13 +61,14 @@ def _counted(candidates: list[Candidate], facets: dict[str, dict[str, int]]) -> 
     return Matches(sum(facets["lang"].values()), candidates, facets)
 
 
-def _top(snapshot: Snapshot, unscored: Query, request: SearchRequest) -> tuple[int, list[Hit]]:
+def _top(snapshot: Snapshot, request: SearchRequest) -> tuple[int, list[Hit]]:
     searcher = snapshot.searcher
     size = min(request.size, searcher.num_docs)  # tantivy allocates for the limit at once
     if request.sort == "score" and is_scored(request.selection) and size:
         scored = snapshot.query(request.selection, scored=True)
         return _best(searcher, scored, size, count=not request.count)
     field, order = ("newest", Order.Desc) if request.sort == "date" else ("id_high", Order.Asc)
+    unscored = snapshot.query(request.selection, scored=False)
     found: Any = searcher.search(unscored, max(size, 1), order_by_field=field, order=order)
     return found.count, [(0.0, address) for _, address in found.hits[:size]]
 
