@@ -16,6 +16,7 @@ from genrefacet.indexer.classify.training.trainer import Trainer
 from genrefacet.indexer.commands.labelled_pages import labelled_pages_on_spark
 from genrefacet.indexer.core.errors import GenrefacetError
 from genrefacet.indexer.core.location import Location
+from genrefacet.indexer.core.selection import Selection
 from genrefacet.indexer.core.tally import Tally
 from genrefacet.indexer.core.urls import page_id
 from genrefacet.indexer.relabel.transactions import correct
@@ -150,6 +151,12 @@ def exported(index):
     return {one["url"]: one for one in lines(invoke("export", "--json", "--index", index).stdout)}
 
 
+def placed(index):
+    """What the pass over each site has found."""
+    with open_store(Location(index)) as store:
+        return {one.card.url: (one.card.group, one.context) for one in store.scan(Selection())}
+
+
 def test_an_index_equals_a_local_one_though_executors_die_after_writing(cluster, crawl, server_url):
     def kill_after_the_write(exchange):
         exchange.forward()
@@ -167,6 +174,8 @@ def test_an_index_equals_a_local_one_though_executors_die_after_writing(cluster,
         assert first_run == with_report("index", *crawl, *HERE, "--index", here)
         documents = exported(there)
         assert documents == exported(here)
+        assert placed(there) == placed(here)
+        assert all(placed(there)["http://example.org/forum/7"])
 
         again = ("index", *crawl, "--sync", "--force")
         second_run = with_report(*again, *SPARK, "--index", there)
