@@ -68,7 +68,7 @@ def wire():
             {"Accept": "application/vnd.elasticsearch+json; compatible-with=8"},
         ),
         ("GET", "/INDEX/_search?filter_path=hits", {"query": OTTER}, {}),
-        ("POST", "/INDEX/_count", gzip.compress(b"{}"), {"Content-Encoding": "gzip"}),
+        ("POST", "/INDEX/_count", gzip.compress(b"{}", mtime=0), {"Content-Encoding": "gzip"}),
         ("POST", "/INDEX/_search", b'{"genrefacet', {}),
         ("HEAD", "/INDEX", None, {}),
         ("HEAD", "/no-such-index", None, {}),

@@ -1,4 +1,3 @@
-
 from genrefacet.indexer.core.location import Location
 from support.browser import follow, serving, texts
 from support.documents import filled_store
