@@ -2,8 +2,10 @@
 
 import os
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from ..core.errors import InputError
 
@@ -19,12 +21,21 @@ def check_writable(path: Path, inputs: Iterable[str | Path] = ()) -> None:
 
 
 def replace_file(path: Path, content: bytes) -> None:
+    with replacing_file(path) as file:
+        file.write(content)
+
+
+@contextmanager
+def replacing_file(path: Path) -> Iterator[IO[bytes]]:
     """A full disk or a kill leaves the file that was there. A link stays a link."""
     target = path.resolve()
     unfinished = target.with_name(f".{target.name[:50]}.{os.getpid()}.part")
     try:
         try:
-            unfinished.write_bytes(content)
+            with unfinished.open("wb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
             unfinished.replace(target)
         finally:
             unfinished.unlink(missing_ok=True)

@@ -42,6 +42,19 @@ class ShortLogError(DamagedIndexError):
         )
 
 
+class StaleLabelsError(DamagedIndexError):
+    """The log was lost together with the note of how much of it is in force."""
+
+    def __init__(self, part: object, pages: int) -> None:
+        remedy = f"{_RESTORE}, or run {_REPAIR} to label them as the log says."
+        super().__init__(part, f"does not account for the labels of {pages:,} of the pages", remedy)
+
+
+def undecodable_page(index_name: str, cause: Exception) -> DamagedIndexError:
+    remedy = f"{_RESTORE}, or index the crawl anew and import what `relabel export` gives."
+    return DamagedIndexError(index_name, f"holds a page that cannot be read ({cause!r})", remedy)
+
+
 def damaged_database(part: object, cause: object) -> DamagedIndexError:
     remedy = f"{_RESTORE}, or move the file away and run {_REPAIR} to go on without it."
     return DamagedIndexError(part, f"cannot be read ({cause})", remedy)

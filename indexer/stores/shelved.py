@@ -1,6 +1,6 @@
 """The user dictionary and the models that an index keeps, and what they make of a page."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Protocol
 
 import orjson
@@ -47,6 +47,12 @@ def stored_analyzer(store: Shelved) -> "Analyzer":
     from ..text.analyzer import Analyzer
 
     return Analyzer((store.shelf.load(_DICTIONARY) or b"").decode())
+
+
+def analyzer_in(shelf_files: Mapping[str, bytes]) -> "Analyzer":
+    from ..text.analyzer import Analyzer
+
+    return Analyzer(shelf_files.get(_DICTIONARY, b"").decode())
 
 
 def query_analyzer(store: Store) -> "Analyzer":

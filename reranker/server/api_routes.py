@@ -62,8 +62,10 @@ def api_routes(index: ServedIndex, link_template: str | None = None) -> APIRoute
     @router.head("/health", include_in_schema=False)
     @router.get("/health", response_model=schemas.Health)
     def health() -> Response:
-        """Whether the index can be searched."""
-        return json_response({"status": "ok", "pages": index.census().total})
+        """Whether the index can be searched, and is not known to be damaged."""
+        pages = index.census().total
+        index.caretaker.raise_if_damaged()
+        return json_response({"status": "ok", "pages": pages})
 
     return router
 

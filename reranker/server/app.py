@@ -41,6 +41,7 @@ def create_app(store: Store, settings: ServerSettings | None = None) -> FastAPI:
         version=version("genrefacet"),
         docs_url=None,  # FastAPI's viewers load from a CDN
         redoc_url=None,
+        lifespan=index.caretaker.lifespan,
         generate_unique_id_function=lambda route: route.name,
     )
     app.include_router(api_routes(index, settings.link_template), responses=_REFUSALS)

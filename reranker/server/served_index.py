@@ -14,6 +14,7 @@ from ..present.results import Results
 from ..query.options import SearchOptions, accepted_languages, build_options
 from ..query.suggestions import MOST_SUGGESTIONS, SUGGESTIONS, Suggestion, suggest
 from ..reloader import LiveDictionary, Reloader
+from .caretaker import Caretaker
 
 MAX_SIZE = 10_000
 
@@ -24,6 +25,7 @@ class ServedIndex:
     def __init__(self, store: Store, defaults: SearchOptions) -> None:
         self._store = store
         self._defaults = defaults
+        self.caretaker = Caretaker(store)
         self._dictionary = LiveDictionary(store)
         self._model_names = current_models(store)
         self._labeller = stored_labeller(store)

@@ -67,7 +67,7 @@ def prepare_folder(folder: Path, *, create: bool) -> None:
         if _holds_our_files(folder):
             if not create or (MARKER not in names and any(map(_ANY_PAGES.fullmatch, names))):
                 return
-        elif MARKER not in names and any(map(is_content, names)):
+        elif MARKER not in names and any(map(_is_content, names)):
             raise StoreError(
                 f"{folder} holds other files and is not a genrefacet index. "
                 "Give --index an index, or a new or empty folder."
@@ -84,7 +84,7 @@ def prepare_folder(folder: Path, *, create: bool) -> None:
         _create_pages(pages.path)
 
 
-def is_content(name: str) -> bool:
+def _is_content(name: str) -> bool:
     return name not in _NOT_CONTENT and not name.startswith(UNFINISHED)
 
 

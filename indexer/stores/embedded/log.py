@@ -13,7 +13,7 @@ from .folder import LOG, disk_errors, unfinished_path
 if TYPE_CHECKING:
     import sqlite3
 
-JOURNALS = ("-journal", "-wal", "-shm")
+_JOURNALS = ("-journal", "-wal", "-shm")
 _BUSY_SECONDS = 60
 _PAGE = 100
 _CREATE = "CREATE TABLE IF NOT EXISTS log (number INTEGER PRIMARY KEY, entry TEXT NOT NULL)"
@@ -101,7 +101,7 @@ def connected(path: Path, doing: str) -> Iterator["sqlite3.Connection"]:
 
 def forget_journals(path: Path) -> None:
     """SQLite would play those of a replaced file into the new one."""
-    for ending in JOURNALS:
+    for ending in _JOURNALS:
         Path(f"{path}{ending}").unlink(missing_ok=True)
 
 

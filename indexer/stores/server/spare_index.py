@@ -1,4 +1,4 @@
-"""The second index of pages that a server holds during a migration.
+"""The second index of pages that a server holds during a migration or a restore.
 
 An alias marks whichever of the two is not in use: the new one until the switch, and the old one
 after it. So the next attempt finds what a killed one left, and deletes nothing else.
@@ -18,9 +18,9 @@ _KEPT_SETTINGS = ("number_of_shards", "number_of_replicas", "auto_expand_replica
 class SpareIndex:
     """For the holder of the lease."""
 
-    def __init__(self, in_use: Connection) -> None:
+    def __init__(self, in_use: Connection, tag: str = "") -> None:
         self._in_use = in_use
-        self._new = f"{in_use.index}-genrefacet-pages-{current_format().tag}"
+        self._new = f"{in_use.index}-genrefacet-pages-{tag or current_format().tag}"
         self.connection = copy(in_use)  # it shares the sockets, so it is never closed
         self.connection.index = f"{in_use.index}-genrefacet-spare"
 
@@ -32,10 +32,11 @@ class SpareIndex:
         settings = {name: own[name] for name in _KEPT_SETTINGS if name in own}
         create_pages(self._in_use, self._new, settings, self.connection.index)
 
-    def switch(self) -> None:
+    def switch(self, *, as_many: bool = True) -> None:
         """Move every alias of the old index to the new one, the owner's too, in one request."""
         name, old = self._old()
-        self._check_all_shards_answer()
+        if as_many:
+            self._check_all_shards_answer()
         spare = self.connection.index
         actions: list[dict[str, Any]] = [
             {"remove": {"index": self._new, "alias": spare}},
@@ -54,8 +55,11 @@ class SpareIndex:
 
     def remove_unless_new(self) -> None:
         """The old index after the switch, or what a migration to another format left."""
+        self.remove(keeping=self._new)
+
+    def remove(self, keeping: str = "") -> None:
         for name, index in self._behind(self.connection.index).items():
-            if name != self._new and self._in_use.index not in index["aliases"]:
+            if name != keeping and self._in_use.index not in index["aliases"]:
                 self._in_use.request("DELETE", [name], accept=[404])
 
     def _old(self) -> tuple[str, dict[str, Any]]:

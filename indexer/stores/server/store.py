@@ -12,7 +12,7 @@ from ...core.iterators import Progress, batches
 from ...core.location import Location
 from ...core.selection import Selection
 from ...elastic.connection import Connection
-from ...elastic.paging import sorted_hits
+from ...elastic.paging import scrolled_hits, sorted_hits
 from ...elastic.refusals import missing_index
 from .. import codec
 from ..plan import Clause, plan
@@ -111,6 +111,11 @@ class ServerStore:
 
     def scan(self, selection: Selection) -> Iterator[Document]:
         return map(_document, self._scan(selection, size=_PAGE_BATCH, _source=_WHOLE))
+
+    def scroll(self) -> Iterator[Document]:
+        """Every document as it is now, whatever is written meanwhile."""
+        body = {"size": _PAGE_BATCH, "_source": _WHOLE}
+        return map(_document, scrolled_hits(self.connection, body, lambda _: None))
 
     @contextmanager
     def writer(self, *, wait: float = 0) -> Iterator[Writer]:
