@@ -62,6 +62,10 @@ def seen(location):
     assert all(results["total"] for results in found)
     for results in found:
         results.pop("took_ms", None)
+        # A server counts replaced documents in a word's rarity until it merges them away.
+        for group in results["groups"] if location.is_server else ():
+            for hit in group["hits"]:
+                del hit["score"]
     return [json.loads(line) for line in admin.run("export").stdout.splitlines()], found
 
 
