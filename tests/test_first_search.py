@@ -4,15 +4,12 @@ import re
 import shlex
 import shutil
 import subprocess
-import threading
-from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
 from support.browser import Visit, chromium
 from support.cli import COMMAND, run, run_lines
-from support.parts import missing
+from support.parts import missing, served_folder
 from support.paths import EXAMPLES, ROOT
 
 MANUAL = (ROOT / "docs" / "first-search.md").read_text(encoding="utf-8")
@@ -20,13 +17,8 @@ MANUAL = (ROOT / "docs" / "first-search.md").read_text(encoding="utf-8")
 
 @pytest.fixture
 def site():
-    handler = partial(SimpleHTTPRequestHandler, directory=EXAMPLES / "crawl/www.county.example")
-    with HTTPServer(("127.0.0.1", 0), handler) as server:
-        thread = threading.Thread(target=server.serve_forever)
-        thread.start()
-        yield f"http://127.0.0.1:{server.server_port}/"
-        server.shutdown()
-        thread.join()
+    with served_folder(EXAMPLES / "crawl/www.county.example") as address:
+        yield address
 
 
 def test_both_ways_to_crawl_give_the_same_pages(site, tmp_path):

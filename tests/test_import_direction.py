@@ -29,7 +29,9 @@ LAYERS = [
     "reranker.server",
     "reranker.proxy",
     "reranker.commands",
+    "api_types",
     "api",
+    "integrations",
     "cli",
 ]
 
@@ -41,7 +43,8 @@ def layer(module):
 
 def imports():
     """Each module of the package, with each of its own modules that it imports."""
-    sources = [*ROOT.glob("*.py"), *ROOT.glob("indexer/**/*.py"), *ROOT.glob("reranker/**/*.py")]
+    patterns = ("*.py", "indexer/**/*.py", "reranker/**/*.py", "integrations/*.py")
+    sources = [path for pattern in patterns for path in ROOT.glob(pattern)]
     for path in sources:
         module = ".".join(("genrefacet", *path.relative_to(ROOT).with_suffix("").parts))
         for node in ast.walk(ast.parse(path.read_bytes())):

@@ -10,7 +10,7 @@ import typer
 
 from ..core.errors import InputError
 from ..core.records import Failed, Skipped
-from ..core.tally import Tally
+from ..core.tally import Tally, report_row
 from .output import counted, tell
 
 SOME_INPUT_FAILED = 1
@@ -53,21 +53,13 @@ class RunReport:
             self._file.close()
 
     def _write(self, record: Skipped | Failed) -> None:
-        failed = isinstance(record, Failed)
-        if failed and len(self._first_failures) < _SHOWN:
+        if isinstance(record, Failed) and len(self._first_failures) < _SHOWN:
             self._first_failures.append(record)
         if self._file is None:
             self._file = tempfile.NamedTemporaryFile(  # noqa: SIM115 - closed by close()
                 prefix="genrefacet-report-", suffix=".jsonl", delete=False
             )
-        row = {
-            "outcome": "failed" if failed else "skipped",
-            "file": record.origin.file,
-            "position": record.origin.offset,
-            "url": record.url,
-            "reason": record.reason.encode(errors="replace").decode(),
-        }
-        self._file.write(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE))
+        self._file.write(orjson.dumps(report_row(record), option=orjson.OPT_APPEND_NEWLINE))
 
 
 def run_report(path: Path | None) -> closing[RunReport]:

@@ -142,6 +142,21 @@ def parse_fields(given: str, roles: tuple[str, ...] = PAGE_ROLES) -> dict[str, s
     return fields
 
 
+def checked_fields(given: object, roles: tuple[str, ...] = PAGE_ROLES) -> Mapping[str, str]:
+    """A mapping from role to path, as a program gives it."""
+    if given is None:
+        return {}
+    if not isinstance(given, Mapping) or not all(isinstance(name, str) for name in given.values()):
+        raise InputError('\'fields\' must map names to names, as {"title": "headline"} does.')
+    for role in given:
+        if role not in roles:
+            raise InputError(
+                f"fields cannot name '{role}'. {did_you_mean(str(role), roles)}"
+                f"Use any of: {', '.join(roles)}."
+            )
+    return given
+
+
 @lru_cache(maxsize=32)
 def read_fields(given: str) -> Fields:
     paths = parse_fields(given)

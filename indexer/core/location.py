@@ -13,7 +13,9 @@ class Location:
     api_key: str | None = field(default=None, repr=False)
     ca_cert: str | None = None
     cloud_id: str | None = None  # with one, `index` is the index's name alone
+    client: object = field(default=None, repr=False)  # a caller's Elasticsearch; likewise
 
     @property
     def is_server(self) -> bool:
-        return bool(self.cloud_id) or self.index.lower().startswith(("http://", "https://"))
+        is_url = self.index.lower().startswith(("http://", "https://"))
+        return is_url or bool(self.cloud_id) or self.client is not None

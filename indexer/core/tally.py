@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 from .iterators import Item
 from .records import Failed, Skipped
@@ -12,6 +13,16 @@ _DISTINCT_REASONS = 200  # a reason may quote its record, and memory must stay f
 
 def _ignore(_: Skipped | Failed) -> None:
     pass
+
+
+def report_row(record: Skipped | Failed) -> dict[str, Any]:
+    return {
+        "outcome": "failed" if isinstance(record, Failed) else "skipped",
+        "file": record.origin.file,
+        "position": record.origin.offset,
+        "url": record.url,
+        "reason": record.reason.encode(errors="replace").decode(),
+    }
 
 
 @dataclass(slots=True)

@@ -42,13 +42,17 @@ def parse_address(location: Location) -> ServerAddress:
             raise InputError("With a Cloud id, give --index the index's name alone, such as pages.")
     else:
         nodes, index, userinfo = _split_url(location.index)
+    return ServerAddress(nodes, checked_name(index), _authorization(location, userinfo))
+
+
+def checked_name(index: str) -> str:
     too_long = len(index.encode(errors="replace")) > _LONGEST_NAME
     if too_long or index != index.lower() or not _INDEX_NAME.fullmatch(index):
         raise InputError(
             f"{index!r} cannot name an index. Use up to {_LONGEST_NAME} lower-case letters, "
             "digits, - and _, starting with a letter."
         )
-    return ServerAddress(nodes, index, _authorization(location, userinfo))
+    return index
 
 
 def _split_url(text: str) -> tuple[tuple[str, ...], str, str]:

@@ -47,10 +47,16 @@ class Connection:
     """To the server that a location names. Any thread may use it."""
 
     def __init__(self, location: Location) -> None:
-        address = parse_address(location)
+        if location.client is None:
+            address = parse_address(location)
+            self._transport = open_transport(address, location.ca_cert)
+        else:
+            from .borrowed_client import BorrowedClient
+
+            self._transport = BorrowedClient(location.client, location.index)
+            address = self._transport.address
         self.index = address.index
         self.name = address.name
-        self._transport = open_transport(address, location.ca_cert)
         self._reached = False
 
     def request(

@@ -59,10 +59,10 @@ class Deletion:
                 if card.id not in named and urls.takes(card.url):
                     yield card
 
-    def carry_out(self, store: Store, *, wait: float) -> int:
+    def carry_out(self, store: Store, *, wait: float, defer_sites: bool = False) -> int:
         """Return how many pages went. Their corrections stay in the log."""
         deleted = 0
-        with site_writer(store, wait=wait) as writer:
+        with site_writer(store, wait=wait, defer=defer_sites) as writer:
             if self.block:  # first, so that a kill cannot leave pages deleted but free to return
                 save_blocklist(store, stored_blocklist(store).plus(self._blocklist(store)))
             for batch in batches(self.cards(store)):

@@ -16,7 +16,7 @@ from .kept_groups import kept_groups
 from .survey import FEWEST_PAGES, SiteSurvey, pages_under, site_name, unplaced
 
 SAMPLED_PAGES = 2000
-_GLANCED_PAGES = 100
+GLANCED_PAGES = 100
 _SAMPLED_CHARACTERS = 20_000_000
 _PAGES_AT_ONCE = 64
 _MOST_UNCOMMITTED = 20_000
@@ -48,7 +48,7 @@ class SitePass:
 
     def glance_at(self, site: str, changed: Collection[str]) -> None:
         """Place only the changed pages, by a small sample, until the site is next gone over."""
-        sample, _ = _sample(self._documents(site), _GLANCED_PAGES)
+        sample, _ = _sample(self._documents(site), GLANCED_PAGES)
         if len(sample) >= FEWEST_PAGES:
             self._place(site, sample, self._named(changed), with_sample=False)
 

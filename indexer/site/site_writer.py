@@ -18,12 +18,13 @@ from ..stores.pending_sites import (
 )
 from ..stores.protocol import SearchRequest, Store
 from ..stores.shelved import stored_analyzer, stored_labeller
-from .site_pass import SitePass
+from .site_pass import GLANCED_PAGES, SitePass
 from .survey import FEWEST_PAGES, pages_under, site_name
 
 _MOST_IDS = 2000  # remembered of a site; one of so many is likely to be in its sample
 _MOST_SITES = 100_000
 _MOST_DEFERRED = 1000
+_WORTH_A_PASS = 4  # times the pages that changed, so that passes cost a fixed amount a page
 _COUNTED_AT_ONCE = 200
 
 
@@ -84,16 +85,24 @@ class SiteWriter:
         clear_pending_sites(self._store.shelf)
 
     def defer_sites(self) -> None:
-        """In place of `pass_over_sites`, at a cost that does not grow with the sites."""
-        sites = self._deferred.union(self._changed)
-        if self._everywhere or len(sites) > _MOST_DEFERRED or None in self._changed.values():
+        """In place of `pass_over_sites`: a site that is far larger than its change waits."""
+        if self._everywhere or len(self._deferred) > _MOST_DEFERRED:
             self.pass_over_sites()
         elif self._noted:
-            site_pass = self._site_pass()
-            for site in self._touched_sites():
-                site_pass.glance_at(site, self._changed[site] or ())
+            site_pass, waiting = self._site_pass(), set(self._deferred)
+            for site, pages in self._touched_sites().items():
+                changed = self._changed[site]
+                if changed and pages > max(GLANCED_PAGES, _WORTH_A_PASS * len(changed)):
+                    site_pass.glance_at(site, changed)
+                    waiting.add(site)
+                else:
+                    site_pass.go_over(site, None if site in waiting else changed)
+                    waiting.discard(site)
             site_pass.commit()
-            note_pending_sites(self._store.shelf, sites)
+            if waiting:
+                note_pending_sites(self._store.shelf, waiting)
+            else:
+                clear_pending_sites(self._store.shelf)
 
     def _site_pass(self) -> SitePass:
         store = self._store
@@ -118,13 +127,15 @@ class SiteWriter:
             note_pending_sites(self._store.shelf)
             self._noted = True
 
-    def _touched_sites(self) -> Iterator[str]:
-        """Counting first spares a crawl of one-page sites the reading of any page."""
+    def _touched_sites(self) -> dict[str, int]:
+        """Each with its size. Counting first spares a crawl of one-page sites any reading."""
+        sizes = {}
         for sites in batches(self._changed, _COUNTED_AT_ONCE):
             found = self._store.search([SearchRequest(pages_under(site), size=0) for site in sites])
             for site, matches in zip(sites, found, strict=True):
                 if matches.total >= FEWEST_PAGES or site in self._shrunk:
-                    yield site
+                    sizes[site] = matches.total
+        return sizes
 
     def _all_sites(self) -> list[str]:
         pages: Counter[str] = Counter()
@@ -138,7 +149,7 @@ class SiteWriter:
 def site_writer(store: Store, *, wait: float = 0, defer: bool = False) -> Iterator[SiteWriter]:
     """As `labelled_writer`. Leaving without an error goes over the sites, so commit first.
 
-    With `defer`, only the pages written get a context, and `finish_sites` or the next run goes on.
+    With `defer`, a large site may be left to `finish_sites` or the next run.
     """
     with labelled_writer(store, wait=wait) as labelled:
         writer = SiteWriter(store, labelled)

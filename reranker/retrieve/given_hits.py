@@ -7,8 +7,15 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ...indexer.core.errors import InputError, did_you_mean
-from ...indexer.core.fields import CONTENT_ROLES, PAGE_ROLES, MappedRecord, as_text, values_by_role
+from ...indexer.core.errors import InputError
+from ...indexer.core.fields import (
+    CONTENT_ROLES,
+    PAGE_ROLES,
+    MappedRecord,
+    as_text,
+    checked_fields,
+    values_by_role,
+)
 from ...indexer.core.schemes import GENRE, TOPIC
 
 # The key under which `enrich` writes its labels. Importing it would load the HTTP client too.
@@ -62,14 +69,7 @@ class ForeignHit(MappedRecord):
 
 def read_hits(given: Any, fields: Mapping[str, str] | None = None) -> list[ForeignHit]:
     """Hits from a list or from a response that holds one. `fields` maps roles to dotted paths."""
-    if fields is not None and not _maps_names(fields):
-        raise InputError('\'fields\' must map names to names, as {"title": "headline"} does.')
-    for role in fields or ():
-        if role not in ROLES:
-            raise InputError(
-                f"fields cannot name '{role}'. {did_you_mean(str(role), ROLES)}"
-                f"Use any of: {', '.join(ROLES)}."
-            )
+    fields = checked_fields(fields, ROLES)
     hits = [_read(hit, number, fields) for number, hit in enumerate(_list_in(given), 1)]
     _warn_of_unread(hits)
     return hits
@@ -82,10 +82,6 @@ def is_lone_hit(given: Any) -> bool:
     if any(name in given for name in _LISTS):
         return "url" in given or "title" in given
     return not values_by_role(given)[1].keys().isdisjoint(PAGE_ROLES)
-
-
-def _maps_names(value: object) -> bool:
-    return isinstance(value, Mapping) and all(isinstance(name, str) for name in value.values())
 
 
 def _list_in(given: Any) -> list[Any] | tuple[Any, ...]:

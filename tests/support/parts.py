@@ -3,6 +3,8 @@
 import os
 import threading
 from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
@@ -26,4 +28,18 @@ def in_a_thread(server):
             yield address_of(listener)
         finally:
             server.should_exit = True
+            thread.join()
+
+
+@contextmanager
+def served_folder(folder):
+    """The address of a site whose files are in this folder."""
+    handler = partial(SimpleHTTPRequestHandler, directory=folder)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        thread = threading.Thread(target=server.serve_forever)
+        thread.start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/"
+        finally:
+            server.shutdown()
             thread.join()

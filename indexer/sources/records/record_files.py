@@ -1,5 +1,7 @@
 """Pages from files of records: each row of a table, or each object of JSON, is one."""
 
+import datetime
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
@@ -14,6 +16,7 @@ from ...core.fields import (
     value_at,
 )
 from ...core.records import Failed, RawPage, Record, Skipped
+from ...text.decoding import decode_text
 from ..archives.responses import CapturedResponse, status_code
 from ..capture_times import capture_time
 from ..html_files import mirror_url
@@ -136,6 +139,25 @@ def lacking_field(roles: Mapping[str, Sequence[str]], names: Iterable[str]) -> s
         return None
     present = ", ".join(name[:30] for name in list(names)[:8]) or "none"
     return f"no {missing} field (there are: {present}); name it with --fields {remedy}"
+
+
+def as_json_value(value: Any) -> Any:
+    """A value from a typed table or a program, as JSON can hold it."""
+    if isinstance(value, str):
+        return value if value.isascii() else value.encode(errors="replace").decode()
+    if value is None or (isinstance(value, int) and -(2**63) <= value < 2**64):
+        return value
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else None
+    if isinstance(value, Mapping):
+        return {as_json_value(str(name)): as_json_value(item) for name, item in value.items()}
+    if isinstance(value, list | tuple | set):
+        return list(map(as_json_value, value))
+    if isinstance(value, bytes):
+        return decode_text(value)
+    if hasattr(value, "tolist"):  # NumPy's numbers and arrays
+        return as_json_value(value.tolist())
+    return value.isoformat() if isinstance(value, datetime.date) else str(value)
 
 
 def page_from(fields: dict[str, Any], source: Source, offset: int) -> Record:

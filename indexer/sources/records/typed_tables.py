@@ -1,23 +1,19 @@
 """Pages from the rows of a Parquet file or a workbook."""
 
-import datetime
-import math
 import os
 import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from ...core.errors import DamagedDocumentError
 from ...core.fields import names_by_role
 from ...core.records import Record
 from ...core.sandbox import contained
-from ...text.decoding import decode_text
 from ..source import Source
 from ..streams.stream import Damage, Stream
 from ..workbooks import Sheet, Workbook
-from .record_files import lacking_field, page_from
+from .record_files import as_json_value, lacking_field, page_from
 from .tables import named_cells
 
 PARQUET_START = b"PAR1\x15"
@@ -45,7 +41,8 @@ def read_parquet(stream: Stream, source: Source) -> Iterator[Record]:
             for batch in batches:
                 for cells in zip(*(column.to_pylist() for column in batch.columns), strict=True):
                     row += 1
-                    yield page_from(dict(zip(names, map(_plain, cells), strict=True)), source, row)
+                    fields = as_json_value(dict(zip(names, cells, strict=True)))
+                    yield page_from(fields, source, row)
     except BaseException as error:
         # A panic in the library's Rust is no Exception.
         if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
@@ -78,21 +75,6 @@ def _seekable(stream: Stream, source: Source) -> Iterator[str]:
                 copy.write(chunk)
                 source.guard.reset()
         yield path
-
-
-def _plain(value: Any) -> Any:
-    """As JSON can hold it."""
-    if value is None or isinstance(value, str | int):
-        return value
-    if isinstance(value, float):
-        return value if math.isfinite(value) else None
-    if isinstance(value, dict):
-        return {str(name): _plain(item) for name, item in value.items()}
-    if isinstance(value, list | tuple):
-        return list(map(_plain, value))
-    if isinstance(value, bytes):
-        return decode_text(value)
-    return value.isoformat() if isinstance(value, datetime.date) else str(value)
 
 
 def workbook_pages(workbook: Workbook, source: Source) -> Iterator[Record] | None:

@@ -13,7 +13,7 @@ from genrefacet.indexer.core.urls import page_id
 from genrefacet.indexer.relabel.transactions import correct
 from genrefacet.indexer.runs.delete import Deletion
 from genrefacet.indexer.runs.index import IndexOptions, index_records
-from genrefacet.indexer.site import site_pass
+from genrefacet.indexer.site import site_pass, site_writer
 from genrefacet.indexer.site.kept_groups import keep_group
 from genrefacet.indexer.site.site_pass import SitePass
 from genrefacet.indexer.site.site_writer import finish_sites
@@ -151,7 +151,8 @@ def test_work_is_done_only_where_something_changed(folder, passes):
     assert len(written) < 10
 
 
-def test_a_deferring_run_places_only_its_own_pages(store, folder, passes):
+def test_a_deferring_run_places_only_its_own_pages(store, folder, passes, monkeypatch):
+    monkeypatch.setattr(site_writer, "GLANCED_PAGES", 10)
     sites, _ = passes
     other = [post(n, root="http://shed.example") for n in range(10)]
     index(store, blog()[1:] + other)

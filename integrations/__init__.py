@@ -1,0 +1,1 @@
+"""Adapters from `genrefacet.api` to other libraries. Each needs that library installed."""

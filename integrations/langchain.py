@@ -1,0 +1,69 @@
+"""A LangChain retriever over an index, and a reranker of any retriever's documents."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from langchain_core.callbacks import CallbackManagerForRetrieverRun, Callbacks
+from langchain_core.documents import BaseDocumentCompressor, Document
+from langchain_core.retrievers import BaseRetriever
+
+from ..api import Index, rerank
+
+__all__ = ["GenrefacetReranker", "GenrefacetRetriever"]
+
+_PLACE = "genrefacet_place"
+_LABELS = ("genre", "topic")
+
+
+class GenrefacetRetriever(BaseRetriever):
+    """The best `k` pages, each with its main text. `options` are those of `Index.search`.
+
+    Example:
+        retriever = GenrefacetRetriever(index=Index("./genrefacet-index"), k=4)
+        documents = retriever.invoke("how does bird flu spread?")
+    """
+
+    index: Index
+    k: int = 4
+    options: dict[str, Any] = {}  # noqa: RUF012 - pydantic copies a default
+
+    def _get_relevant_documents(
+        self, query: str, *, run_manager: CallbackManagerForRetrieverRun, **more: Any
+    ) -> list[Document]:
+        options = {"view": "blend", "size": more.pop("k", self.k), **self.options, **more}
+        return [
+            Document(page["main_text"], id=hit["id"], metadata={"source": hit["url"], **hit})
+            for hit in _listed(self.index.search(query, **options))
+            if (page := self.index.get(hit["id"]))
+        ]
+
+
+class GenrefacetReranker(BaseDocumentCompressor):
+    """Reorders documents and gives each a genre and a topic. `options` are those of `rerank`.
+
+    Example:
+        best = GenrefacetReranker(top_n=3).compress_documents(documents, "bird flu photos")
+    """
+
+    top_n: int | None = None
+    options: dict[str, Any] = {}  # noqa: RUF012
+
+    def compress_documents(
+        self, documents: Sequence[Document], query: str, callbacks: Callbacks | None = None
+    ) -> Sequence[Document]:
+        hits = [
+            {"url": one.metadata.get("source"), **one.metadata, "text": one.page_content, _PLACE: n}
+            for n, one in enumerate(documents)
+        ]
+        results = rerank(query, hits, **{"view": "blend", "size": self.top_n, **self.options})
+        return [_labelled(documents[hit[_PLACE]], hit) for hit in _listed(results)[: self.top_n]]
+
+
+def _labelled(document: Document, hit: dict[str, Any]) -> Document:
+    metadata = document.metadata | {facet: hit[facet] for facet in _LABELS}
+    return document.model_copy(update={"metadata": metadata})
+
+
+def _listed(results: Any) -> list[Any]:
+    grouped = [hit for group in results.get("groups", ()) for hit in group["hits"]]
+    return results.get("hits", grouped)
