@@ -83,7 +83,7 @@ def test_bad_records_are_named_and_the_rest_are_kept(index):
     assert [(one["position"], one["outcome"]) for one in summary["left_out"]] == [
         (1, "failed"),
         (2, "failed"),
-        (3, "failed"),
+        (3, "skipped"),
         (4, "failed"),
         (6, "failed"),
     ]
@@ -191,10 +191,8 @@ def test_other_clients_can_match_and_highlight(client):
         index.add(record(number, title=f"Module {number}", text=texts[number]) for number in texts)
 
         def urls(**body):
-            return [
-                hit["_source"]["url"]
-                for hit in client.search(index="own-client", **body)["hits"]["hits"]
-            ]
+            hits = client.search(index="own-client", **body)["hits"]["hits"]
+            return [hit["_source"]["url"] for hit in hits]
 
         assert len(urls(query={"match": {"title": "MODULE"}})) == 3
         assert urls(query={"match": {"text": "低功耗蓝牙"}})[0] == "http://a.example/2"

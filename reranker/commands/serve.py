@@ -25,6 +25,9 @@ def serve(
     location: Location,
     host: Host = LOOPBACK,
     port: Port = 8000,
+    create: Annotated[
+        bool, typer.Option("--create", help="Make the index if there is none, to fill over HTTP.")
+    ] = False,
     cues: CuesFile = None,
     allow_origin: Annotated[
         list[str] | None,
@@ -52,7 +55,7 @@ def serve(
     admin_token: Annotated[
         str | None,
         _page_option(
-            "Let whoever has this token review and correct labels.",
+            "Let whoever has this token correct labels, and add and delete pages.",
             metavar="TOKEN",
             envvar="GENREFACET_ADMIN_TOKEN",
         ),
@@ -98,7 +101,7 @@ def serve(
         branding=read_branding(title, logo, stylesheet),
     )
     load_cues(cues)  # so that a bad file stops the command, not each request
-    with open_store(location) as store, listen(host, port) as listener:
+    with open_store(location, create=create) as store, listen(host, port) as listener:
         catch_up(store)
         server = server_for(create_app(store, settings))
         pages = counted(store.search([SearchRequest(Selection(), size=0)])[0].total, "page")

@@ -88,7 +88,8 @@ def _asked(request: Request, remedy: str) -> tuple[str, dict[str, str | list[str
 
 
 def _rerank(index: ServedIndex, body: bytes) -> Response:
-    given = {name: value for name, value in _object(body).items() if name not in _RESPONSE_KEYS}
+    sent = json_object(body, '{"query": ..., "hits": [...]}')
+    given = {name: value for name, value in sent.items() if name not in _RESPONSE_KEYS}
     query, hits, fields = (given.pop(name, None) for name in ("query", "hits", "fields"))
     if not isinstance(query, str):
         raise InputError("'query' is missing or is no string. Give the query that found the hits.")
@@ -99,12 +100,12 @@ def _rerank(index: ServedIndex, body: bytes) -> Response:
     return json_response(index.rerank(query, hits, index.options(given), fields).to_json())
 
 
-def _object(body: bytes) -> dict[str, Any]:
+def json_object(body: bytes, example: str) -> dict[str, Any]:
     try:
         # Not orjson, which would round a caller's integers of over 64 bits.
         value = json.loads(body, parse_constant=lambda _: None)
     except (ValueError, RecursionError) as error:
         raise InputError(f"The body is not valid JSON: {error}. Send a JSON object.") from error
     if not isinstance(value, dict):
-        raise InputError('The body is not a JSON object. Send {"query": ..., "hits": [...]}.')
+        raise InputError(f"The body is not a JSON object. Send {example}.")
     return value

@@ -18,6 +18,7 @@ from ...indexer.stores.protocol import Store
 from ..query.options import SearchOptions
 from .admin_routes import admin_routes
 from .api_routes import api_routes, json_response
+from .document_routes import document_routes
 from .guards import BodyLimit, SearchTimeLimit, SecurityHeaders
 from .page_routes import page_routes
 from .schemas import Refusal
@@ -46,7 +47,9 @@ def create_app(store: Store, settings: ServerSettings | None = None) -> FastAPI:
     )
     app.include_router(api_routes(index, settings.link_template), responses=_REFUSALS)
     if settings.admin_token:
-        app.include_router(admin_routes(store, settings), responses=_REFUSALS)
+        admin = admin_routes(store, settings)
+        admin.include_router(document_routes(store, index.caretaker.editor))
+        app.include_router(admin, responses=_REFUSALS)
     app.include_router(page_routes(index, settings), include_in_schema=False)
     # Any site may load the search box's modules. Whether it may search is settled below.
     static = StaticFiles(directory=Path(__file__).parent / "static")

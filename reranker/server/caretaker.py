@@ -1,4 +1,4 @@
-"""Looking after a served index: changes that a killed process left, and damage."""
+"""Looking after a served index: work that was left for later, and damage."""
 
 import logging
 import threading
@@ -10,9 +10,11 @@ from ...indexer.core.errors import DamagedIndexError, GenrefacetError
 from ...indexer.relabel.labelled_writer import catch_up
 from ...indexer.relabel.pending import damage_alone
 from ...indexer.runs.check import saved_state_damage
+from ...indexer.runs.edits import Editor
 from ...indexer.stores.protocol import Store
 
 CATCH_UP_SECONDS = 2.0
+QUIET_SECONDS = 10.0  # after the last edit, before its sites get their pass
 _REST = 20  # times as long as a look at the log and the shelf took, before the next
 _SECONDS_TO_STOP = 2.0
 
@@ -21,6 +23,7 @@ _log = logging.getLogger(__name__)
 
 class Caretaker:
     def __init__(self, store: Store) -> None:
+        self.editor = Editor(store)
         self._store = store
         self._damage: DamagedIndexError | None = None
         self._next_look = 0.0
@@ -52,6 +55,7 @@ class Caretaker:
         while not stopped.wait(CATCH_UP_SECONDS):
             try:
                 catch_up(self._store)
+                self.editor.finish(quiet_seconds=QUIET_SECONDS)
             except GenrefacetError as error:
                 if str(error) != told:
                     _log.warning("%s", told := str(error))

@@ -6,6 +6,7 @@ import json
 from genrefacet import api
 from genrefacet.indexer.core.location import Location
 from genrefacet.indexer.stores.factory import open_store
+from genrefacet.integrations import langchain, scrapy
 from genrefacet.reranker.server.app import create_app
 from genrefacet.reranker.server.server_settings import ServerSettings
 from released import STARTUP
@@ -34,7 +35,10 @@ def _flags():
 
 def _python():
     yield from (f"python {name}" for name in api.__all__)
-    for function in (api.enrich, api.rerank, api.Index, api.Index.search, api.Index.close):
+    for module in (langchain, scrapy):
+        yield from (f"python {module.__name__}.{name}" for name in module.__all__)
+    methods = [one for name, one in vars(api.Index).items() if not name.startswith("_")]
+    for function in (api.enrich, api.rerank, api.Index, *methods):
         for place, each in enumerate(inspect.signature(function).parameters.values()):
             position = f" at {place}" if each.kind is each.POSITIONAL_OR_KEYWORD else ""
             need = "required" if each.default is each.empty else "optional"

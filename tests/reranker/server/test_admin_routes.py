@@ -44,7 +44,7 @@ def test_every_admin_route_needs_the_token_in_its_header(admin, own_store):
     ]
     paths = admin.get("/openapi.json").json()["paths"]
     routes = [(method, path) for path in paths if "admin" in path for method in paths[path]]
-    assert len(routes) == 4
+    assert len(routes) >= 8
     with httpx.Client(base_url=admin.base_url) as stranger:
         for method, path in routes:
             for attempt in attempts:

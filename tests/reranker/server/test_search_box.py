@@ -17,12 +17,11 @@ from genrefacet.indexer.core.errors import InputError
 from genrefacet.reranker.server.server_settings import read_origins
 from support.browser import PICTURE, texts
 from support.cli import COMMAND, refusal
-from support.paths import ROOT
+from support.manual import code_blocks
 
 
 def example(manual, language, holding=""):
-    text = (ROOT / "docs" / manual).read_text(encoding="utf-8")
-    blocks = re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+    blocks = code_blocks(manual, language)
     return dedent(next(block for block in blocks if holding in block)).strip()
 
 
