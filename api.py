@@ -26,7 +26,7 @@ from .indexer.stores.factory import open_store
 from .indexer.stores.protocol import SearchRequest
 from .reranker import pipeline
 from .reranker.query.options import SearchOptions, build_options
-from .reranker.reloader import LiveDictionary
+from .reranker.reloader import LiveDictionary, LiveTuning
 
 if TYPE_CHECKING:
     from elasticsearch import Elasticsearch
@@ -111,6 +111,7 @@ class Index:
             self._store = opened.enter_context(open_store(location, create=create))
             catch_up(self._store)
             self._dictionary = LiveDictionary(self._store)
+            self._tuning = LiveTuning(self._store)
             self._opened = opened.pop_all()
 
     def search(self, query: str = "", **options: Any) -> Results:
@@ -122,7 +123,7 @@ class Index:
         """
         _expect(str, "a string", query=query)
         results = pipeline.search(
-            self._store, self._dictionary.analyzer(), query, _options(options)
+            self._store, self._dictionary.analyzer(), query, self._tuned(options)
         )
         return cast(Results, results.to_json())
 
@@ -135,9 +136,9 @@ class Index:
         from .reranker.query.suggestions import SUGGESTIONS, suggest
 
         _expect(str, "a string", query=query)
-        chosen = _options(options)
+        chosen = self._tuned(options)
         analyzer, size = self._dictionary.analyzer(), chosen.size or SUGGESTIONS
-        offered = suggest(self._store, analyzer, query, chosen.filters, size)
+        offered = suggest(self._store, analyzer, query, chosen.filters, size, chosen.tuning)
         return [cast(Suggestion, asdict(one)) for one in offered]
 
     def query_body(self, query: str = "", **options: Any) -> dict[str, Any]:
@@ -149,7 +150,7 @@ class Index:
         from .reranker.query_body import query_body
 
         _expect(str, "a string", query=query)
-        return query_body(self._store, self._dictionary.analyzer(), query, _options(options))
+        return query_body(self._store, self._dictionary.analyzer(), query, self._tuned(options))
 
     def add(
         self,
@@ -251,6 +252,9 @@ class Index:
             self._opened.close()
         else:
             self.close()
+
+    def _tuned(self, given: dict[str, Any]) -> SearchOptions:
+        return _options(given).under(self._tuning.current())
 
     @cached_property
     def _editor(self) -> "Editor":

@@ -31,6 +31,7 @@ _COMMAND_MODULES = {
     ".indexer.commands.evaluate": ("evaluate",),
     ".indexer.commands.explain": ("explain",),
     ".indexer.commands.relabel": ("relabel",),
+    ".reranker.commands.tune": ("tune",),
     ".indexer.commands.cluster": ("cluster",),
     ".indexer.commands.enrich": ("enrich",),
     ".reranker.commands.proxy": ("proxy",),

@@ -40,7 +40,14 @@ def search(
 ) -> Results:
     retriever = StoreRetriever(store, analyzer, read_query(text, analyzer, options), options)
     query = retriever.query
-    ranking = rank(SignalRetriever(retriever, store, query, options), query, options)
+    scored: Retriever = SignalRetriever(retriever, store, query, options)
+    if options.tuning:
+        from .retrieve.tuned_retriever import TunedRetriever
+
+        scored = TunedRetriever(scored, query, options)
+    ranking = rank(scored, query, options)
+    if pinned := query.selection.pinned:
+        ranking = ranking.led_by(pinned, [*scored.matches.candidates, *scored.beside])
     hits = stored_hits(ranking.shown, store, query, options, analyzer)
     return present(ranking, hits, query, options)
 
@@ -115,6 +122,7 @@ def present(
         missing=query.missing,
         corrected=query.corrected,
         searched=query.selection,
+        tuning=options.tuning,
     )
 
 

@@ -7,8 +7,10 @@ import time
 from collections.abc import Callable
 
 from ..indexer.core.errors import GenrefacetError
+from ..indexer.core.tuning import Tuning
 from ..indexer.stores.protocol import Store
 from ..indexer.stores.shelved import query_analyzer
+from ..indexer.stores.stored_tuning import stored_tuning
 from ..indexer.text.analyzer import Analyzer
 
 REFRESH_SECONDS = 1.0
@@ -63,3 +65,21 @@ class LiveDictionary:
         latest = query_analyzer(self._store)
         if latest.fingerprint != self._analyzer.fingerprint:  # else keep the warm one
             self._analyzer = latest
+
+
+class LiveTuning:
+    """What any process tunes shows in searches within REFRESH_SECONDS."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._lock = threading.Lock()  # so that an older reading cannot replace a newer
+        self._reloader = Reloader(self.reload)
+        self.reload()
+
+    def current(self) -> Tuning:
+        self._reloader.refresh()
+        return self._tuning
+
+    def reload(self) -> None:
+        with self._lock:
+            self._tuning = stored_tuning(self._store.shelf)

@@ -26,6 +26,7 @@ LAYERS = [
     "reranker.retrieve",
     "reranker.present",
     "reranker",
+    "reranker.admin",
     "reranker.server",
     "reranker.proxy",
     "reranker.commands",

@@ -40,6 +40,8 @@ class Filters:
     not_seen_since: str | None = None  # last seen before this UTC time; unknown does not pass
     ranges: tuple[Range, ...] = ()
     media_types: tuple[str, ...] = ()
+    ids: tuple[str, ...] = ()
+    groups: tuple[str, ...] = ()  # keys of groups of pages built alike
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,4 +58,5 @@ class Selection:
     everywhere: bool = False  # menus and footers match too
     names_only: bool = False  # the words must be in its own title or in the links to it
     listed_only: bool = False  # pages that ask for `noindex` do not match
+    pinned: tuple[str, ...] = ()  # ids that match whatever their words, if they pass the filters
     nothing: bool = False  # no document matches, as for a query of punctuation alone

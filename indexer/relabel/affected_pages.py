@@ -7,7 +7,7 @@ from ..core.iterators import batches
 from ..core.selection import Filters, Selection
 from ..stores.labelled_index import LabelledIndex
 from .changes import Change
-from .patterns import Pattern, parse_pattern, plain_url
+from .patterns import PageGroup, Pattern, parse_scope, plain_url
 
 MOST_HOSTS = 500  # a server limits the clauses of a query
 
@@ -15,6 +15,12 @@ MOST_HOSTS = 500  # a server limits the clauses of a query
 def cards_of(index: LabelledIndex, ids: Iterable[str]) -> Iterator[Card]:
     for batch in batches(ids):
         yield from index.cards(batch).values()
+
+
+def cards_in_groups(index: LabelledIndex, keys: Iterable[str]) -> Iterator[Card]:
+    for batch in batches(keys):
+        cards = index.scan_cards(Selection(filters=Filters(groups=tuple(batch))))
+        yield from (card for card in cards if card.group)  # an enriched index has no groups
 
 
 def _cards_under(index: LabelledIndex, patterns: Sequence[Pattern]) -> Iterator[Card]:
@@ -46,7 +52,9 @@ def cards_touched(index: LabelledIndex, changes: Sequence[Change]) -> Iterator[C
     """Each page that any of the changes names or has a rule for, once."""
     ids = pages_named(changes)
     yield from cards_of(index, ids)
-    texts = {edit.subject for change in changes for edit in change.rules}
-    for card in _cards_under(index, [parse_pattern(text) for text in texts]):
-        if card.id not in ids:
+    scopes = {parse_scope(edit.subject) for change in changes for edit in change.rules}
+    groups = {scope.key for scope in scopes if isinstance(scope, PageGroup)}
+    yield from (card for card in cards_in_groups(index, groups) if card.id not in ids)
+    for card in _cards_under(index, [scope for scope in scopes if isinstance(scope, Pattern)]):
+        if card.id not in ids and card.group not in groups:
             yield card

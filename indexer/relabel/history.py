@@ -1,16 +1,18 @@
 """The log as an admin reads it: who changed what, when, and from what."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
+from ..core.tuning import Setting
 from ..core.urls import id_for
 from ..stores.labelled_index import LabelledIndex
 from .changes import Change, Edit
 from .ledger import Ledger
 from .page_choice import named_pages
-from .patterns import parse_pattern, plain_url
+from .patterns import PageGroup, parse_scope, plain_url
 
 _VALUES_NAMED = 3
 _EDITS_LISTED = 20
@@ -32,6 +34,7 @@ class Event:
             return f"change {change.target}"
         subjects = [_subjects(self.pages, "pages"), _subjects(self.rules, "rules")]
         subjects += [f"{facet} of {len(pages):,} pages" for facet, pages in change.assigned.items()]
+        subjects.append(_tuned(change.tuning))
         subject = ", ".join(filter(None, subjects))
         moves = ", ".join(_moves(self.pages + self.rules))
         told = ": ".join(filter(None, (subject, moves)))
@@ -50,6 +53,12 @@ class Event:
             "undone": self.undone,
             "pages": len(self.pages) + sum(map(len, change.assigned.values())),
             "edits": edits,
+            "note": change.note,
+            "target": change.target or None,
+            "tuning": [
+                one.to_json() | {"removed": one.value is None}
+                for one in change.tuning[:_EDITS_LISTED]
+            ],
         }
 
 
@@ -61,8 +70,16 @@ def history(
     if page is None:
         events = (event_of(ledger, number) for number in numbers)
     else:
-        events = _bearing_on(ledger, numbers, id_for(page), _url_of(index, ledger, page))
+        key = id_for(page)
+        group = "".join(card.group for card in index.cards([key]).values())
+        events = bearing_on(ledger, numbers, key, _url_of(index, ledger, page), group)
     return list(islice(events, size))
+
+
+def tuning_history(ledger: Ledger, size: int) -> list[Event]:
+    numbers = range(ledger.last, 0, -1)
+    tuned = (n for n in numbers if ledger.change(ledger.change(n).target or n).tuning)
+    return [event_of(ledger, number) for number in islice(tuned, size)]
 
 
 def event_of(ledger: Ledger, number: int) -> Event:
@@ -79,13 +96,20 @@ def _url_of(index: LabelledIndex, ledger: Ledger, page: str) -> str:
     return named_pages(index, [page])[key]
 
 
-def _bearing_on(ledger: Ledger, numbers: Iterable[int], page: str, url: str) -> Iterator[Event]:
+def bearing_on(
+    ledger: Ledger, numbers: Iterable[int], page: str, url: str, group: str
+) -> Iterator[Event]:
     address = plain_url(url)
+
+    def covers(rule: Edit) -> bool:
+        scope = parse_scope(rule.subject)
+        return scope.key == group if isinstance(scope, PageGroup) else scope.matches(address)
+
     for number in numbers:
         change = ledger.change(number)
         made = ledger.change(change.target) if change.target else change
         pages = (made.pages[page],) if page in made.pages else ()
-        rules = tuple(edit for edit in made.rules if parse_pattern(edit.subject).matches(address))
+        rules = tuple(filter(covers, made.rules))
         if pages or rules or any(page in values for values in made.assigned.values()):
             yield Event(number, change, number in ledger.undone, pages, rules)
 
@@ -94,6 +118,15 @@ def _subjects(edits: tuple[Edit, ...], plural: str) -> str:
     if len(edits) == 1:
         return edits[0].subject
     return f"{len(edits):,} {plural}" if edits else ""
+
+
+def _tuned(settings: tuple[Setting, ...]) -> str:
+    if len(settings) == 1:
+        [one] = settings
+        return f"{'remove ' * (one.value is None)}{one.kind} {one.wording}"
+    done = Counter("remove" if one.value is None else "set" for one in settings)
+    kinds = "/".join(dict.fromkeys(one.kind for one in settings))
+    return ", ".join(f"{verb} {count:,} of {kinds}" for verb, count in done.items())
 
 
 def _moves(edits: Iterable[Edit]) -> Iterator[str]:

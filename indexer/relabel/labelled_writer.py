@@ -20,6 +20,7 @@ from ..stores.labelled_index import CardWriter, LabelledIndex, OwnAnalysis
 from ..stores.pending_sites import note_pending_sites
 from ..stores.protocol import Writer
 from ..stores.shelved import stored_labeller
+from ..stores.stored_tuning import save_tuning
 from .affected_pages import cards_touched, pages_named
 from .ledger import read_ledger
 from .overrides import Overrides
@@ -82,6 +83,8 @@ class LabelledWriter:
     def _apply_pending(self) -> None:
         self.refused = []
         changes = self._ledger.touching(self._applied)
+        if any(change.tuning for change in changes):
+            save_tuning(self._index.shelf, self._ledger.tuning)
         apply, named = self.overrides.apply, pages_named(changes)
         # In an enriched index, a named page may be several documents, of which we see one.
         touched = cards_touched(self._index, changes)

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from ..core.tuning import Setting, Tuning
 from ..stores.damage import DamagedEntryError, ShortLogError
 from ..stores.labelled_index import LabelledIndex
 from .changes import Change, Labels, read_change
 from .overrides import Correction, Overrides, Rule
-from .patterns import parse_pattern
+from .patterns import parse_scope
 from .pending import applied_number
 
 
@@ -56,8 +57,20 @@ class Ledger:
         changes = [change for _, change in self.standing()]
         return Overrides(_corrections(changes), self._rules(changes), _assignments(changes))
 
+    @cached_property
+    def tuning(self) -> Tuning:
+        settings: dict[tuple[str, str, str], Setting] = {}
+        for _, change in self.standing():
+            for setting in change.tuning:
+                settings.pop(setting.key, None)
+                if setting.value is not None:
+                    settings[setting.key] = setting
+        ever = dict.fromkeys(one.key for change in self.changes for one in change.tuning)
+        ids = {key: number for number, key in enumerate(ever, 1)}
+        return Tuning({ids[key]: setting for key, setting in settings.items()})
+
     def _rules(self, changes: Iterable[Change]) -> tuple[Rule, ...]:
-        """Weakest first: the pattern with more fixed characters wins, and then the newer."""
+        """Oldest first."""
         labels: dict[str, dict[str, str]] = {}
         for change in changes:
             for edit in change.rules:
@@ -65,8 +78,7 @@ class Ledger:
         # Undone changes count too, so that a rule's id never passes to another.
         ever = dict.fromkeys(edit.subject for change in self.changes for edit in change.rules)
         ids = {pattern: number for number, pattern in enumerate(ever, 1)}
-        rules = [Rule(ids[text], parse_pattern(text), own) for text, own in labels.items() if own]
-        return tuple(sorted(rules, key=lambda rule: rule.pattern.fixed_characters))
+        return tuple(Rule(ids[text], parse_scope(text), own) for text, own in labels.items() if own)
 
 
 def read_ledger(index: LabelledIndex) -> Ledger:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from ..core.document import Card
 from ..core.labels import Prediction, winning_labels
-from .patterns import Pattern, plain_url
+from .patterns import PageGroup, Pattern, plain_url
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,8 +18,11 @@ class Correction:
 @dataclass(frozen=True, slots=True)
 class Rule:
     id: int
-    pattern: Pattern
+    pattern: Pattern | PageGroup
     labels: Mapping[str, str]
+
+    def to_json(self) -> dict[str, object]:
+        return {"id": self.id, "pattern": self.pattern.text, "labels": self.labels}
 
 
 @dataclass(frozen=True)
@@ -27,29 +30,41 @@ class Overrides:
     """Picklable, so that other processes and machines can label as the index's writer does."""
 
     corrections: Mapping[str, Correction] = field(default_factory=dict)  # by page id
-    rules: tuple[Rule, ...] = ()  # weakest first
+    rules: tuple[Rule, ...] = ()  # oldest first
     assigned: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # facet, id, value
 
     def apply(self, card: Card) -> Card:
         """The card with the labels that should be in force; the same object if it has them."""
         correction = self.corrections.get(card.id)
         labels = winning_labels(
-            self._predicted(card), self.ruled(card.url), correction.labels if correction else None
+            self._predicted(card), self.ruled(card), correction.labels if correction else None
         )
         return card if labels == card.labels else replace(card, labels=labels)
 
-    def ruled(self, url: str) -> dict[str, str]:
-        """The labels that the rules give to a URL."""
+    def ruled(self, card: Card) -> dict[str, str]:
+        """Of two patterns the more specific wins. Of that one and the page's group, the newer."""
         if not self.rules:
             return {}
-        address = plain_url(url)
-        by_host = self._rules_by_host
-        labels: dict[str, str] = {}
-        for position in sorted({*by_host.get(address.host, ()), *by_host.get("", ())}):
-            rule = self.rules[position]
-            if rule.pattern.matches(address):
-                labels.update(rule.labels)
-        return labels
+        address, by_host = plain_url(card.url), self._patterns_by_host
+        patterns = sorted(one for host in {"", address.host} for one in by_host.get(host, ()))
+        winners: dict[str, int] = {}  # by facet, the position of a rule
+        for _, position, pattern in patterns:
+            if pattern.matches(address):
+                winners.update(dict.fromkeys(self.rules[position].labels, position))
+        if (position := self._groups.get(card.group)) is not None:
+            for facet in self.rules[position].labels:
+                winners[facet] = max(position, winners.get(facet, position))
+        return {facet: self.rules[position].labels[facet] for facet, position in winners.items()}
+
+    def group_labels(self, key: str) -> Mapping[str, str]:
+        return self.rules[self._groups[key]].labels if key in self._groups else {}
+
+    @property
+    def strongest_first(self) -> list[Rule]:
+        """The patterns, and then the groups, newest first."""
+        patterns = sorted(one for each in self._patterns_by_host.values() for one in each)
+        positions = [*self._groups.values(), *(position for _, position, _ in patterns)]
+        return [self.rules[position] for position in reversed(positions)]
 
     def _predicted(self, card: Card) -> Mapping[str, Prediction]:
         assigned = {
@@ -60,9 +75,16 @@ class Overrides:
         return {**card.predictions, **assigned}
 
     @cached_property
-    def _rules_by_host(self) -> dict[str, list[int]]:
+    def _patterns_by_host(self) -> dict[str, list[tuple[int, int, Pattern]]]:
         """So that a page is not tried against the rules of a thousand other sites."""
-        positions: dict[str, list[int]] = {}
+        patterns: dict[str, list[tuple[int, int, Pattern]]] = {}
         for position, rule in enumerate(self.rules):
-            positions.setdefault(rule.pattern.host, []).append(position)
-        return positions
+            if isinstance(pattern := rule.pattern, Pattern):
+                ranked = pattern.fixed_characters, position, pattern
+                patterns.setdefault(pattern.host, []).append(ranked)
+        return patterns
+
+    @cached_property
+    def _groups(self) -> dict[str, int]:
+        scopes = enumerate(rule.pattern for rule in self.rules)
+        return {scope.key: position for position, scope in scopes if isinstance(scope, PageGroup)}

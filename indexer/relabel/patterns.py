@@ -9,6 +9,9 @@ from urllib.parse import unquote
 from ..core.errors import InputError
 from ..core.urls import canonical_url, host_of, without_punycode
 
+GROUP_PREFIX = "group:"
+
+_GROUP = re.compile(rf"{GROUP_PREFIX}([^#]*#[0-9a-f]{{12}})")
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*|\*)://", re.IGNORECASE)
 _FIXED_HOST = re.compile(r"[^*/?#]+(?:/|$)")
 
@@ -36,6 +39,12 @@ class Pattern:
     @property
     def fixed_characters(self) -> int:
         return sum(map(len, self.pieces))
+
+    def covers(self, address: PlainUrl) -> bool:
+        """As `matches`, but a pattern that starts with a slash is for the path, on any host."""
+        if self.text.startswith("/"):
+            address = address._replace(rest="/" + address.rest.partition("/")[2])
+        return self.matches(address)
 
     def matches(self, address: PlainUrl) -> bool:
         """One pass from the left, with no backtracking, so that no pattern can hang."""
@@ -70,13 +79,25 @@ class UrlFilter:
         if not (self.include or self.exclude):
             return True
         address = plain_url(url)
-        path = address._replace(rest="/" + address.rest.partition("/")[2])
+        is_included = not self.include or any(one.covers(address) for one in self.include)
+        return is_included and not any(one.covers(address) for one in self.exclude)
 
-        def matches(pattern: Pattern) -> bool:
-            return pattern.matches(path if pattern.text.startswith("/") else address)
 
-        is_included = not self.include or any(map(matches, self.include))
-        return is_included and not any(map(matches, self.exclude))
+@dataclass(frozen=True, slots=True)
+class PageGroup:
+    """What a rule covers in place of a pattern: a group of pages that are built alike."""
+
+    key: str
+
+    @property
+    def text(self) -> str:
+        return GROUP_PREFIX + self.key
+
+
+def parse_scope(text: str) -> Pattern | PageGroup:
+    """What a rule covers. No pattern that matches a page looks like a group: it has a fragment."""
+    found = _GROUP.fullmatch(text.strip())
+    return PageGroup(found[1]) if found else parse_pattern(text)
 
 
 def parse_pattern(text: str) -> Pattern:

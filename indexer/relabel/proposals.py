@@ -1,18 +1,20 @@
 """Drawing up changes. Nothing here writes, so a draft can be shown and dropped."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from ..core.document import Card
 from ..core.errors import InputError, did_you_mean
 from ..core.iterators import batches
 from ..stores.labelled_index import LabelledIndex
+from .affected_pages import cards_in_groups
 from .changes import Change, Edit, Labels
 from .known_labels import KnownLabels
 from .ledger import Ledger
 from .overrides import Overrides, Rule
-from .page_choice import named_pages
-from .patterns import parse_pattern
+from .page_choice import UnknownPageError, named_pages
+from .patterns import GROUP_PREFIX, PageGroup, parse_scope
 
 
 class WantedLabels(NamedTuple):
@@ -65,7 +67,7 @@ def rule_edits(overrides: Overrides, wanted: Mapping[str, Labels]) -> tuple[Edit
     existing = {rule.pattern.text: rule.labels for rule in overrides.rules}
     edits = []
     for given, labels in wanted.items():
-        pattern = parse_pattern(given).text
+        pattern = parse_scope(given).text
         before = existing.get(pattern, {})
         if news := {facet: value for facet, value in labels.items() if before.get(facet) != value}:
             edits.append(Edit(pattern, news, {facet: before.get(facet) for facet in news}))
@@ -86,6 +88,26 @@ def adding_rule(
     return Change("rule add", who, rules=rule_edits(ledger.overrides, {pattern: checked}))
 
 
+def labelling_group(
+    index: LabelledIndex,
+    ledger: Ledger,
+    key: str,
+    labels: Mapping[str, str],
+    who: str,
+    *,
+    new: bool = False,
+) -> Change:
+    """A rule for a group of pages built alike."""
+    group = PageGroup(key.strip().removeprefix(GROUP_PREFIX).encode(errors="replace").decode())
+    example = next(cards_in_groups(index, [group.key]), None)
+    if example is None:
+        raise UnknownPageError(
+            f"{index.name} has no group '{key}'. 'genrefacet relabel groups' shows their keys."
+        )
+    change = adding_rule(index, ledger, group.text, labels, who, new=new)
+    return replace(change, note=f"pages like {example.url}")
+
+
 def removing_rules(ledger: Ledger, rules: Sequence[str], who: str) -> Change:
     named = [_named_rule(ledger.overrides, given) for given in rules]
     wanted = {rule.pattern.text: dict.fromkeys(rule.labels) for rule in named}
@@ -104,12 +126,16 @@ def _named_rule(overrides: Overrides, given: str) -> Rule:
     )
 
 
-def undoing(ledger: Ledger, number: int | None, who: str) -> Change:
-    """Takes back a change, by default the last in force. Undoing an undo makes the change again."""
+def undoing(ledger: Ledger, number: int | None, who: str, *, tuning: bool = False) -> Change:
+    """Takes back a change. Undoing an undo makes the change again.
+
+    By default it is the last change of labels in force, or with `tuning` the last of the tuning.
+    """
     if number is None:
-        number = max((number for number, _ in ledger.standing()), default=0)
-        if not number:
-            raise InputError("There is nothing to undo: no correction or rule is in force.")
+        alike = (number for number, one in ledger.standing() if bool(one.tuning) == tuning)
+        if not (number := max(alike, default=0)):
+            kind = "tuning" if tuning else "correction or rule"
+            raise InputError(f"There is nothing to undo: no {kind} is in force.")
     if not 1 <= number <= ledger.last:
         raise InputError(
             f"There is no change {number}. 'genrefacet relabel history' shows their numbers."

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..core.document import Card, Document
 from ..core.iterators import Counted, Progress, batches
-from ..core.page import MAIN, TITLE
+from ..core.page import MAIN, TITLE, Page
 from ..core.schemes import GENRE
 from ..core.urls import host_of
 from ..stores.labelled_index import LabelledIndex
@@ -104,13 +104,16 @@ def _shape(url: str) -> str:
     return _NUMBERS.sub("0", url.partition("?")[0].rstrip("/").rpartition("/")[0]) + host_of(url)
 
 
+def excerpt_of(page: Page) -> str:
+    text = " ".join((page.main_text or page.text)[: _EXCERPT_CHARACTERS * 4].split())
+    return text if len(text) <= _EXCERPT_CHARACTERS else f"{text[: _EXCERPT_CHARACTERS - 1]}…"
+
+
 def _candidate(document: Document, facet: str) -> _Candidate:
     card, page = document.card, document.page
     said = card.predictions[facet]
-    text = " ".join((page.main_text or page.text)[: _EXCERPT_CHARACTERS * 4].split())
-    excerpt = text if len(text) <= _EXCERPT_CHARACTERS else f"{text[: _EXCERPT_CHARACTERS - 1]}…"
     item = ReviewItem(
-        card.id, card.url, page.title, excerpt, facet,
+        card.id, card.url, page.title, excerpt_of(document.own_page), facet,
         said.value, said.confidence, said.runner_up, said.runner_up_confidence,
     )  # fmt: skip
     words = f"{page.words.get(TITLE, '')} {page.words.get(MAIN, '')}".split(None, _WORDS_COMPARED)

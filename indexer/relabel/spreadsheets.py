@@ -19,7 +19,7 @@ from .known_labels import KnownLabels
 from .ledger import Ledger
 from .overrides import Overrides
 from .page_choice import named_pages
-from .patterns import parse_pattern
+from .patterns import parse_scope
 from .proposals import WantedLabels, page_edits, rule_edits
 from .review import ReviewItem
 
@@ -86,7 +86,7 @@ def _sort_row(row: LabelRow, labels: Mapping[str, str], pages: _Rows, rules: _Ro
     if not labels:
         return
     if row.url.lower().startswith(RULE_PREFIX):
-        rules.add(parse_pattern(row.url[len(RULE_PREFIX) :]).text, row, labels)
+        rules.add(parse_scope(row.url[len(RULE_PREFIX) :]).text, row, labels)
     else:
         pages.add(id_for(row.url), row, labels)
 
@@ -136,7 +136,7 @@ def _naming_row(path: str | Path, line: int) -> Iterator[None]:
 
 
 def override_rows(overrides: Overrides, *, rules: bool) -> list[tuple[str, Mapping[str, str]]]:
-    """Rules weakest first, so that they rank alike where they are imported; then pages by URL."""
+    """Rules oldest first, so that they rank alike where they are imported; then pages by URL."""
     rows = [(RULE_PREFIX + rule.pattern.text, rule.labels) for rule in overrides.rules if rules]
     corrections = sorted(overrides.corrections.values(), key=lambda correction: correction.url)
     return rows + [(correction.url, correction.labels) for correction in corrections]

@@ -1,25 +1,38 @@
 """Groups that keep their key while their site changes, because a decision names them."""
 
+import threading
 from itertools import islice
 
 import orjson
 
-from ..stores.protocol import Shelf, Store
+from ..relabel.affected_pages import cards_in_groups
+from ..relabel.changes import Change
+from ..relabel.patterns import PageGroup, parse_scope
+from ..stores.labelled_index import LabelledIndex
+from ..stores.protocol import Shelf
 from .groups import Build, KeptGroups, examples
 from .links import text_hash
-from .survey import pages_under
 
 _PAGES_READ = 300
+_saving = threading.Lock()  # a site's groups share a file, and a server's admins a process
 
 
-def keep_group(store: Store, key: str) -> None:
-    """From now on, pages built like this group's get its key. Hold the index's writer meanwhile."""
+def keep_named_groups(index: LabelledIndex, change: Change) -> None:
+    """Call it before the change is logged, so that no rule names a group that is not kept."""
+    for edit in change.rules:
+        if isinstance(scope := parse_scope(edit.subject), PageGroup) and any(edit.labels.values()):
+            keep_group(index, scope.key)
+
+
+def keep_group(store: LabelledIndex, key: str) -> None:
+    """From now on, pages built like this group's get its key."""
     site = key.rpartition("#")[0]
-    ids = (card.id for card in store.scan_cards(pages_under(site)) if card.group == key)
+    ids = (card.id for card in cards_in_groups(store, [key]))
     documents = store.documents(list(islice(ids, _PAGES_READ)))
     if builds := examples(documents[one].page for one in sorted(documents)):
-        kept = {**kept_groups(store.shelf, site), key: builds}
-        store.shelf.save(_shelved_name(site), orjson.dumps(kept, default=list))
+        with _saving:
+            kept = {**kept_groups(store.shelf, site), key: builds}
+            store.shelf.save(_shelved_name(site), orjson.dumps(kept, default=list))
 
 
 def kept_groups(shelf: Shelf, site: str) -> KeptGroups:

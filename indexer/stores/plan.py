@@ -128,6 +128,9 @@ def plan(
         must += (_at_least(selection.minimum, terms),)
     else:
         should += terms
+    if selection.pinned and must and not selection.names_only:
+        pinned = Boolean(filters=(OneOf("id", selection.pinned),))
+        must = (_at_least(1, (Boolean(must=must), pinned)),)
     excluded = tuple(Boolean(filters=_filter_clauses(each)) for each in selection.exclusions)
     if selection.listed_only:
         excluded += (UNLISTED,)
@@ -232,6 +235,10 @@ def _filter_clauses(filters: Filters) -> tuple[Clause, ...]:
         clauses.append(OneOf("lang", filters.langs))
     if filters.media_types:
         clauses.append(OneOf("media_type", filters.media_types))
+    if filters.ids:
+        clauses.append(OneOf("id", filters.ids))
+    if filters.groups:
+        clauses.append(OneOf("page_group", filters.groups))
     if filters.since or filters.until:
         clauses.append(Published(filters.since, filters.until))
     if filters.not_seen_since:

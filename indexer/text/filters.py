@@ -75,6 +75,10 @@ def both(one: Filters, other: Filters) -> Filters | None:
     media_types = _narrowest(one.media_types, other.media_types, str.__eq__)
     if sites is None or langs is None or media_types is None or None in labels.values():
         return None
+    ids = _narrowest(one.ids, other.ids, str.__eq__)
+    groups = _narrowest(one.groups, other.groups, str.__eq__)
+    if ids is None or groups is None:
+        return None
     return Filters(
         labels={facet: values for facet, values in labels.items() if values},
         sites=sites,
@@ -84,6 +88,8 @@ def both(one: Filters, other: Filters) -> Filters | None:
         not_seen_since=min(filter(None, (one.not_seen_since, other.not_seen_since)), default=None),
         ranges=one.ranges + other.ranges,
         media_types=media_types,
+        ids=ids,
+        groups=groups,
     )
 
 

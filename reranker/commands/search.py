@@ -43,6 +43,7 @@ def search(
     from ...indexer.relabel.pending import is_behind
     from ...indexer.stores.factory import open_store
     from ...indexer.stores.shelved import query_analyzer
+    from ...indexer.stores.stored_tuning import stored_tuning
     from .. import pipeline
 
     options = replace(options, filters=filters)
@@ -51,6 +52,7 @@ def search(
             from ...indexer.relabel.labelled_writer import catch_up
 
             catch_up(store)
+        options = options.under(stored_tuning(store.shelf))
         results = pipeline.search(store, query_analyzer(store), " ".join(query or ()), options)
     if json:
         print_json(results.to_json())

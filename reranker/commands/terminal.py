@@ -56,7 +56,7 @@ def _page(results: Results) -> Iterator[Line]:
     for group in results.groups:
         hits = [hit for hit in group.hits if hit not in top]
         if hits or group.more:
-            yield from ([], _heading(group, results.group_by, lang))
+            yield from ([], _heading(group, results, lang))
         for number, hit in enumerate(hits, first):
             yield from _hit(hit, number, show_genre=results.group_by != GENRE)
     for number, hit in enumerate(results.hits, first):
@@ -97,9 +97,11 @@ def _counts(counts: Mapping[str, int]) -> str:
     return " · ".join(shown)
 
 
-def _heading(group: Group, facet: str, lang: str) -> Line:
+def _heading(group: Group, results: Results, lang: str) -> Line:
     """The name to read, then the key to type."""
-    name = display_name(facet, group.value, lang) or f"No {facet}"
+    facet = results.group_by
+    renamed = results.tuning.name(facet, group.value, lang)
+    name = renamed or display_name(facet, group.value, lang) or f"No {facet}"
     key = f" ({group.value})" if group.value and name.lower() != group.value.lower() else ""
     return _rule(name, f"{key} · {counted(group.count, 'page')} ")
 

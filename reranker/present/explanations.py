@@ -17,6 +17,9 @@ def explain(slot: Slot, query: Interpretation, options: SearchOptions) -> tuple[
         lines = [*_relevance(signals_of(one), query), *_factors(slot, query)]
         if one.genre == ERROR:
             lines.append("after all other pages, as an error page")
+    if one.id in query.selection.pinned:
+        lines.append("before other hits, as an admin has pinned it for this query")
+    lines += [f"searched with the synonyms {line}" for line in query.synonyms]
     if options.view == "groups" and options.group_by == GENRE and one.genre == query.intent:
         lines.append(f"its group is first, as {_asker(query)} asks for {one.genre}")
     if options.view == "blend" and query.intent and signals_of(one).leads:
@@ -43,6 +46,8 @@ def _relevance(signals: Signals, query: Interpretation) -> list[str]:
         ("×", signals.depth_factor, "as a page of that name has a shorter address"),
         ("×", signals.whole_factor, f"as it holds {cue} too"),
         ("+", signals.head_start, f"to stand above the pages without {cue}"),
+        *(("×", factor, f"as an admin has set for {what}") for what, factor in signals.boosts),
+        ("+", signals.pin_lift or 0.0, "for its pin"),
     )
     lines = [f"{sign} {by:.3g}, {why}" for sign, by, why in steps if by != (sign == "×")]
     if lines:

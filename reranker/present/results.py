@@ -13,6 +13,7 @@ from ...indexer.core.labels import Label, label_fields
 from ...indexer.core.media_types import HTML, badge
 from ...indexer.core.schemes import GENRE, TOPIC
 from ...indexer.core.selection import Selection
+from ...indexer.core.tuning import NO_TUNING, Tuning
 from ..query.options import View
 
 Span = tuple[int, int]  # start and end, in code points, as Python slices a string
@@ -163,12 +164,16 @@ class Results:
     size: int = 10
     pages: int = 1  # those known to hold hits; more may follow the last
     searched: Selection = field(default_factory=Selection, repr=False)  # before the filters
+    tuning: Tuning = field(default=NO_TUNING, repr=False)  # which may rename the groups
 
     def to_json(self) -> dict[str, Any]:
         ours = {name: getattr(self, name) for name in json_fields(Results)}
         ours["missing"] = list(self.missing)
         ours["facets"] = {facet: dict(counts) for facet, counts in self.facets.items()}
         ours["groups"] = [group.to_json(self.group_by) for group in self.groups]
+        for group in ours["groups"] if self.tuning else ():
+            if name := self.tuning.name(self.group_by, group[self.group_by]):
+                group["group_name"] = name
         ours["top"] = [hit.to_json() for hit in self.top]
         ours["hits"] = [hit.to_json() for hit in self.hits]
         for name in ("hits",) if self.view == "groups" else ("top", "groups"):

@@ -27,6 +27,7 @@ class Interpretation:
     relaxed: bool = False  # no page had enough of the words, so the selection asks for fewer
     missing: tuple[str, ...] = ()  # if so, the words that the best match lacks, as typed
     corrected: str | None = None  # the text that the selection was read from, if it was respelt
+    synonyms: tuple[str, ...] = ()  # the admins' lines that widened the selection
 
     @property
     def has_words(self) -> bool:
@@ -56,6 +57,11 @@ def read_query(text: str, analyzer: Analyzer, options: SearchOptions) -> Interpr
     selection = replace(selection, listed_only=not options.noindex)
     words = _words(asked, analyzer)
     read = Interpretation(text.encode(errors="replace").decode(), selection, words=words)
+    if options.tuning:
+        from .tuned_selection import tuned_selection
+
+        selection, synonyms = tuned_selection(selection, words, analyzer, options)
+        read = replace(read, selection=selection, synonyms=synonyms)
     if intent and query is not asked:
         cue = " ".join(intent.cues)
         terms = select(Query(cue), analyzer).terms if has_keywords(cue, analyzer) else ()

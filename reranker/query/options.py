@@ -11,6 +11,7 @@ from ...indexer.core.errors import InputError, did_you_mean
 from ...indexer.core.limits import MAX_QUERY_CHARACTERS
 from ...indexer.core.schemes import GENRE, canonical_facet, canonical_label
 from ...indexer.core.selection import Filters
+from ...indexer.core.tuning import NO_TUNING, Tuning
 from ...indexer.text.filters import build_filters
 
 View = Literal["groups", "blend", "flat"]
@@ -157,11 +158,17 @@ class SearchOptions:
     )
     everywhere: bool = _option(False, "Match menus and footers too.", needs_index=True)
     noindex: bool = _option(False, "Show pages that ask not to be indexed too.", needs_index=True)
+    tuned: bool = _option(True, "Follow what `tune` has set, or search without.", needs_index=True)
     explain: bool = _option(False, "Say why each hit stands where it does.")
     filters: Filters = field(default_factory=Filters)
-    # Whoever runs the program sets these two; a request cannot.
+    # Whoever runs the program sets the rest; a request cannot.
+    tuning: Tuning = NO_TUNING
     cues: Path | None = None
     max_query_characters: int = MAX_QUERY_CHARACTERS
+
+    def under(self, tuning: Tuning) -> "SearchOptions":
+        """With the index's tuning, unless the search is to be without it."""
+        return replace(self, tuning=tuning) if tuning and self.tuned else self
 
     @property
     def page_size(self) -> int:

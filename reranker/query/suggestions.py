@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ...indexer.core.selection import Filters, Selection
+from ...indexer.core.tuning import NO_TUNING, Tuning
 from ...indexer.stores.plan import Boolean, Clause, Phrase
 from ...indexer.stores.protocol import Preview, Store
 from ...indexer.text.analyzer import Analyzer
@@ -18,6 +19,7 @@ from ...indexer.text.query_syntax import split_query
 from .spelling.lookup import CHARACTERS_READ, Lookup, starting_with
 from .spelling.pieces import WORD, pieces_of
 from .spelling.romanised import pinyin_fix
+from .tuned_selection import without_hidden
 
 SUGGESTIONS = 8
 MOST_SUGGESTIONS = 50
@@ -36,14 +38,19 @@ class Suggestion:
 
 
 def suggest(
-    store: Store, analyzer: Analyzer, text: str, filters: Filters, size: int = SUGGESTIONS
+    store: Store,
+    analyzer: Analyzer,
+    text: str,
+    filters: Filters,
+    size: int = SUGGESTIONS,
+    tuning: Tuning = NO_TUNING,
 ) -> list[Suggestion]:
     """Completed queries, then pages. Up to half are queries, or more if pages are few."""
     if len(text) > _LONGEST_QUERY:
         return []
     query = split_query(text)
     scope = Selection(filters=query.filters, exclusions=query.exclusions, listed_only=True)
-    scope = within(scope, filters)
+    scope = within(without_hidden(scope, filters, tuning), filters)
     typed = " ".join(text.encode(errors="replace").decode().split())
     if scope.nothing or not query.text or not typed.endswith(query.text.split()[-1]):
         return []

@@ -39,6 +39,8 @@ class Signals:
     whole: bool = False
     named_in_whole: bool = False  # its names hold the cue too
     head_start: float = 0.0  # what puts it above all pages that lack a narrow cue
+    boosts: tuple[tuple[str, float], ...] = ()  # the admins': what is boosted, and by how much
+    pin_lift: float | None = None  # if it is pinned, what puts it above all other pages
 
     @property
     def leads(self) -> bool:
@@ -68,7 +70,10 @@ class Signals:
     @property
     def score(self) -> float:
         factors = self.name_factor * self.link_factor * self.depth_factor * self.whole_factor
-        return (self.text_score + self.name_score) * factors + self.head_start
+        score = (self.text_score + self.name_score) * factors + self.head_start
+        for _, factor in self.boosts:
+            score *= factor
+        return score + (self.pin_lift or 0.0)
 
 
 @dataclass(slots=True)

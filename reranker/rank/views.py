@@ -6,7 +6,7 @@ asked for. So pages are stable at any depth, though no search fetches every matc
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ...indexer.core.schemes import GENRE
 from ...indexer.stores.protocol import Candidate, Matches
@@ -44,6 +44,24 @@ class Ranking:
         lists = (self.slots, *(group.slots for group in self.groups))
         shown = (*self.shown_top, *(slot for slots in lists for slot in slots[self.page]))
         return list({slot.candidate.id: slot for slot in shown}.values())
+
+    def led_by(self, ids: Sequence[str], candidates: Sequence[Candidate]) -> "Ranking":
+        """With those of these pages that match before all others, and first in their groups."""
+        lists = (self.slots, *(group.slots for group in self.groups))
+        known = {one.id: Slot(one) for one in candidates if one.id in ids}
+        known |= {slot.candidate.id: slot for slots in lists for slot in slots}
+        first = [known[id] for id in ids if id in known]
+
+        def led(slots: Sequence[Slot], leaders: Sequence[Slot]) -> list[Slot]:
+            return [*leaders, *(slot for slot in slots if slot.candidate.id not in ids)]
+
+        if not self.groups:
+            return replace(self, slots=led(self.slots, first))
+        groups = [
+            replace(g, slots=led(g.slots, [s for s in first if s.candidate.group == g.value]))
+            for g in self.groups
+        ]
+        return replace(self, groups=groups, top=led(self.top, first))
 
 
 class Listing:

@@ -56,6 +56,8 @@ class StoreRetriever(Retriever):
         selection, total = self.query.selection, self.matches.total
         if not is_doubtful(selection, total):
             return None
+        if total and (selection.pinned or self.query.synonyms):  # an admin has typed it so too
+            return None
         if self._options.filters != Filters():
             total = self._store.search([SearchRequest(selection, size=0)])[0].total
             if not is_doubtful(selection, total):

@@ -57,7 +57,11 @@ def _results_model(hit: Any) -> Any:
     group = _open_model(
         f"Group_{hit.__name__}_",
         "With `group_by`, that facet's name stands in place of `genre`.",
-        {GENRE: (str | None, None), **_result_fields(Group, models)},
+        {
+            GENRE: (str | None, None),
+            "group_name": (str | None, Field(None, description="Only if an admin renamed it.")),
+            **_result_fields(Group, models),
+        },
     )
     models[Sequence[Group]] = list[group]
     return create_model(f"Results_{hit.__name__}_", **_result_fields(Results, models))

@@ -13,7 +13,7 @@ from ..pipeline import rerank, search
 from ..present.results import Results
 from ..query.options import SearchOptions, accepted_languages, build_options
 from ..query.suggestions import MOST_SUGGESTIONS, SUGGESTIONS, Suggestion, suggest
-from ..reloader import LiveDictionary, Reloader
+from ..reloader import LiveDictionary, LiveTuning, Reloader
 from .caretaker import Caretaker
 
 MAX_SIZE = 10_000
@@ -27,6 +27,7 @@ class ServedIndex:
         self._defaults = defaults
         self.caretaker = Caretaker(store)
         self._dictionary = LiveDictionary(store)
+        self.tuning = LiveTuning(store)
         self._model_names = current_models(store)
         self._labeller = stored_labeller(store)
         self._models = Reloader(self._reload_models)
@@ -40,11 +41,13 @@ class ServedIndex:
             raise InputError(
                 f"size is over the limit of {MAX_SIZE:,}. Ask for the rest a page at a time."
             )
+        options = options.under(self.tuning.current())
         return search(self._store, self._dictionary.analyzer(), query, options)
 
     def suggest(self, query: str, options: SearchOptions) -> list[Suggestion]:
         size = min(options.size or SUGGESTIONS, MOST_SUGGESTIONS)
-        return suggest(self._store, self._dictionary.analyzer(), query, options.filters, size)
+        analyzer, tuning = self._dictionary.analyzer(), options.under(self.tuning.current()).tuning
+        return suggest(self._store, analyzer, query, options.filters, size, tuning)
 
     def rerank(
         self, query: str, hits: Any, options: SearchOptions, fields: Mapping[str, str] | None

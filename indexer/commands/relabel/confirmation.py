@@ -48,6 +48,10 @@ def make_change(
     else:
         if ask and not change.is_empty:
             confirm("Go ahead?", yes=options.yes)
+        if change.rules:
+            from ...site.kept_groups import keep_named_groups
+
+            keep_named_groups(index, change)
         with progress("Relabelling") as shown:
             outcome = carry_out(
                 index, change, outcome, progress=lambda done: shown(done, outcome.changed)

@@ -136,7 +136,7 @@ def history(
     if json:
         print_json({"changes": [event.to_json() for event in events]})
     elif events:
-        _print_events(events)
+        print_events(events)
     else:
         tell("No changes yet.")
 
@@ -170,7 +170,7 @@ def _edits(
     return edits
 
 
-def _print_events(events: list["Event"]) -> None:
+def print_events(events: list["Event"]) -> None:
     from rich.text import Text
 
     width = len(str(events[0].number))

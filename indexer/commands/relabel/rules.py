@@ -61,7 +61,7 @@ def add(
 @app.command("list")
 @with_location
 def list_rules(location: Location, json: Json = False) -> None:
-    """Show the rules, strongest first.
+    """Show the rules: the patterns, strongest first, and then the groups.
 
     Example:
         genrefacet relabel rule list
@@ -69,10 +69,9 @@ def list_rules(location: Location, json: Json = False) -> None:
     from rich.table import Column, Table
 
     with opened(location) as (_, ledger):
-        rules = ledger.overrides.rules[::-1]
+        rules = ledger.overrides.strongest_first
     if json:
-        rows = [{"id": r.id, "pattern": r.pattern.text, "labels": r.labels} for r in rules]
-        print_json({"rules": rows})
+        print_json({"rules": [rule.to_json() for rule in rules]})
     elif rules:
         columns = (Column(name, overflow="fold") for name in ("id", "pattern", "labels"))
         table = Table(*columns, box=None, pad_edge=False)
