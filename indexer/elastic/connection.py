@@ -152,16 +152,28 @@ class Connection:
 
     def refresh(self) -> None:
         """Let searches see all that was written to the index."""
+        # Its total counts replicas too, which need not all be there.
         self.retry(
-            lambda: self.check_shards(self.request_once("POST", [self.index, "_refresh"]).json)
+            lambda: self._check_none_failed(
+                self.request_once("POST", [self.index, "_refresh"]).json
+            )
         )
 
     def check_shards(self, response: Mapping[str, Any]) -> None:
         """An answer from some of the shards would give wrong counts in silence."""
+        self._check_none_failed(response)
+        shards = response.get("_shards", {})
+        # OpenSearch leaves out a shard that is down without calling it failed.
+        if down := shards.get("total", 0) - shards.get("successful", 0):
+            raise refusal(self.name, 503, f"{down} of its {shards['total']} shards did not answer")
+
+    def _check_none_failed(self, response: Mapping[str, Any]) -> None:
         shards = response.get("_shards", {})
         if shards.get("failed") or response.get("timed_out"):
             failure = (shards.get("failures") or [{}])[0]
-            raise refusal(self.name, 503, failure.get("reason", "a shard did not answer"))
+            reason = failure.get("reason", "a shard did not answer")
+            status = 400 if error_type(reason) == "illegal_argument_exception" else 503
+            raise refusal(self.name, status, reason)
 
     def check_fetched(self, document: Mapping[str, Any]) -> None:
         """A document that could not be read must not pass for one that does not exist."""

@@ -1,7 +1,10 @@
 """JSON that comes out as it went in. The documents are not ours to round or to mend."""
 
 import json
+import re
 from typing import Any
+
+_STRING_OR_COMMENT = re.compile(rb'("(?:[^"\\]++|\\.)*+")|/\*.*?\*/|//[^\r\n]*', re.DOTALL)
 
 
 class Digits(str):
@@ -9,7 +12,10 @@ class Digits(str):
 
 
 def loads(content: bytes) -> Any:
-    return json.loads(content, parse_float=_number)
+    try:
+        return json.loads(content, parse_float=_number)
+    except json.JSONDecodeError:  # the servers take comments, and give a `_source` back as it came
+        return json.loads(_STRING_OR_COMMENT.sub(rb"\1 ", content), parse_float=_number)
 
 
 def dumps(value: Any) -> bytes:

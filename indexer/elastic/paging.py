@@ -1,10 +1,11 @@
 """Reading all hits of a search, however many, each of them once."""
 
+import re
 import tempfile
 from array import array
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 
 from ..core.errors import StoreError
 from . import exact_json
@@ -12,16 +13,18 @@ from .connection import Connection
 from .refusals import ServerError
 
 Hit = dict[str, Any]
+T = TypeVar("T")
 
 _KEEP_ALIVE = "15m"
 _PASSES = 5
+_RESULT_WINDOW = re.compile(r"size must be less than or equal to: \[(\d+)\]")
 
 
 def sorted_hits(connection: Connection, body: Mapping[str, Any]) -> Iterator[Hit]:
     """For a `sort` that ends in a unique field. It keeps its place when the server restarts."""
     body = {**body, "track_total_hits": False}
     while True:
-        hits = connection.search([body])[0]["hits"]["hits"]
+        hits = _within_window(body, lambda: connection.search([body]))[0]["hits"]["hits"]
         yield from hits
         if len(hits) < body["size"]:
             return
@@ -55,14 +58,26 @@ def scrolled_hits(
     )
 
 
-def _pages(connection: Connection, body: Mapping[str, Any]) -> Iterator[tuple[int, list[Hit]]]:
+def _within_window(body: dict[str, Any], search: Callable[[], T]) -> T:
+    """Lowers the body's `size` to the least `max_result_window` of the indexes that it meets."""
+    while True:
+        try:
+            return search()
+        except ServerError as error:
+            window = _RESULT_WINDOW.search(str(error))
+            if not window or int(window[1]) >= body["size"]:
+                raise
+            body["size"] = int(window[1])
+
+
+def _pages(connection: Connection, body: dict[str, Any]) -> Iterator[tuple[int, list[Hit]]]:
     def first_page() -> dict[str, Any]:
         path, params = [connection.index, "_search"], {"scroll": _KEEP_ALIVE}
         page = exact_json.loads(connection.request_once("POST", path, body, params=params).content)
         connection.check_shards(page)
         return page
 
-    page = connection.retry(first_page)
+    page = _within_window(body, lambda: connection.retry(first_page))
     total, seen, scroll_id = page["hits"]["total"]["value"], 0, page.get("_scroll_id")
     try:
         while True:

@@ -55,10 +55,8 @@ def refusal(name: str, status: int, error: Any) -> ServerError:
             "Check --user and --password, or --api-key."
         )
     if kind == "cluster_block_exception" and status != 503:
-        return ServerError(
-            f"The server has blocked {name}: {reason}. "
-            "Free some of its disk or lift the block, then run again."
-        )
+        remedy = "Free some of its disk" if status == 429 else "Lift the block"
+        return ServerError(f"The server has blocked {name}: {reason}. {remedy}, then run again.")
     if status == 403:
         return ServerError(
             f"The server denies access to {name}: {reason}. "
@@ -68,6 +66,11 @@ def refusal(name: str, status: int, error: Any) -> ServerError:
         return ServerError(f"The index {name} is closed. Open it on the server, then run again.")
     if kind == "index_not_found_exception":
         return missing_index(name)
+    if "awareness attributes" in reason:
+        return ServerError(
+            f"The server of {name} wants a copy of each shard in every zone: {reason}. "
+            "Give `genrefacet index` --replicas, such as 2 for three zones."
+        )
     if is_passing(status, error):
         return ServerError(
             f"The server of {name} is overloaded or not ready (HTTP {status}: {reason}). "

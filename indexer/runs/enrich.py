@@ -3,6 +3,7 @@
 Resuming needs no checkpoint: a document with a current enrichment is not parsed or written.
 """
 
+import logging
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -82,6 +83,14 @@ class _Run:
 
     def __post_init__(self) -> None:
         self._targets = Targets(self.index.connection)
+        if inferred := sorted({path for one in self._targets for path in one.inferred_fields}):
+            logging.getLogger("genrefacet").warning(
+                "Warning: %s runs inference on %s, which may be paid for, and runs it again for "
+                "each document that is written whole: with --remove, under a default pipeline, or "
+                "for a number such as 1.10. Stop this run now if you do not want that.",
+                self.index.name,
+                ", ".join(inferred),
+            )
 
     def label(self) -> None:
         index, options = self.index, self.options
@@ -129,7 +138,7 @@ class _Run:
 
     def _foresee(self, revisions: Iterable[tuple[ForeignDocument, Revise]]) -> None:
         for hit, revise in revisions:
-            self._count(result_of(hit, revise(hit)))
+            self._count(result_of(hit, revise(hit), self._targets[hit.index]))
 
     def _count(self, result: Result) -> None:
         if isinstance(result, Skipped | Failed):

@@ -180,7 +180,8 @@ def _term_clause(term: Term, everywhere: bool, scored: bool) -> Clause:
         phrases.append(Phrase("title_units", characters, term.weight * _TITLE_UNITS_WEIGHT))
         phrases.append(Phrase("body_units", characters, term.weight * _BODY_UNITS_WEIGHT))
     if not scored:
-        del phrases[:-1]  # the body holds the title, and its units hold its words
+        # The body holds the title, and its units hold its words.
+        phrases = [replace(phrases[-1], weight=term.weight * _BODY_WEIGHT)]
     phrases += _other_forms(term, characters, scored)
     if everywhere:
         phrases.append(Phrase("menu_units", characters, term.weight * _MENUS_WEIGHT))

@@ -12,6 +12,7 @@ from ...indexer.stores.foreign.enrichment import KEY
 from ..rank.ordering import Slot
 from ..retrieve.given_hits import ForeignHit
 from ..retrieve.upstream.client_search import ClientSearch
+from ..retrieve.upstream.own_documents import stored_text
 from ..retrieve.upstream.raw_hits import Members, RawHit, decode, fields_of, members
 from .explanations import explain
 from .results import RerankedHit
@@ -41,7 +42,7 @@ class UpstreamHitBuilder:
             id=found.key[1],
             url=url,
             title=title,
-            snippet=marked or quick_snippet(text, self._words),
+            snippet=marked or quick_snippet(stored_text(found)[:_MOST_TEXT] or text, self._words),
             score=found.score or 0.0,
             labels=enrichment.card.labels,
             duplicates=slot.duplicates if slot else 0,

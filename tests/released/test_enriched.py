@@ -10,10 +10,13 @@ from released import FOLDER
 from support.foreign import FIELDS, Application
 from support.proxying import proxying, send
 from support.relabelling import Admin
+from support.servers import ask
 
 RESULTS = {"counts", "window", "query", "total", "intent", "relaxed", "page", "more", "facets"}
 HIT = {"id", "url", "title", "snippet", "score", "genre", "topic", "duplicates", "explanation"}
 SERVERS_OWN = {"_index", "_id", "_score", "_source"}
+DATE = "genrefacet.published.date"
+DATED_PAGE = """<meta property="article:published_time" content="2024-05-01"><p>Herons nest.</p>"""
 
 
 @pytest.fixture(params=sorted(FOLDER.glob("enriched-*.json")), ids=lambda path: path.stem)
@@ -52,3 +55,25 @@ def test_the_labels_can_be_renewed_and_corrected_and_keep_their_fields(applicati
     [after] = application.hits().values()
     assert after["_source"]["genrefacet"]["genre"] == "news"
     assert after["_source"]["genrefacet"].keys() >= before["_source"]["genrefacet"].keys()
+
+
+def test_the_next_run_adds_the_date_field(application):
+    def dated():
+        years = {"date_histogram": {"field": DATE, "calendar_interval": "year"}}
+        body = {"query": {"range": {DATE: {"gte": "now-100y"}}}, "aggs": {"years": years}}
+        buckets = ask("POST", f"{application.url}/_search", body)["aggregations"]["years"][
+            "buckets"
+        ]
+        return [(one["key_as_string"][:4], one["doc_count"]) for one in buckets]
+
+    [(id, own)] = application.own_fields().items()
+    application.put({id: own | {"body": DATED_PAGE}})
+    admin = Admin(Location(application.url))
+    assert admin.json("enrich", "--workers=1", f"--fields={FIELDS}")["indexed"] == 1
+    assert dated() == [("2024", 1)]
+
+    # The same labels, as the release wrote them, are stale although the page is the same.
+    source = ask("GET", f"{application.url}/_source/{id}")
+    del source["genrefacet"]["_about"]["dated"]
+    application.put({id: source})
+    assert [admin.json("enrich", "--workers=1")["indexed"] for _ in range(2)] == [1, 0]

@@ -16,6 +16,10 @@ ENRICHMENT_VERSION = 1
 ABOUT = "_about"
 HOST_SUFFIXES = "_sites"
 _LONGEST_KEYWORD = 1024
+_DATED = "dated"  # says that a document was written since `published.date` was mapped
+_ABOUT_KEYS = (
+    "version", "name", "fields", "url", "signature", "digest", "recipe", _DATED, "predictions",
+)  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +41,7 @@ class Enrichment:
             "signature": f"{self.signature:x}",
             "digest": card.capture.digest,
             "recipe": card.capture.recipe,
+            _DATED: True,
             # A list, since a partial update would merge an object with the one that was there.
             "predictions": [
                 [facet, said.value, said.confidence, said.runner_up, said.runner_up_confidence]
@@ -74,6 +79,11 @@ def read_enrichment(hit: ForeignDocument) -> Enrichment | None:
         return None
 
 
+def lacks_date(hit: ForeignDocument) -> bool:
+    """Whether its enrichment must be written again for `published.date` to hold its day."""
+    return bool(hit.source[KEY].get("published")) and _DATED not in hit.source[KEY][ABOUT]
+
+
 def holds_ours(hit: ForeignDocument) -> bool:
     """Whether what stands under our key is an enrichment, or what is left of one."""
     stored = hit.source.get(KEY)
@@ -97,15 +107,23 @@ def check_version(index: str, version: object) -> None:
         )
 
 
-def mapping_for(facets: Iterable[str]) -> dict[str, Any]:
-    """The version is metadata of a field, which the `read` privilege lets a user see."""
+def mapping_for(facets: Iterable[str], *, flat: bool) -> dict[str, Any]:
+    """The version is metadata of a field, which the `read` privilege lets a user see.
+
+    A `flat` mapping is for an index with `subobjects: false`, which can map no object.
+    """
     keyword = {"type": "keyword", "ignore_above": _LONGEST_KEYWORD}
     properties: dict[str, Any] = {
         "id": {"type": "keyword", "meta": {"version": str(ENRICHMENT_VERSION)}},
-        **dict.fromkeys(("lang", "site", "published", HOST_SUFFIXES), keyword),
-        ABOUT: {"type": "object", "enabled": False},
+        **dict.fromkeys(("lang", "site", HOST_SUFFIXES), keyword),
+        "published": keyword | {"fields": {"date": {"type": "date", "ignore_malformed": True}}},
     }
     for facet in facets:
         properties[facet] = properties[f"{facet}_source"] = keyword
         properties[f"{facet}_confidence"] = {"type": "float"}
+    if flat:
+        unindexed = {"type": "keyword", "index": False, "doc_values": False}
+        properties |= {f"{ABOUT}.{key}": unindexed for key in _ABOUT_KEYS}
+        return {"properties": {f"{KEY}.{name}": field for name, field in properties.items()}}
+    properties[ABOUT] = {"type": "object", "enabled": False}
     return {"properties": {KEY: {"dynamic": False, "properties": properties}}}

@@ -10,8 +10,8 @@ from ...elastic import exact_json
 from ...elastic.bulk import BulkOutcome, BulkSender
 from ...elastic.connection import Connection
 from .documents import ForeignDocument, fetch_again
-from .enrichment import KEY, Enrichment, holds_ours, read_enrichment
-from .targets import NO_PIPELINE, Targets
+from .enrichment import KEY, Enrichment, holds_ours, lacks_date, read_enrichment
+from .targets import NO_PIPELINE, Target, Targets
 
 # What a document should hold, given what it holds. None is no enrichment.
 Revise = Callable[[ForeignDocument], Enrichment | Skipped | Failed | None]
@@ -76,7 +76,7 @@ class EnrichmentWriter:
     def _try(self, job: _Job) -> None:
         hit = job.hit
         wanted = job.revise(hit)
-        result = result_of(hit, wanted)
+        result = result_of(hit, wanted, self._targets[hit.index])
         if result is True:
             self._send(job, wanted if isinstance(wanted, Enrichment) else None)
         else:
@@ -141,16 +141,19 @@ def _with_nulls(hit: ForeignDocument, enrichment: dict[str, Any] | None) -> dict
     )
 
 
-def result_of(hit: ForeignDocument, wanted: Enrichment | Skipped | Failed | None) -> Result:
+def result_of(
+    hit: ForeignDocument, wanted: Enrichment | Skipped | Failed | None, target: Target
+) -> Result:
     """What would come of writing, if nothing went wrong."""
     if isinstance(wanted, Skipped | Failed):
         return wanted
-    if wanted is None:
-        return holds_ours(hit)
-    if hit.source.get(KEY) and not holds_ours(hit):
-        reason = f"it has a field '{KEY}' that enrich did not write"
-        return Failed(wanted.card.url, reason, hit.origin)
-    return _json(wanted) != _json(read_enrichment(hit))
+    url = wanted.card.url if wanted else ""
+    if wanted and hit.source.get(KEY) and not holds_ours(hit):
+        return Failed(url, f"it has a field '{KEY}' that enrich did not write", hit.origin)
+    differs = _json(wanted) != _json(read_enrichment(hit)) if wanted else holds_ours(hit)
+    if target.is_read_only:
+        return differs and Failed(url, f"its index, {target.name}, is read-only", hit.origin)
+    return differs or (wanted is not None and lacks_date(hit))
 
 
 def _json(enrichment: Enrichment | None) -> dict[str, Any] | None:

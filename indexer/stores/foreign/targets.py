@@ -16,6 +16,8 @@ _SYNTHETIC_MODES = ("time_series", "logsdb")
 _DERIVED_SOURCE = "index.derived_source.enabled"  # OpenSearch's synthetic _source
 _VECTOR_TYPES = ("dense_vector", "sparse_vector", "rank_vectors")
 _HIDES_VECTORS = "index.mapping.exclude_source_vectors"
+_INFERRED_TYPES = ("semantic_text", "semantic")  # the second is OpenSearch's
+_WRITE_BLOCKS = ("index.blocks.write", "index.blocks.read_only")
 _NO_SUCH_ID = "genrefacet-asks-whether-it-may-update"
 
 
@@ -39,8 +41,28 @@ class Target:
         return self.has_vectors and self.settings.get(_HIDES_VECTORS) == "true"
 
     @property
+    def is_read_only(self) -> bool:
+        """By its owner's choice, unlike an index on a full disk."""
+        return any(self.settings.get(block) == "true" for block in _WRITE_BLOCKS)
+
+    @property
+    def is_flat(self) -> bool:
+        return str(self.mappings.get("subobjects")).lower() == "false"
+
+    @property
+    def inferred_fields(self) -> list[str]:
+        """Those whose vectors the server gets from an inference service."""
+        return [
+            path
+            for path, field in _fields(self.mappings)
+            for one in (field, *field.get("fields", {}).values())
+            if one.get("type") in _INFERRED_TYPES
+        ]
+
+    @property
     def our_fields(self) -> Mapping[str, Any]:
-        return self.mappings.get("properties", {}).get(KEY, {}).get("properties", {})
+        paths = ((path.partition("."), field) for path, field in _fields(self.mappings))
+        return {name: field for (key, _, name), field in paths if key == KEY and name}
 
     def paths(self) -> Iterator[str]:
         """The mapped fields that stand in `_source`, unlike multi-fields and aliases."""
@@ -86,7 +108,7 @@ class Targets:
         for target in self:
             if version := target.our_fields.get("id", {}).get("meta", {}).get("version"):
                 check_version(target.name, version)
-            elif KEY in target.mappings.get("properties", {}):
+            elif target.our_fields or KEY in target.mappings.get("properties", {}):
                 raise StoreError(
                     f"{target.name} has a field '{KEY}' that enrich did not map. If you copied "
                     "labelled documents into it, make it anew, and run enrich before copying."
@@ -98,8 +120,9 @@ class Targets:
         The server refuses updates to a user from whom it hides fields. It would let that user
         write whole documents, without those fields.
         """
+        asked = [one for one in self if not one.is_read_only] or self
         actions = (
-            {"update": {"_index": one.name, "_id": _NO_SUCH_ID, "routing": "0"}} for one in self
+            {"update": {"_index": one.name, "_id": _NO_SUCH_ID, "routing": "0"}} for one in asked
         )
         body = b"".join(orjson.dumps(action) + b'\n{"doc":{}}\n' for action in actions)
 
@@ -119,10 +142,14 @@ class Targets:
 
     def map_facets(self, name: str, facets: Collection[str]) -> None:
         """Add our fields to an index's mapping, unless they are there."""
-        mapped = self._mapped.setdefault(name, set(self[name].our_fields))
-        if not mapped.issuperset(facets):
-            self._connection.request("PUT", [name, "_mapping"], mapping_for(facets))
-            mapped.update(facets)
+        target = self[name]
+        if name not in self._mapped:
+            has_date = "fields" in target.our_fields.get("published", {})
+            self._mapped[name] = set(target.our_fields if has_date else ())
+        if not (self._mapped[name].issuperset(facets) or target.is_read_only):
+            mapping = mapping_for(facets, flat=target.is_flat)
+            self._connection.request("PUT", [name, "_mapping"], mapping)
+            self._mapped[name].update(facets)
 
     def _describe(self, name: str) -> dict[str, Target]:
         params = {"flat_settings": "true"}

@@ -22,6 +22,7 @@ from .indexes import create_index, index_exists
 
 _CHUNK_BYTES = 512 * 1024  # in base64 still under the 1 MB that gateways allow by default
 _LOG_PAGE = 50
+_REPLICAS = {"index.number_of_replicas": "1", "index.auto_expand_replicas": "false"}  # by default
 
 
 class Companion:
@@ -40,8 +41,18 @@ class Companion:
 
     def create(self) -> None:
         if not self.exists():
-            create_index(self.connection, self.index, "companion.json", {"hidden": self._hidden})
+            settings = self._replicas() | ({"hidden": True} if self._hidden else {})
+            create_index(self.connection, self.index, "companion.json", settings)
             self._exists = True
+
+    def _replicas(self) -> dict[str, Any]:
+        """Those chosen for the index beside it, which therefore suit the cluster."""
+        path, params = [self.connection.index, "_settings"], {"flat_settings": "true"}
+        answer = self.connection.request("GET", path, params=params, accept=[403, 404])
+        beside = next(iter(answer.json.values()), {}) if answer.status == 200 else {}
+        settings = beside.get("settings", {})
+        chosen = (name for name, usual in _REPLICAS.items() if settings.get(name, usual) != usual)
+        return {name: settings[name] for name in chosen}
 
     def get(self, ids: Sequence[str]) -> dict[str, dict[str, Any]]:
         return self.connection.fetch(self.index, ids) if self.exists() else {}

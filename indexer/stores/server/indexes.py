@@ -85,8 +85,7 @@ def _mapping_of(field: IndexField[Any]) -> dict[str, Any]:
 def _shipped(mapping_file: str, settings: Mapping[str, Any]) -> dict[str, Any]:
     package = __name__.partition(".")[0]
     body = orjson.loads(files(f"{package}.mappings").joinpath(mapping_file).read_bytes())
-    body["settings"] |= settings
-    return body
+    return body | {"settings": settings}
 
 
 def _create(connection: Connection, index: str, body: Mapping[str, Any]) -> None:

@@ -11,10 +11,10 @@ from ...elastic import connection
 from ...elastic.connection import Connection
 from ...elastic.paging import sorted_hits
 from ..index_fields import COUNTED_SITES, commonest_first
-from ..plan import Clause, is_scored, plan, without_fields
+from ..plan import Clause, is_scored, without_fields
 from ..protocol import Candidate, Matches, SearchRequest
 from .mapping import OWN_FACETS
-from .query_dsl import translate
+from .query_dsl import query_for, translate
 
 _WINDOW = 10_000  # the most hits that a server returns at once
 _SPARE = 16  # hits, to see whether any beyond the last place tie with it
@@ -70,7 +70,7 @@ class ServerSearcher:
         sites = COUNTED_SITES if self._one_shard else _SITES_A_SHARD
         counts = {name: {"terms": {"field": name, "size": _ALL_BUCKETS}} for name in _COUNTED}
         counts["site"] = {"terms": {"field": "site", "size": COUNTED_SITES, "shard_size": sites}}
-        query = translate(plan(request.selection, scored=False, lacking=lacking))
+        query = query_for(request.selection, scored=False, lacking=lacking)
         return {"query": query, "size": 0, "track_total_hits": True, "aggs": counts}
 
     def _break_ties(
@@ -117,9 +117,7 @@ def _in_order(request: SearchRequest, lacking: frozenset[str]) -> _Json:
 def _body(request: SearchRequest, lacking: frozenset[str], *more_fields: str) -> _Json:
     numbers = [field for field in request.numbers if field not in lacking]
     return {
-        "query": translate(
-            plan(request.selection, scored=request.sort == "score", lacking=lacking)
-        ),
+        "query": query_for(request.selection, scored=request.sort == "score", lacking=lacking),
         "track_total_hits": not request.count,
         "stored_fields": "_none_",
         "docvalue_fields": ["page_brief", "card_brief", *numbers, *more_fields],

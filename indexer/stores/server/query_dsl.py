@@ -1,7 +1,11 @@
 """A plan in the servers' query language."""
 
+from bisect import bisect_left
+from dataclasses import replace
 from typing import Any
 
+from ...core.errors import InputError
+from ...core.selection import Selection
 from ..index_fields import DAY_DIGITS, digits
 from ..plan import (
     Between,
@@ -15,7 +19,36 @@ from ..plan import (
     Prefix,
     Published,
     SeenBefore,
+    plan,
 )
+
+_MOST_CLAUSES = 1000  # OpenSearch takes 1,024 in all, and so does Elasticsearch on a small heap
+
+
+def query_for(selection: Selection, *, scored: bool, lacking: frozenset[str]) -> dict[str, Any]:
+    """A long query is scored by the body alone, and a still longer one by its first words."""
+    clause = plan(selection, scored=scored, lacking=lacking)
+    if _size(clause) <= _MOST_CLAUSES:
+        return translate(clause)
+
+    def of_first(terms: int) -> Clause:
+        first = replace(selection, terms=selection.terms[:terms])
+        return plan(first, scored=False, lacking=lacking)
+
+    every = len(selection.terms)
+    counts = range(min(selection.minimum, every), every + 1)
+    fitting = bisect_left(counts, True, key=lambda terms: _size(of_first(terms)) > _MOST_CLAUSES)
+    if not fitting:
+        raise InputError("The query has more phrases than a server takes at once. Shorten it.")
+    return translate(of_first(counts[fitting - 1]))
+
+
+def _size(clause: Clause) -> int:
+    if not isinstance(clause, Boolean):
+        return 1
+    unbounded = not (clause.must or clause.filters or clause.minimum)  # it gets a match_all
+    parts = (*clause.must, *clause.should, *clause.filters, *clause.must_not)
+    return unbounded + sum(map(_size, parts))
 
 
 def translate(clause: Clause) -> dict[str, Any]:

@@ -48,7 +48,7 @@ class ServerUpkeep:
 
         def switch() -> None:
             lease.check()
-            spare.switch(as_many=False)
+            spare.switch()
             self._store.look_at_format()
 
         with self._companion.lease(wait) as lease:

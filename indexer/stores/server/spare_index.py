@@ -32,11 +32,9 @@ class SpareIndex:
         settings = {name: own[name] for name in _KEPT_SETTINGS if name in own}
         create_pages(self._in_use, self._new, settings, self.connection.index)
 
-    def switch(self, *, as_many: bool = True) -> None:
+    def switch(self) -> None:
         """Move every alias of the old index to the new one, the owner's too, in one request."""
         name, old = self._old()
-        if as_many:
-            self._check_all_shards_answer()
         spare = self.connection.index
         actions: list[dict[str, Any]] = [
             {"remove": {"index": self._new, "alias": spare}},
@@ -74,15 +72,3 @@ class SpareIndex:
     def _behind(self, alias: str) -> dict[str, dict[str, Any]]:
         answer = self._in_use.request("GET", [alias], accept=[404])
         return {} if answer.status == 404 else answer.json
-
-    def _check_all_shards_answer(self) -> None:
-        """OpenSearch leaves out a shard that is down without calling it failed."""
-        old, new = (
-            one.request("GET", [one.index, "_count"]).json
-            for one in (self._in_use, self.connection)
-        )
-        if old["_shards"]["successful"] < old["_shards"]["total"] or old["count"] != new["count"]:
-            raise StoreError(
-                f"Cannot finish migrating {self._in_use.name}: a shard did not answer. It is "
-                "unchanged. Run `genrefacet migrate` when all of its shards are up."
-            )

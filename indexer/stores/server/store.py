@@ -15,13 +15,13 @@ from ...elastic.connection import Connection
 from ...elastic.paging import scrolled_hits, sorted_hits
 from ...elastic.refusals import missing_index
 from .. import codec
-from ..plan import Clause, plan
+from ..plan import Clause
 from ..protocol import Matches, Preview, SearchRequest, Writer
 from ..versions import IndexFormat
 from .companion import Companion, ServerLog, ServerShelf
 from .indexes import create_pages, index_format
 from .multi_search import ServerSearcher
-from .query_dsl import translate
+from .query_dsl import query_for
 from .spare_index import SpareIndex
 from .writer import ServerWriter
 
@@ -77,9 +77,9 @@ class ServerStore:
     def create(self, shards: int | None, replicas: int | None) -> None:
         alias = self.connection.index
         index = f"{alias}-genrefacet-pages"
-        settings: dict[str, Any] = {"number_of_shards": shards or 1}
-        if replicas is not None:
-            settings |= {"number_of_replicas": replicas, "auto_expand_replicas": "false"}
+        # Some clusters refuse settings, or all but their own, so none is sent unasked.
+        asked = {"number_of_shards": shards, "number_of_replicas": replicas}
+        settings = {name: value for name, value in asked.items() if value is not None}
         self._companion.exists()  # one of an unknown format is refused before anything is made
         create_pages(self.connection, index, settings, alias)
         if self.look_at_format() is None:
@@ -162,7 +162,7 @@ class ServerStore:
 
     def _scan(self, selection: Selection, **options: Any) -> Iterator[dict[str, Any]]:
         """In the order of the ids, which no write changes, so none comes twice."""
-        query = translate(plan(selection, scored=False, lacking=self.format.lacking))
+        query = query_for(selection, scored=False, lacking=self.format.lacking)
         return sorted_hits(self.connection, {"query": query, "sort": [{"id": "asc"}], **options})
 
 

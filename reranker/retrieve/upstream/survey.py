@@ -29,6 +29,7 @@ UNENRICHED = none_of(ENRICHED)
 
 _OURS = "genrefacet-survey"
 _MOST_VALUES = 1000
+_A_SHARD = 5000  # so that a value that is common overall is counted on every shard
 _MOST_TOP_HITS = 100  # the servers' default for index.max_inner_result_window
 
 
@@ -87,8 +88,7 @@ async def survey(searcher: UpstreamSearcher, search: ClientSearch, window: int) 
 
 
 def _terms(facet: str) -> dict[str, Any]:
-    size = MOST_SITES if facet == SITE else _MOST_VALUES
-    return {"terms": {"field": f"{KEY}.{facet}", "size": size}}
+    return {"terms": {"field": f"{KEY}.{facet}", "size": _MOST_VALUES, "shard_size": _A_SHARD}}
 
 
 def _best_of_each_group(search: ClientSearch, fetching: dict[str, Any]) -> dict[str, Any]:

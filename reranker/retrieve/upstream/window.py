@@ -15,6 +15,7 @@ from ....indexer.stores.foreign.filter_dsl import Clause
 from ..given_labels import UNKNOWN_LABELS
 from ..given_retriever import passes
 from .client_search import CannotRerankError, ClientSearch
+from .own_documents import STORED_FIELDS, stored_enrichment
 from .raw_hits import Members, RawHit, among, any_of, fields_of
 from .searcher import UpstreamSearcher
 from .survey import SITE, UNENRICHED, Survey, in_play, survey
@@ -64,7 +65,6 @@ class WindowReader:
 
     async def read(self) -> Window:
         seen = await survey(self._searcher, self._search, self._settings.size)
-        await self._check_facets(seen)
         unlabelled = seen.total - seen.labelled
         # A live index always has some new documents. While they are few, all of them are labelled.
         all_counted = not unlabelled or (
@@ -77,6 +77,7 @@ class WindowReader:
         if new and seen.labelled and not self.fields:
             self.fields = fields_of(await self._searcher.any_labelled(), None)
         await self._give_labels(new)
+        await self._check_facets(seen, new)
         if new and not (seen.labelled or self._read_any):
             raise CannotRerankError("found no title or text in the hits; name them with --fields")
         passed = self._passing(new)
@@ -112,9 +113,13 @@ class WindowReader:
     async def _give_labels(self, found: Sequence[RawHit]) -> None:
         if not found:
             return
-        source = list(self.fields.paths.values()) if self.fields else True
+        source = [*self.fields.paths.values(), *STORED_FIELDS] if self.fields else True
         fetched = await self._searcher.documents(among(found), 2 * len(found), source)
         documents = {one.key: one for one in fetched}
+        for one in found:
+            one.enrichment = stored_enrichment(documents.get(one.key, one))
+            self._read_any |= one.enrichment is not None
+        found = [one for one in found if not one.enrichment]
         pages = [documents.get(one.key, one).document().raw_page(self.fields) for one in found]
         for one, page, enrichment in zip(found, pages, await self._label(pages), strict=True):
             self._read_any |= enrichment is not None
@@ -129,11 +134,12 @@ class WindowReader:
 
         return [one for one in found if one.enrichment and fits(one.enrichment)]
 
-    async def _check_facets(self, seen: Survey) -> None:
+    async def _check_facets(self, seen: Survey, new: Sequence[RawHit]) -> None:
         """A misspelt facet would otherwise look like a search that found nothing."""
         options = self._search.options
         for facet in sorted({options.group_by, *options.filters.labels} - {GENRE, TOPIC}):
             known = seen.facets[facet] or facet in self._settings.facets
+            known = known or any(one.label(facet) for one in new)
             if not (known or await self._searcher.any_labelled(facet)):
                 raise InputError(
                     f"No document has the facet '{facet}'. Use genre, topic, or the facet of a "
