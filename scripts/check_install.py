@@ -1,6 +1,6 @@
 """Install the package into a new environment, and use it from a folder outside the checkout.
 
-    python scripts/check_install.py [wheel|sdist|git] [--python PYTHON]
+    python scripts/check_install.py [wheel|sdist|git] [--python PYTHON] [--lowest]
 
 The wheel is built from the source distribution, so it checks what both of them hold.
 """
@@ -56,6 +56,13 @@ def distribution(kind: str, python: str, scratch: Path) -> str:
     return str(next(scratch.glob("clone/dist/*.tar.gz" if only else "clone/dist/*.whl")))
 
 
+def install_lowest_versions(programs: Path, scratch: Path) -> None:
+    """pip cannot choose these, but keeps them when it installs the package."""
+    run(programs / "pip", "install", "uv", cwd=scratch)
+    lowest = ("--resolution", "lowest-direct", "--requirement", ROOT / "pyproject.toml")
+    run(programs / "uv", "pip", "install", "--python", programs / "python", *lowest, cwd=scratch)
+
+
 def use(programs: Path, folder: Path) -> None:
     shutil.copytree(ROOT / "examples", folder / "例子")
     (folder / "indexer").mkdir()
@@ -66,6 +73,9 @@ def use(programs: Path, folder: Path) -> None:
     assert counts["indexed"] == counts["read"] > 0, counts
     assert "禽流感" in run(command, "search", "禽流感", cwd=folder)
     assert run(command, "--version", cwd=folder).startswith("genrefacet ")
+    assert "search" in run(command, "--help", cwd=folder)
+    for upkeep in (["backup", "copy"], ["restore", "copy", "--yes"], ["check"]):
+        run(command, *upkeep, cwd=folder)
     run(programs / "python", "-c", USE_THE_API, cwd=folder)
     labelled = ("例子/startup/labels.tsv", "例子/startup/pages", "--facet", "kind", "--folds", 2)
     for method in ("default", "genre-svm", "jfc"):
@@ -87,12 +97,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kind", nargs="?", default="wheel", choices=["wheel", "sdist", "git"])
     parser.add_argument("--python", default=sys.executable)
+    parser.add_argument(
+        "--lowest", action="store_true", help="with each dependency at its lowest allowed version"
+    )
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:
         scratch = Path(temporary)
         package = distribution(arguments.kind, arguments.python, scratch)
         run(arguments.python, "-m", "venv", "environment", cwd=scratch)
         programs = scratch / "environment/bin"
+        if arguments.lowest:
+            install_lowest_versions(programs, scratch)
         run(programs / "pip", "install", package, cwd=scratch)
         listed = json.loads(run(programs / "pip", "list", "--format=json", cwd=scratch))
         assert not NOT_IN_THE_BASE_INSTALL & {each["name"].lower() for each in listed}
