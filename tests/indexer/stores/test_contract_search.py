@@ -132,6 +132,7 @@ def test_a_candidate_carries_what_ranking_needs(store):
             2**64 - 1,
             "2024-05-01",
             0.625,
+            lang="en",
         )
     ]
     assert matches(store, selection, facet="lang").candidates[0].group == "en"
