@@ -124,6 +124,9 @@ def mapping_for(facets: Iterable[str], *, flat: bool) -> dict[str, Any]:
     if flat:
         unindexed = {"type": "keyword", "index": False, "doc_values": False}
         properties |= {f"{ABOUT}.{key}": unindexed for key in _ABOUT_KEYS}
-        return {"properties": {f"{KEY}.{name}": field for name, field in properties.items()}}
+        paths = {f"{KEY}.{name}": field for name, field in properties.items()}
+        # A strict index refuses an object whose own name is not mapped, before it flattens it.
+        paths |= dict.fromkeys((KEY, f"{KEY}.{ABOUT}"), unindexed)
+        return {"subobjects": False, "properties": paths}
     properties[ABOUT] = {"type": "object", "enabled": False}
     return {"properties": {KEY: {"dynamic": False, "properties": properties}}}
