@@ -84,7 +84,9 @@ def use(programs: Path, folder: Path) -> None:
     serve = [command, "serve", "--port", "0"]
     with subprocess.Popen(serve, cwd=folder, stderr=subprocess.PIPE, encoding="utf-8") as server:
         try:
-            address = re.findall(r"http://127.0.0.1:\d+", server.stderr.readline())[0]
+            greeting = server.stderr.readline()
+            assert greeting.startswith("Serving"), greeting
+            address = re.findall(r"http://127.0.0.1:\d+", greeting)[0]
             opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
             page = opener.open(f"{address}/?q=bird+flu", timeout=60).read().decode()
             assert "<mark>" in page
