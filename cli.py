@@ -5,11 +5,13 @@ import io
 import os
 import sys
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from .indexer.commands.output import tell
+from .indexer.commands.settings_file import offer_settings_file
 from .indexer.core.errors import GenrefacetError
 
 COULD_NOT_DO_THE_JOB = 2
@@ -38,9 +40,17 @@ _COMMAND_MODULES = {
 }
 
 
+class _Commands(TyperGroup):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        every_name = [name for names in _COMMAND_MODULES.values() for name in names]
+        offer_settings_file(self.commands.values(), every_name)
+
+
 def assemble(command: str = "") -> typer.Typer:
     """All the commands, or just the module of the one named, which starts sooner."""
     app = typer.Typer(
+        cls=_Commands,
         no_args_is_help=True,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},

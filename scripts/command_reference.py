@@ -11,7 +11,7 @@ from typer.main import get_command
 from genrefacet.cli import assemble
 
 PAGE = Path(__file__).parents[1] / "docs" / "commands.md"
-SHARED_PANELS = ("Index", "Filters")
+SHARED_PANELS = ("Index", "Filters", "Settings")
 OPENING = """# Command reference
 
 `genrefacet COMMAND --help` prints the same. `python -m scripts.command_reference` writes this page.
