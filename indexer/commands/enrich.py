@@ -1,6 +1,11 @@
 """enrich."""
 
-from typing import TYPE_CHECKING, Annotated
+import signal
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Annotated
 
 import typer
 
@@ -10,9 +15,6 @@ from ..core.tally import Tally
 from .common_options import DryRun, Json, Models, Wait, Workers, with_location
 from .output import counted, print_json, progress, tell
 from .run_report import ReportFile, run_report
-
-if TYPE_CHECKING:
-    from collections import Counter
 
 app = typer.Typer()
 
@@ -34,6 +36,13 @@ def enrich(
     only_missing: Annotated[
         bool, typer.Option("--only-missing", help="Read only the documents that have no labels.")
     ] = False,
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Go on, and label documents as they are written.")
+    ] = False,
+    interval: Annotated[
+        float,
+        typer.Option(metavar="SECONDS", min=0.1, max=86400, help="How often --watch looks."),
+    ] = 5,
     remove: Annotated[
         bool, typer.Option("--remove", help="Take the labels out again. Corrections are kept.")
     ] = False,
@@ -52,12 +61,15 @@ def enrich(
     Examples:
         genrefacet enrich --index http://127.0.0.1:9200/site --fields url=link,title=name,text=body
         genrefacet enrich --index http://127.0.0.1:9200/site --only-missing
+        genrefacet enrich --index http://127.0.0.1:9200/site --watch
     """
+    if watch and (remove or dry_run):
+        raise InputError("--watch keeps writing labels. Leave out --remove and --dry-run.")
     if remove and (only_missing or model):
         raise InputError("--remove takes all labels out. Leave out --only-missing and --model.")
     from ..classify.model_file import read_model
     from ..core.fields import read_fields
-    from ..runs.enrich import EnrichOptions, enrich_index
+    from ..runs.enrich import EnrichOptions, enrich_index, watch_index
 
     options = EnrichOptions(
         fields=None if fields is None else read_fields(fields),
@@ -69,8 +81,12 @@ def enrich(
         wait=wait,
     )
     with run_report(report) as summary:
-        with progress("Reading documents") as shown:
-            genres = enrich_index(location, options, summary.tally, shown)
+        if watch:
+            _until_stopped(watch_index(location, options, summary.tally, interval))
+            genres = Counter()
+        else:
+            with progress("Reading documents") as shown:
+                genres = enrich_index(location, options, summary.tally, shown)
         if json:
             print_json(summary.tally.to_json())
         if genres:
@@ -78,7 +94,15 @@ def enrich(
         summary.finish(_headline(summary.tally, remove=remove, dry_run=dry_run))
 
 
-def _genre_mix(genres: "Counter[str]") -> str:
+def _until_stopped(rounds: Iterator[int]) -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        tell(f"Labelled {counted(next(rounds), 'document')}. Watching for more (Ctrl-C stops).")
+        for labelled in filter(None, rounds):
+            tell(f"{time.strftime('%F %T')} Labelled {counted(labelled, 'document')}.")
+
+
+def _genre_mix(genres: Counter[str]) -> str:
     shown = [f"{genre} {count:,}" for genre, count in genres.most_common(_GENRES_SHOWN)]
     rest = len(genres) - len(shown)
     return f"Genres: {', '.join(shown)}{f', and {rest} more' if rest else ''}."

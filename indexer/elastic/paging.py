@@ -32,7 +32,10 @@ def sorted_hits(connection: Connection, body: Mapping[str, Any]) -> Iterator[Hit
 
 
 def scrolled_hits(
-    connection: Connection, body: Mapping[str, Any], on_total: Callable[[int], None]
+    connection: Connection,
+    body: Mapping[str, Any],
+    on_total: Callable[[int], None],
+    preference: str | None = None,
 ) -> Iterator[Hit]:
     """For an index that may have no field to sort on. Numbers stay as they were written.
 
@@ -44,7 +47,7 @@ def scrolled_hits(
             yielded.seek(0)
             earlier = set(array("q", yielded.read()))
             missing = None
-            for total, hits in _pages(connection, {**body, "sort": ["_doc"]}):
+            for total, hits in _pages(connection, {**body, "sort": ["_doc"]}, preference):
                 on_total(total)
                 missing = (total if missing is None else missing) - len(hits)
                 new = [hit for hit in hits if _key(hit) not in earlier]
@@ -70,9 +73,12 @@ def _within_window(body: dict[str, Any], search: Callable[[], T]) -> T:
             body["size"] = int(window[1])
 
 
-def _pages(connection: Connection, body: dict[str, Any]) -> Iterator[tuple[int, list[Hit]]]:
+def _pages(
+    connection: Connection, body: dict[str, Any], preference: str | None
+) -> Iterator[tuple[int, list[Hit]]]:
     def first_page() -> dict[str, Any]:
         path, params = [connection.index, "_search"], {"scroll": _KEEP_ALIVE}
+        params |= {"preference": preference} if preference else {}
         page = exact_json.loads(connection.request_once("POST", path, body, params=params).content)
         connection.check_shards(page)
         return page

@@ -18,9 +18,9 @@ from ..sources.records.given_records import read_given
 from ..stores.protocol import Store
 from .delete import Deletion, pages_and_patterns
 from .index import IndexOptions, index_records
+from .workers import WORTH_WORKERS
 
 MOST_LISTED = 1000  # skipped records, and as many failed ones
-_WORTH_WORKERS = 300  # records; starting a worker takes as long as parsing so many
 
 
 class Editor:
@@ -43,8 +43,8 @@ class Editor:
 
         tally = Tally(note)
         pages = read_given(records, ReadOptions(fields=fields))
-        first = list(islice(pages, _WORTH_WORKERS))
-        workers = options.workers or (1 if len(first) < _WORTH_WORKERS else None)
+        first = list(islice(pages, WORTH_WORKERS))
+        workers = options.workers or (1 if len(first) < WORTH_WORKERS else None)
         options = replace(options, workers=workers, defer_sites=True)
         with self._turn:
             index_records(self._store, chain(first, pages), options, tally)

@@ -8,23 +8,25 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
 
 from ..classify.labeller import Labeller
 from ..classify.model_file import Model
-from ..core.errors import InputError, did_you_mean
+from ..core.errors import IndexBusyError, InputError, did_you_mean
 from ..core.fields import DOCUMENT_ID, Fields, strings_at, usual_fields
 from ..core.location import Location
 from ..core.records import Failed, Skipped
 from ..core.schemes import GENRE
 from ..core.tally import Tally
 from ..elastic.connection import Connection
+from ..elastic.refusals import ServerError
 from ..relabel.labelled_writer import labelled_writer
 from ..relabel.ledger import read_ledger
 from ..relabel.overrides import Overrides
 from ..stores import shelved
+from ..stores.foreign.change_feed import ChangeFeed
 from ..stores.foreign.documents import ForeignDocument, scroll
 from ..stores.foreign.enriched_index import EnrichedIndex
 from ..stores.foreign.enrichment import Enrichment
@@ -33,6 +35,7 @@ from ..stores.foreign.filter_dsl import ENRICHED, Clause
 from ..stores.foreign.targets import Targets
 from .document_builder import DocumentBuilder
 from .enricher import Enricher, Labelling
+from .workers import WORTH_WORKERS
 
 _EVERY_DOCUMENT = {"match_all": {}}
 _COMMIT_SECONDS = 10.0
@@ -58,15 +61,53 @@ def enrich_index(
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Counter[str]:
     """Label the index where it is, and count the genres of the documents that were read."""
-    if not location.is_server:
-        raise InputError("enrich labels an index on a server. Give --index http://host:port/name.")
-    with closing(EnrichedIndex(Connection(location))) as index:
+    with _opened(location) as index:
         run = _Run(index, options, tally, progress)
         if options.remove:
             run.remove()
         else:
             run.label()
     return run.genres
+
+
+def watch_index(
+    location: Location, options: EnrichOptions, tally: Tally, seconds: float
+) -> Iterator[int]:
+    """Label the index, and then what is written to it, for ever. Each round yields its count.
+
+    The writer is held only during a round, so that admins can correct labels in between.
+    """
+    with _opened(location) as index:
+        run, feed = _Run(index, options, tally, lambda *_: None), ChangeFeed(index.connection)
+        news = feed.look(run.targets)
+        run.label()
+        feed.note_done(news)
+        yield tally.indexed
+        told = ""
+        while True:
+            time.sleep(seconds)
+            before = tally.indexed
+            try:
+                run.targets = Targets(index.connection)  # an alias may have gained an index
+                if news := feed.look(run.targets):
+                    workers = options.workers if feed.most_written(news) >= WORTH_WORKERS else 1
+                    # The models are the index's by now, and a retraining may have replaced them.
+                    run.options = replace(options, models=(), workers=workers)
+                    run.label(feed.written(news))
+                    feed.note_done(news)
+                told = ""
+            except (ServerError, IndexBusyError) as error:
+                if str(error) != told:
+                    logging.getLogger("genrefacet").warning(
+                        "Still watching: %s", told := str(error)
+                    )
+            yield tally.indexed - before
+
+
+def _opened(location: Location) -> closing[EnrichedIndex]:
+    if not location.is_server:
+        raise InputError("enrich labels an index on a server. Give --index http://host:port/name.")
+    return closing(EnrichedIndex(Connection(location)))
 
 
 @dataclass(slots=True)
@@ -79,11 +120,11 @@ class _Run:
     progress: Callable[[int, int], None]
     genres: Counter[str] = field(default_factory=Counter)
     _total: int = 0
-    _targets: Targets = field(init=False)
+    targets: Targets = field(init=False)
 
     def __post_init__(self) -> None:
-        self._targets = Targets(self.index.connection)
-        if inferred := sorted({path for one in self._targets for path in one.inferred_fields}):
+        self.targets = Targets(self.index.connection)
+        if inferred := sorted({path for one in self.targets for path in one.inferred_fields}):
             logging.getLogger("genrefacet").warning(
                 "Warning: %s runs inference on %s, which may be paid for, and runs it again for "
                 "each document that is written whole: with --remove, under a default pipeline, or "
@@ -92,25 +133,29 @@ class _Run:
                 ", ".join(inferred),
             )
 
-    def label(self) -> None:
+    def label(self, hits: Iterable[ForeignDocument] | None = None) -> None:
+        """These documents, or else those that the options name."""
         index, options = self.index, self.options
-        self._targets.check_key_is_free()
+        if hits is None:
+            missing = {"bool": {"must_not": [ENRICHED]}}
+            hits = self._hits(missing if options.only_missing else _EVERY_DOCUMENT)
+        self.targets.check_key_is_free()
         index.check_name()
-        fields = _checked_fields(index, self._targets, options.fields)
+        fields = _checked_fields(index, self.targets, options.fields)
         stored = shelved.stored_labeller(index)
         labeller = Labeller([*map(stored.model, shelved.current_models(index)), *options.models])
         builder = DocumentBuilder(shelved.stored_analyzer(index), labeller)
         labelling = Labelling(builder, str(fields), index.connection.index)
         if options.dry_run:
             overrides = read_ledger(index).overrides
-            self._foresee(self._revisions(fields, labelling, lambda: overrides))
+            self._foresee(self._revisions(hits, fields, labelling, lambda: overrides))
             return
         with labelled_writer(index, wait=options.wait) as writer:
             shelved.save_models(index, options.models)
             index.save_fields(fields)
-            for target in self._targets:
-                self._targets.map_facets(target.name, labeller.facets)
-            revisions = self._revisions(fields, labelling, lambda: writer.overrides)
+            for target in self.targets:
+                self.targets.map_facets(target.name, labeller.facets)
+            revisions = self._revisions(hits, fields, labelling, lambda: writer.overrides)
             self._write(revisions, writer.commit)
 
     def remove(self) -> None:
@@ -125,7 +170,7 @@ class _Run:
     def _write(
         self, revisions: Iterable[tuple[ForeignDocument, Revise]], commit: Callable[[], object]
     ) -> None:
-        with closing(EnrichmentWriter(self.index.connection, self._targets, self._count)) as writer:
+        with closing(EnrichmentWriter(self.index.connection, self.targets, self._count)) as writer:
             due = time.monotonic() + _COMMIT_SECONDS
             for hit, revise in revisions:
                 writer.write(hit, revise)
@@ -138,7 +183,7 @@ class _Run:
 
     def _foresee(self, revisions: Iterable[tuple[ForeignDocument, Revise]]) -> None:
         for hit, revise in revisions:
-            self._count(result_of(hit, revise(hit), self._targets[hit.index]))
+            self._count(result_of(hit, revise(hit), self.targets[hit.index]))
 
     def _count(self, result: Result) -> None:
         if isinstance(result, Skipped | Failed):
@@ -157,11 +202,13 @@ class _Run:
             yield hit
 
     def _revisions(
-        self, fields: Fields, labelling: Labelling, overrides: Callable[[], Overrides]
+        self,
+        hits: Iterable[ForeignDocument],
+        fields: Fields,
+        labelling: Labelling,
+        overrides: Callable[[], Overrides],
     ) -> Iterator[tuple[ForeignDocument, Revise]]:
-        enricher = Enricher(fields, labelling, self._targets, overrides)
-        missing = {"bool": {"must_not": [ENRICHED]}}
-        hits = self._hits(missing if self.options.only_missing else _EVERY_DOCUMENT)
+        enricher = Enricher(fields, labelling, self.targets, overrides)
         for hit, labelled in enricher.for_all(hits, self.options.workers):
             if isinstance(labelled, Enrichment):
                 self.genres[overrides().apply(labelled.card).labels[GENRE].value] += 1

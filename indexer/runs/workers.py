@@ -18,6 +18,8 @@ from ..core.worker import Worker, WorkerDiedError
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+WORTH_WORKERS = 300  # pages; starting a worker takes about as long as parsing so many
+
 # Enough that one slow batch leaves no worker idle, few enough that memory stays flat.
 _BATCHES_AHEAD_PER_WORKER = 4
 _SECONDS_PER_BATCH = 600.0

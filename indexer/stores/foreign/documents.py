@@ -52,12 +52,13 @@ def scroll(
     *,
     only: str | None = None,
     on_total: Callable[[int], None] = lambda _: None,
+    preference: str | None = None,
 ) -> Iterator[ForeignDocument]:
     """Every match once: whole, or the one field that `only` names."""
     body = {"query": query, "seq_no_primary_term": True}
     # Any filter, `filter_path` too, makes the server parse the source and round its numbers.
     body |= {"size": _PARTS, "_source": [only]} if only else {"size": _WHOLE_DOCUMENTS}
-    return map(_hit, scrolled_hits(connection, body, on_total))
+    return map(_hit, scrolled_hits(connection, body, on_total, preference))
 
 
 def fetch_again(
