@@ -1,15 +1,14 @@
 """The `proxy` command."""
 
-import gc
-from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Annotated
 
 import typer
 
 from ...indexer.commands.common_options import Models
 from ...indexer.commands.output import tell
-from .shared_flags import LOOPBACK, CuesFile, Host, Port
+from .shared_flags import LOOPBACK, AccessLog, CuesFile, Host, Port, ServerWorkers
 
 app = typer.Typer()
 
@@ -23,6 +22,8 @@ def proxy(
     ],
     host: Host = LOOPBACK,
     port: Port = 9280,
+    workers: ServerWorkers = 1,
+    access_log: AccessLog = False,
     fields: Annotated[
         str | None,
         typer.Option(
@@ -58,12 +59,13 @@ def proxy(
     from ...indexer.classify.labeller import Labeller
     from ...indexer.classify.model_file import read_model
     from ...indexer.core.fields import read_fields
-    from ..proxy.http_server import proxy_server
+    from ..proxy.http_server import relay_requests
     from ..proxy.proxy_settings import ProxySettings
-    from ..proxy.relay import Proxy
     from ..proxy.upstream import Upstream
+    from ..query.cues import load_cues
     from ..query.options import build_options
     from ..server.listener import address_of, listen
+    from ..server.processes import answer_until_stopped
 
     server = Upstream(upstream, ca_cert)
     settings = ProxySettings(
@@ -73,9 +75,8 @@ def proxy(
         fields=read_fields(fields) if fields else None,
         labeller=Labeller([read_model(path) for path in models or ()]),
     )
+    load_cues(cues)  # so that a bad file stops the command, not each worker
     with listen(host, port) as listener:
-        running = proxy_server(Proxy(server, settings))
-        gc.freeze()  # no request should wait for a walk over the dictionary and the modules
         tell(f"Standing in front of {server.url} at {address_of(listener)}/ (Ctrl-C stops).")
-        with suppress(KeyboardInterrupt):
-            running.run([listener])
+        work = partial(relay_requests, upstream, ca_cert, settings, access_log)
+        answer_until_stopped(work, listener, workers)

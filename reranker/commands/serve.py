@@ -1,6 +1,6 @@
 """The `serve` command."""
 
-from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,7 +10,15 @@ from ...indexer.commands.common_options import with_location
 from ...indexer.commands.output import counted, tell
 from ...indexer.core.limits import MAX_BODY_BYTES, MAX_QUERY_CHARACTERS, MEGABYTE, SEARCH_SECONDS
 from ...indexer.core.location import Location
-from .shared_flags import LOOPBACK, CuesFile, Host, MaxQueryCharacters, Port
+from .shared_flags import (
+    LOOPBACK,
+    AccessLog,
+    CuesFile,
+    Host,
+    MaxQueryCharacters,
+    Port,
+    ServerWorkers,
+)
 
 app = typer.Typer()
 
@@ -25,6 +33,8 @@ def serve(
     location: Location,
     host: Host = LOOPBACK,
     port: Port = 8000,
+    workers: ServerWorkers = 1,
+    access_log: AccessLog = False,
     create: Annotated[
         bool, typer.Option("--create", help="Make the index if there is none, to fill over HTTP.")
     ] = False,
@@ -83,13 +93,16 @@ def serve(
     from ...indexer.relabel.labelled_writer import catch_up
     from ...indexer.stores.factory import open_store
     from ...indexer.stores.protocol import SearchRequest
+    from ...indexer.stores.shelved import stored_labeller
     from ..query.cues import load_cues
-    from ..server.app import create_app
+    from ..server.app import answer_requests
     from ..server.branding import read_branding
-    from ..server.listener import address_of, listen, server_for
+    from ..server.listener import address_of, listen
+    from ..server.processes import answer_until_stopped
     from ..server.server_settings import ServerSettings, read_origins
 
     settings = ServerSettings(
+        access_log=access_log,
         thumbnails=thumbnails,
         link_template=link_template,
         admin_token=admin_token,
@@ -101,12 +114,12 @@ def serve(
         branding=read_branding(title, logo, stylesheet),
     )
     load_cues(cues)  # so that a bad file stops the command, not each request
-    with open_store(location, create=create) as store, listen(host, port) as listener:
-        catch_up(store)
-        server = server_for(create_app(store, settings))
-        pages = counted(store.search([SearchRequest(Selection(), size=0)])[0].total, "page")
+    with listen(host, port) as listener:
+        with open_store(location, create=create) as store:
+            catch_up(store)
+            stored_labeller(store)  # likewise for a model
+            pages = counted(store.search([SearchRequest(Selection(), size=0)])[0].total, "page")
         tell(f"Serving {pages} of {store.name} at {address_of(listener)}/ (Ctrl-C stops).")
         if admin_token:
             tell(f"The review queue is at {address_of(listener)}/review")
-        with suppress(KeyboardInterrupt):
-            server.run([listener])
+        answer_until_stopped(partial(answer_requests, location, settings), listener, workers)

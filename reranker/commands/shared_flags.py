@@ -18,6 +18,12 @@ Host = Annotated[
     str, typer.Option(metavar="ADDRESS", help="Where to listen; 0.0.0.0 lets others in.")
 ]
 Port = Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any that is free.")]
+ServerWorkers = Annotated[
+    int, typer.Option(metavar="N", min=1, max=256, help="Processes that answer requests.")
+]
+AccessLog = Annotated[
+    bool, typer.Option("--access-log", help="Print a line of JSON for each request.")
+]
 
 
 def _option(text: str, metavar: str | None = None, *names: str, **settings: Any) -> Any:

@@ -1,14 +1,23 @@
 """The HTTP server under the proxy: uvicorn with its parser in C, and no headers of its own."""
 
 import asyncio
+import gc
+import socket
 from typing import Any
 
 import httptools
 import uvicorn
+from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from ..server.listener import server_for
+from ..server.monitoring import CONTENT_TYPE, Metrics, Monitor
+from .proxy_settings import ProxySettings
 from .relay import Proxy
+from .upstream import Upstream
+
+_METRICS_PATH = "/_genrefacet/metrics"  # no index's name can start with an underscore
 
 
 class _UpgradeDecliner(HttpToolsProtocol):
@@ -59,8 +68,30 @@ class _RequestParser(httptools.HttpRequestParser):
             self._protocol.parse_without_offer(data[stop.args[0] :])
 
 
-def proxy_server(proxy: Proxy) -> uvicorn.Server:
+def proxy_server(proxy: Proxy, *, access_log: bool = False) -> uvicorn.Server:
     """Start it with `run([listener])`."""
+    metrics = Metrics()
+
+    async def answer(scope: Scope, receive: Receive, send: Send) -> None:
+        is_ours = scope.get("path") == _METRICS_PATH
+        app = Response(metrics.text(), media_type=CONTENT_TYPE) if is_ours else proxy
+        await app(scope, receive, send)
+
+    monitored = Monitor(answer, metrics, _route_of, access_log)
     return server_for(
-        proxy, http=_UpgradeDecliner, ws="none", date_header=False, proxy_headers=False
+        monitored, http=_UpgradeDecliner, ws="none", date_header=False, proxy_headers=False
     )
+
+
+def relay_requests(
+    url: str, ca_cert: str | None, settings: ProxySettings, access_log: bool, port: socket.socket
+) -> None:
+    """The work of one process, until it is signalled."""
+    server = proxy_server(Proxy(Upstream(url, ca_cert), settings), access_log=access_log)
+    gc.freeze()  # no request should wait for a walk over the dictionary and the modules
+    server.run([port])
+
+
+def _route_of(scope: Scope) -> str:
+    last = scope["path"].rstrip("/").rpartition("/")[2]
+    return last if last in ("_search", "_msearch") else "other"

@@ -63,9 +63,7 @@ def api_routes(index: ServedIndex, link_template: str | None = None) -> APIRoute
     @router.get("/health", response_model=schemas.Health)
     def health() -> Response:
         """Whether the index can be searched, and is not known to be damaged."""
-        pages = index.census().total
-        index.caretaker.raise_if_damaged()
-        return json_response({"status": "ok", "pages": pages})
+        return json_response({"status": "ok", "pages": index.sound_pages()})
 
     return router
 

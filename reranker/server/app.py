@@ -1,6 +1,7 @@
 """The server: its routes, and the status that each kind of error gets."""
 
 import logging
+import socket
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -11,15 +12,21 @@ from fastapi.middleware.cors import CORSMiddleware
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
+from starlette.routing import Route
+from starlette.types import Scope
 
 from ...indexer.core.errors import GenrefacetError, InputError
+from ...indexer.core.location import Location
 from ...indexer.relabel.page_choice import UnknownPageError
+from ...indexer.stores.factory import open_store
 from ...indexer.stores.protocol import Store
 from ..query.options import SearchOptions
 from .admin_routes import admin_routes
 from .api_routes import api_routes, json_response
 from .document_routes import document_routes
 from .guards import BodyLimit, SearchTimeLimit, SecurityHeaders
+from .listener import server_for
+from .monitoring import CONTENT_TYPE, Metrics, Monitor
 from .page_routes import page_routes
 from .schemas import Refusal
 from .served_index import ServedIndex
@@ -30,6 +37,12 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": Refusal, "description": "A bad request"},
     503: {"model": Refusal, "description": "The index cannot be reached"},
 }
+
+
+def answer_requests(location: Location, settings: ServerSettings, listener: socket.socket) -> None:
+    """The work of one process, until it is signalled."""
+    with open_store(location) as store:
+        server_for(create_app(store, settings)).run([listener])
 
 
 def create_app(store: Store, settings: ServerSettings | None = None) -> FastAPI:
@@ -62,7 +75,16 @@ def create_app(store: Store, settings: ServerSettings | None = None) -> FastAPI:
         # Authorization is not among the allowed headers, so no other site reaches the admin routes.
         app.add_middleware(CORSMiddleware, allow_origins=origins, allow_methods=["GET", "POST"])
     app.add_middleware(SecurityHeaders, thumbnails=settings.thumbnails)
+    metrics = Metrics(index.sound_pages)
+    app.add_route("/metrics", lambda _: Response(metrics.text(), media_type=CONTENT_TYPE))
+    app.add_middleware(Monitor, metrics=metrics, route_of=_route_of, log=settings.access_log)
     return app
+
+
+def _route_of(scope: Scope) -> str:
+    """A path that was routed and has no parameter is one of a few."""
+    is_fixed = isinstance(scope.get("route"), Route) and not scope.get("path_params")
+    return scope["path"] if is_fixed else "other"
 
 
 async def _refuse(_: Request, error: Exception) -> Response:

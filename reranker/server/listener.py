@@ -44,7 +44,7 @@ def address_of(listener: socket.socket) -> str:
 
 
 def server_for(app: ASGIApp, http: Any = ImpatientProtocol, **settings: Any) -> uvicorn.Server:
-    """Start it with `run([listener])`. It logs no requests, since queries are private."""
+    """Start it with `run([listener])`. uvicorn's log of requests is off: it shows queries."""
     return uvicorn.Server(
         uvicorn.Config(
             app,

@@ -86,7 +86,9 @@ class Monitor:
 
     def _note(self, scope: Scope, status: int, seconds: float) -> None:
         route, method = self._route_of(scope), scope["method"]
-        self._metrics.requests.labels(route, method if method in _METHODS else "other", status).inc()
+        self._metrics.requests.labels(
+            route, method if method in _METHODS else "other", status
+        ).inc()
         self._metrics.seconds.labels(route).observe(seconds)
         if self._log:
             line = {

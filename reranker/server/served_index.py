@@ -62,6 +62,12 @@ class ServedIndex:
         """How many pages there are."""
         return self._store.search([SearchRequest(Selection(), size=0, count=by_facet)])[0]
 
+    def sound_pages(self) -> int:
+        """The same, but it raises if the index is known to be damaged."""
+        pages = self.census().total
+        self.caretaker.raise_if_damaged()
+        return pages
+
     def count(
         self, selection: Selection, each: Sequence[Filters], *, by_facet: bool = False
     ) -> Sequence[Matches]:

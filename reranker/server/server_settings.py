@@ -18,6 +18,7 @@ _DEFAULT_PORTS = {"http": "80", "https": "443"}
 
 @dataclass(frozen=True, slots=True)
 class ServerSettings:
+    access_log: bool = False
     thumbnails: bool = True
     link_template: str | None = None
     admin_token: str | None = field(default=None, repr=False)
