@@ -131,7 +131,7 @@ def test_vectors_that_the_server_hides_are_never_written_over(
     documents = {"1": article(1) | {"embedding": [3, 4]}}
     mappings = {"properties": {"embedding": {"type": "dense_vector", "dims": 2}}}
     application.create(mappings, default_pipeline="no-such-pipeline").put(documents)
-    for request in ("/_settings", "/_search"):
+    for request in ("include_defaults", "/_search"):
         faults.inject(as_in_version_9_2, on=request, times=None)
     assert unlucky_admin.enrich() == counts(indexed=1)
     unlucky_admin.relabel("set", article(1)["link"], "--label", "kind=a")
