@@ -60,7 +60,7 @@ class Crawl:
         if max(self.sizes, default=0) * _PARTS_PER_SLOT * slots(context) <= sum(self.sizes):
             return self._read(context)
         shuffled = self.gathered(context, _by_place, self.parts(context))
-        return shuffled.flatMap(lambda keyed: [unpack(keyed[1])])
+        return shuffled.flatMap(lambda keyed: [unpack(keyed[1])]).mapPartitions(joined)
 
     def gathered(
         self, context: "SparkContext", key_of: KeyOf, parts: int
@@ -122,7 +122,10 @@ def _read_shared(file: InputFile, options: ReadOptions, folder: str) -> Iterator
 
 
 def _by_place(records: Iterable[Record]) -> Iterator[tuple[str, Record]]:
-    return ((f"{number} {record.origin.file}", record) for number, record in enumerate(records))
+    """The segments of a record meet, also if different tasks have read their files."""
+    for number, record in enumerate(records):
+        is_part = isinstance(record, Segment)
+        yield record.record_id if is_part else f"{number} {record.origin.file}", record
 
 
 def _chunks(

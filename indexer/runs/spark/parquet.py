@@ -32,6 +32,8 @@ def columns(facets: Sequence[str]) -> dict[str, str]:
         **dict.fromkeys(("id", "url", "host", "site", "title"), "string"),
         **labels,
         **dict.fromkeys(("lang", "published", "captured", "last_seen", "file"), "string"),
+        "media_type": "string",
+        "noindex": "boolean",
         "offset": "bigint",
         "keywords": "array<string>",
         "features": "map<string,double>",

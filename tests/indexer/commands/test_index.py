@@ -36,7 +36,7 @@ def test_the_summary_points_to_a_report_of_what_was_left_out(crawl, tmp_path):
     done = run("index", crawl, broken, "--index", tmp_path / "index", status=1)
     assert "5 records: 3 indexed, 0 unchanged, 1 skipped, 1 failed" in done.stderr
     report = Path(done.stderr.splitlines()[-1].partition(": ")[2])
-    skipped, failed = map(json.loads, report.read_text().splitlines())
+    failed, skipped = map(json.loads, report.read_text().splitlines())
     report.unlink()
     assert (skipped["outcome"], skipped["url"]) == ("skipped", "http://example.org/gone")
     assert "404" in skipped["reason"]

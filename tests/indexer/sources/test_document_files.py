@@ -193,7 +193,7 @@ def test_an_office_file_that_is_served_as_a_zip_is_read(tmp_path):
     bodies = [docx_file(paragraph("Minutes")), crawls.zip_file({"a.html": "<p>a"})]
     records = [crawls.response(URL, body, content_type="application/zip") for body in bodies]
     got = Reading(crawls.write_warc(tmp_path / "a.warc", records))
-    assert (len(got.pages), got.reasons) == (1, ["not HTML (application/zip)"])
+    assert (len(got.pages), got.reasons) == (1, ["not HTML (a zip archive)"])
 
 
 def test_a_parquet_file_cut_short_fails_in_one_line(tmp_path, capfd):

@@ -48,9 +48,7 @@ def test_a_search_first_applies_what_a_killed_process_had_logged(tmp_path):
 def test_piped_output_is_plain_and_crawled_text_is_harmless(index):
     output = run("search", "禽流感", "--index", index, "--size", 1).stdout
     assert output.startswith("3 pages for 禽流感\n")
-    assert (
-        "\n新闻 (news) · 2 pages\n  1. 禽流感疫情\n     http://a.example/1 · 2024-03-01\n" in output
-    )
+    assert "\n  1. 禽流感疫情\n     http://a.example/1 · news · 2024-03-01\n" in output
     assert "[red]" in output
     assert "--page 2" in output
     assert not re.search("[\x1b\x07\u202e]", output)

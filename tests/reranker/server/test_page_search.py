@@ -64,9 +64,9 @@ def test_the_heading_claims_no_order_that_the_results_lack(page, arranged):
 
 
 def test_a_respelt_query_can_be_searched_as_typed_and_back(page):
-    page.goto("/?q=timetible")
+    page.goto("/?q=timtable")
     assert texts(page, ".corrected span") == ["Showing results for timetable"]
-    follow(page, "Search instead for timetible")
+    follow(page, "Search instead for timtable")
     assert texts(page, "h1, .corrected") == ["0 results", "Did you mean timetable"]
     follow(page, "timetable")
     assert (page.url.endswith("/?q=timetable"), texts(page, "h1")) == (True, ["5 results"])
@@ -97,7 +97,7 @@ def test_the_best_matches_stand_above_the_groups_and_only_there(page, client):
 def test_no_results_are_put_down_to_their_real_cause(page):
     page.goto("/?q=xqzzyv&genre=blog&topic=health")
     assert "Check the spelling" in page.inner_text(".notice")
-    page.goto("/?q=timetible&genre=blog&topic=society")
+    page.goto("/?q=timtable&genre=blog&topic=society")
     assert "5 pages match your search, but the filters" in page.inner_text(".notice")
     assert "timetable" in page.inner_text(".corrected")
     follow(page, "Genre: Blogs", ".chips")
@@ -153,9 +153,8 @@ def test_several_values_of_a_facet_at_once(page):
 def test_page_numbers_lead_to_pages_that_exist(page):
     page.goto("/?q=otter&view=flat")
     assert " ".join(texts(page, ".pager > *")) == "1 2 3 4 5 … Next"
-    follow(page, "Page 5")
-    follow(page, "Page 7")
-    follow(page, "Page 8")
+    for number in (5, 7, 8):
+        follow(page, f"Page {number}", ".pager")
     assert " ".join(texts(page, ".pager > *")) == "Previous 1 … 4 5 6 7 8"
     assert (texts(page, ".pager [aria-current]"), len(texts(page, ".title"))) == (["8"], 7)
 

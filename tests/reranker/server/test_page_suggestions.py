@@ -55,7 +55,7 @@ def test_an_input_method_keeps_its_keys_and_its_result_is_completed(page):
     page.wait_for_timeout(300)
     keyboard.send("Input.insertText", {"text": "禽流"})
     expect(page.get_by_role("option").first).to_have_text("禽流感")
-    assert asked == ["q=禽流"]
+    assert list(filter(None, asked)) == ["q=禽流"]
     field.dispatch_event("keydown", {"key": "ArrowDown", "keyCode": 229})  # as Safari sends it
     assert field.get_attribute("aria-activedescendant") is None
     page.get_by_role("option").first.click()

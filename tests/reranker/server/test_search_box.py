@@ -124,6 +124,7 @@ def test_a_chinese_page_in_gbk_with_options_on_a_phone(embed):
 
 def test_it_runs_under_a_strict_policy_and_crawled_text_stays_text(embed, server):
     policy = f"default-src 'none'; script-src {server}; style-src {server}; connect-src {server}"
+    policy += "; img-src data:"  # for the host page's own icon
     page = embed(
         f'<meta http-equiv=Content-Security-Policy content="{policy}"><link rel=icon href=data:,>'
     )

@@ -256,7 +256,7 @@ def test_parquet_holds_the_documents_that_classify_prints(cluster, crawl):
     printed, report = with_report("classify", *crawl, *HERE)
     [counts], spread_report = with_report("classify", *crawl, *SPARK, "--out", "标注 100%")
     assert spread_report == report
-    assert counts == {"read": len(printed) + 4, "labelled": len(printed), "skipped": 3, "failed": 1}
+    assert counts == {"read": len(printed) + 5, "labelled": len(printed), "skipped": 4, "failed": 1}
     table = SparkSession(cluster).read.parquet(os.path.abspath("标注 100%"))  # noqa: PTH100
     assert dict(table.dtypes) == columns(["genre", "topic"])
     rows = [row.asDict() for row in table.collect()]
@@ -280,7 +280,7 @@ def test_a_page_that_kills_its_parser_fails_alone(cluster, tmp_path):
 
 def test_one_file_is_spread_and_many_are_read_where_they_are(cluster, crawl):
     one = Crawl.of(["first.warc.gz"], ReadOptions()).spread(cluster).glom().map(len).collect()
-    assert (sum(one), len(one)) == (38, 4)
+    assert (sum(one), len(one)) == (40, 4)
     assert min(one) > 0
     many = Crawl.of([str(EXAMPLES / "crawl")], ReadOptions())
     assert b"Shuffled" not in many.spread(cluster).toDebugString()

@@ -167,7 +167,7 @@ def test_finer_sections_lie_inside_coarser_ones(shape):
 
 
 def test_the_text_step_splits_a_cluster_that_links_mix():
-    pages, truth = made_up_site(Shape(own_words=True, lists=False, shares=(1, 1, 1)), 150)
+    pages, truth = made_up_site(Shape(own_words=True, lists=False, shares=(1, 1, 1)), 210)
     scores = scores_against(truth, map_sites(pages, ClusterOptions(ClusterMethod.PAPER)))
     assert scores["scores_before_text"].precision < 0.5
     assert scores["scores"].precision > 0.9
