@@ -19,6 +19,7 @@ from ..stores.damage import (
 )
 from ..stores.protocol import Store
 from ..stores.shelved import current_models, save_models
+from ..stores.stored_tuning import save_tuning
 from ..stores.upkeep import upkeep_of
 
 _REPAIRABLE = (DamagedShelfError, DamagedEntryError, ShortLogError, StaleLabelsError)
@@ -77,7 +78,9 @@ def repair(store: Store, *, wait: float = 0) -> list[DamagedIndexError]:
             _give_up(store, one)
             mended.append(one)
         store.shelf.remove(APPLIED)  # so the next command applies whatever this does not
-        apply = read_ledger(store).overrides.apply
+        ledger = read_ledger(store)
+        save_tuning(store.shelf, ledger.tuning)
+        apply = ledger.overrides.apply
         for cards in batches(store.scan_cards(Selection())):
             writer.update(new for card in cards if (new := apply(card)) is not card)
         writer.commit()

@@ -61,6 +61,7 @@ def sound(tmp_path_factory):
     kept_index(Location(str(folder / "made"))).run("backup", folder / "backup")
     admin = Admin(Location(str(folder / "index")))
     admin.run("restore", folder / "backup")
+    admin.run("tune", "pin", "heron", URLS[7])
     admin.relabel("set", URLS[5], "--genre", "faq")  # which leaves a file of deletions
     return folder / "index"
 
@@ -118,7 +119,7 @@ def test_damage_to_each_file_is_named_or_harmless(sound, folder, admin, harm):
 
 def test_check_finds_decay_that_left_a_files_size_and_time(folder, admin):
     assert admin.json("check") == {
-        "sound": True, "pages": 7, "changes": 4, "damage": [], "repaired": [],
+        "sound": True, "pages": 7, "changes": 5, "damage": [], "repaired": [],
     }  # fmt: skip
     path = next(folder.glob("pages*/*.idx"))
     before = path.stat()
@@ -133,6 +134,7 @@ def test_check_finds_decay_that_left_a_files_size_and_time(folder, admin):
 def test_an_older_or_missing_log_is_refused_until_it_is_given_up(folder, admin, older):
     log = folder / "log.sqlite"
     saved = log.read_bytes()
+    admin.run("tune", "pin", "egret", URLS[7])
     admin.relabel("set", URLS[2], "--genre", "shop")
     log.write_bytes(saved) if older else log.unlink()
     for command in (["set", URLS[6], "--genre", "faq"], ["export"]):
@@ -140,6 +142,7 @@ def test_an_older_or_missing_log_is_refused_until_it_is_given_up(folder, admin, 
     assert "log.sqlite" in admin.refusal("backup", folder.parent / "backup")
     assert not (folder.parent / "backup").exists()
     assert admin.json("check", "--repair")["repaired"][0]["part"] == str(log)
+    assert admin.json("search", "egret")["total"] == 0
     admin.relabel("set", URLS[6], "--genre", "faq")
     labels = admin.labels()
     assert [labels[URLS[n]][0] for n in (0, 2, 6)] == ["faq" if older else "news", "news", "faq"]
