@@ -28,6 +28,9 @@ _LONGEST_PATH = 500  # characters that a site filter tells apart
 _DEEPEST_PATH = 12
 _ID = re.compile(r"[0-9a-f]{32}")
 _FRONT_FILE = re.compile(r"/(?:(?:index|default)\.[a-z]{3,5})?(?=\?|$)", re.IGNORECASE)
+_NEEDLESS_ENDING = re.compile(
+    r"(?<=[^/]/)(?:index|default)\.(?:[sx]?html?|php|aspx?|jsp)$|\.(?:jpe?g|png|gif|webp)$", re.I
+)
 _ADDRESS = re.compile(r"[\d.]+|\[.*\]")
 
 
@@ -108,6 +111,11 @@ def resolve(base: str, href: str) -> str:
         return urljoin(base, href)
     except ValueError:
         return ""
+
+
+def plain_url(url: str) -> str:
+    """Without an ending that says nothing of a page: /index.html, or the .jpg of a lost picture."""
+    return url[:-20] + _NEEDLESS_ENDING.sub("", url[-20:])
 
 
 def host_of(url: str) -> str:

@@ -26,6 +26,7 @@ from .features.excerpts import (
 )
 from .features.keywords import find_keywords
 from .features.language import detect_language
+from .features.outline import find_outline
 from .features.signals import page_signals
 from .features.signature import signature
 from .features.structure import page_features
@@ -71,11 +72,12 @@ def _describe(
     words = [_searched_words(content, analyzer) for content in contents]
     counts = list(map(_own_word_counts, words))
     breadcrumbs = list(map(find_breadcrumbs, contents))
-    zones = list(map(classifier_zones, contents, breadcrumbs, repeat(analyzer)))
+    outlines = list(map(find_outline, contents, breadcrumbs))
+    zones = list(map(classifier_zones, contents, breadcrumbs, outlines, repeat(analyzer)))
     pictures = list(map(find_pictures, contents))
     questions = list(map(find_questions, contents))
     features = list(map(page_features, contents, counts))
-    signals = list(map(page_signals, contents, counts, pictures, questions))
+    signals = list(map(page_signals, contents, counts, pictures, questions, outlines))
     details: list[dict[str, Any]] = [{} for _ in batch]
     if not labels_only:
         details = list(map(_details, raws, contents, pictures))

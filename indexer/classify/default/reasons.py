@@ -15,11 +15,14 @@ _MOST_REASONS = 40
 # Zones with one description are added up: a word in the main text also counts in three others.
 _DESCRIPTIONS = {
     **dict.fromkeys((MAIN, SIDE, "lead", "anywhere", "alts", "meta", "headings"), "word '{}'"),
+    "ending": "'{}' at the end",
+    **dict.fromkeys(("headline", "headline_letters"), "'{}' in the headline"),
+    "drawing": "the run of short, long, linked and dated lines",
     "names": "class name '{}'",
     **dict.fromkeys(("url", "url_letters"), "'{}' in the URL"),
     **dict.fromkeys((TITLE, "title_letters"), "'{}' in the title"),
     MENUS: "'{}' in the menus",
-    "breadcrumbs": "'{}' in the breadcrumbs",
+    **dict.fromkeys(("breadcrumbs", "section"), "'{}' in the breadcrumbs"),
     "controls": "'{}' on a control",
     "markup": "markup {}",
     "url_shape": "URL shape {}",

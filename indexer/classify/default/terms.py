@@ -14,6 +14,7 @@ from urllib.parse import unquote
 import numpy as np
 
 from ...core.page import MAIN, MENUS, SIDE, TITLE, Page
+from ...core.urls import plain_url
 
 # Zone to the characters of it that are read. The order is part of the model format, and the
 # zones from the first to MAIN are the page's own words.
@@ -34,18 +35,34 @@ _WORD_ZONES = {
     "url_shape": 300,
     "line_starts": 700,
 }
-ZONES = (*_WORD_ZONES, "title_letters", "url_letters", "pairs", "anywhere")
+# Released models know the zones up to "anywhere". A new one goes at the end, where they ignore it.
+_LATER_WORD_ZONES = {"headline": 200, "section": 100, "ending": 150}
+_LETTER_ZONES = {
+    "title_letters": (1, 2, 3),
+    "url_letters": (3, 4, 5),
+    "headline_letters": (2, 3),
+    "drawing": (1, 2, 3),
+}
+ZONES = (
+    *_WORD_ZONES,
+    *("title_letters", "url_letters", "pairs", "anywhere"),
+    *_LATER_WORD_ZONES,
+    *("headline_letters", "drawing"),
+)
 HASH_BITS = 27
 HASH_MASK = (1 << HASH_BITS) - 1
 
 _TITLE, _MAIN = ZONES.index(TITLE), ZONES.index(MAIN)
-_ZONE_BITS = np.arange(len(ZONES), dtype=np.uint32) << HASH_BITS
+_WORDS_READ = _WORD_ZONES | _LATER_WORD_ZONES
+# In the order in which `term_spans` finds their terms.
+_ZONE_BITS = np.array(
+    [ZONES.index(zone) << HASH_BITS for zone in (*_WORDS_READ, *_LETTER_ZONES, "pairs", "anywhere")],
+    np.uint32,
+)
 _PAIRED_WORDS = 250
 _LINES = 100
 _GRAM_TEXT = 120
-_TITLE_GRAMS = (1, 2, 3)
-_URL_GRAMS = (3, 4, 5)
-_LONGEST_TEXT = sum(_WORD_ZONES.values()) + 2 * _GRAM_TEXT + 2 * len(ZONES)
+_LONGEST_TEXT = sum(_WORDS_READ.values()) + len(_LETTER_ZONES) * _GRAM_TEXT + 2 * len(ZONES)
 _BASE = 0x01000193
 _MIX = 0x9E3779B1
 _SLOTS_A_KEY = 6
@@ -71,15 +88,15 @@ def term_spans(page: Page) -> Spans:
     text = f" {' '.join(texts)} "
     offsets = list(accumulate([len(part) + 1 for part in texts], initial=1))
     points = _code_points(text)
-    starts, ends = _word_bounds(points[: offsets[-3]])
-    firsts = starts.searchsorted(offsets[:-2]).tolist()  # each zone's first word
+    starts, ends = _word_bounds(points[: offsets[len(_WORDS_READ)]])
+    firsts = starts.searchsorted(offsets[: len(_WORDS_READ) + 1]).tolist()  # each zone's first word
     own = firsts[_MAIN + 1]
     paired = slice(firsts[_TITLE], min(own, firsts[_TITLE] + _PAIRED_WORDS))
-    title_grams = _gram_bounds(len(texts[-2]), _TITLE_GRAMS) + offsets[-3]
-    url_grams = _gram_bounds(len(texts[-1]), _URL_GRAMS) + offsets[-2]
     others = [
-        title_grams,
-        url_grams,
+        *(
+            _gram_bounds(len(texts[at]), sizes) + offsets[at]
+            for at, sizes in enumerate(_LETTER_ZONES.values(), len(_WORDS_READ))
+        ),
         (starts[paired][:-1], ends[paired][1:]),
         (starts[:own], ends[:own]),
     ]
@@ -148,19 +165,28 @@ def word_hashes(words: Sequence[str]) -> np.ndarray:
 
 
 def _zone_texts(page: Page) -> list[str]:
-    """Of each zone of words, then the two texts that are read letter by letter."""
-    host, path = _address(page.url)
+    """Of each zone of words, then the texts that are read letter by letter."""
+    host, path = _address(plain_url(page.url))
     words = {
         **page.words,
         "lead": page.words.get(MAIN, ""),
+        "ending": page.words.get(MAIN, "")[-_WORDS_READ["ending"] :].partition(" ")[2],
         "url_shape": _shape(host, path),
         "line_starts": _line_starts(f"{page.main_text[:8000]}\n{page.side_text[:2000]}"),
     }
     return [
-        *(_cut(words.get(zone, ""), size) for zone, size in _WORD_ZONES.items()),
+        *(_cut(words.get(zone, ""), size) for zone, size in _WORDS_READ.items()),
         _DIGIT.sub("0", page.title[:_GRAM_TEXT].lower()[:_GRAM_TEXT]),
         f"{path}$"[:_GRAM_TEXT] if host else "",
+        _ends(words.get("headline", "")),
+        f"^{words['drawing']}$"[:_GRAM_TEXT] if "drawing" in words else "",
     ]
+
+
+def _ends(words: str) -> str:
+    """A name's first and last letters, which tell its kind: 关于…的通知, How to…"""
+    letters = _DIGIT.sub("0", words if words.isascii() else words.replace(" ", ""))
+    return f"^{letters[:4]}~{letters[-5:]}$" if len(letters) > 9 else f"^{letters}$"
 
 
 def _line_starts(text: str) -> str:

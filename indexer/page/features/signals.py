@@ -10,9 +10,10 @@ from math import log1p
 
 import numpy as np
 
-from ...core.urls import host_of, site_of
+from ...core.urls import host_of, plain_url, site_of
 from ..content import Content, field_types
 from ..regions.hints import HINTS
+from .outline import Outline
 from .structure import rounded, url_path, url_words
 
 _READ = 6000  # bytes of text in which patterns are counted
@@ -57,10 +58,12 @@ def page_signals(
     counts: Counter[str],
     pictures: list[tuple[str, int]],
     questions: list[tuple[str, str]],
+    outline: Outline,
 ) -> dict[str, float]:
     total = max(1, counts.total())
     signals = {
-        **_url_signals(content.url),
+        **_url_signals(plain_url(content.url)),
+        **outline.signals,
         **_size_signals(content),
         **_pattern_signals(content),
         **_repeat_signals(content),

@@ -3,9 +3,11 @@
 import re
 from itertools import compress, count
 
+from ...core.urls import plain_url
 from ...text.analyzer import Analyzer
 from ..content import Content, field_types
 from ..regions.hints import name_words
+from .outline import Outline
 from .structure import url_words
 
 _LONGEST_ZONE = 400
@@ -17,7 +19,7 @@ _TOKEN = re.compile(r"[a-z]+")
 
 
 def classifier_zones(
-    content: Content, breadcrumbs: tuple[str, ...], analyzer: Analyzer
+    content: Content, breadcrumbs: tuple[str, ...], outline: Outline, analyzer: Analyzer
 ) -> dict[str, str]:
     layout, metadata = content.layout, content.metadata
     tags, lines, menus = layout.line_tags, layout.lines, content.regions.menus
@@ -29,13 +31,19 @@ def classifier_zones(
         "controls": [line for tag, line in tagged if tag in _CONTROLS] + _field_labels(content),
         "alts": [attributes.get("alt") or "" for _, attributes, _ in content.own_objects[:30]],
         "breadcrumbs": breadcrumbs,
-        "url": url_words(content.url),
+        "url": url_words(plain_url(content.url)),
+        "headline": [outline.headline],
+        "section": [outline.section],
     }
     capped = ["\n".join(dict.fromkeys(parts))[:_LONGEST_ZONE] for parts in texts.values()]
     # In one call, since for texts this short a call costs more than the work.
     analysed = analyzer.joined(f" {_DIVIDER} ".join(capped)).split(_DIVIDER)
     zones = dict(zip(texts, map(str.strip, analysed), strict=False))
-    return zones | {"names": name_words(layout.names), "markup": _markup_words(content)}
+    return zones | {
+        "names": name_words(layout.names),
+        "markup": _markup_words(content),
+        "drawing": outline.drawing,
+    }
 
 
 def _field_labels(content: Content) -> list[str]:
