@@ -19,6 +19,9 @@ from .word_table import LATEST_TABLE, WordTable, word_table
 PARAMETERS: Mapping[str, Any] = {
     "terms": 60_000,  # the most that each ensemble keeps
     "hidden": 64,  # units of the network
+    "steps": 2000,  # the most batches that it learns from
+    "numbers": 1.8,  # how much it makes of the page's numbers, beside its words
+    "balance": 0.45,  # 0 leaves rare labels rare; 1 gives all labels the same weight
     "rounds": 1,  # of learning, on held-out sites, how far to trust each zone
     "held_out": 700,  # pages that are enough for that, and for calibration
     "copies": True,  # also learn from each page's bare text and a snippet
@@ -30,10 +33,12 @@ _PAGES_AT_ONCE = 64
 
 def check(parameters: Mapping[str, Any]) -> None:
     limits = {"terms": 2_000_000, "hidden": 2048, "rounds": 10, "held_out": 10_000_000}
-    for name, most in limits.items():
-        if not 1 <= parameters[name] <= most:
+    ranges = {name: (1, most) for name, most in limits.items()}
+    ranges |= {"steps": (1, 100_000), "numbers": (0, 10), "balance": (0, 1)}
+    for name, (least, most) in ranges.items():
+        if not least <= parameters[name] <= most:
             raise InputError(
-                f"The parameter {name} cannot be {parameters[name]}. Give 1 to {most:,}."
+                f"The parameter {name} cannot be {parameters[name]}. Give {least} to {most:,}."
             )
 
 

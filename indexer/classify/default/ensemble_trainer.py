@@ -33,7 +33,6 @@ _TRUST_FIRMNESS = 10.0
 _FIRST_BLEND = np.array([0.7, 0.4])
 _BLEND_FIRMNESS = 2.0
 _NETWORK_GAIN = 12.0  # brings the dense columns to the size that the network's rates suit
-_NUMBER_GAIN = 1.8  # the numbers say more together than one by one, which only the network can use
 
 
 def fit_ensembles(
@@ -60,7 +59,7 @@ def fit_ensembles(
 class EnsembleTrainer:
     def __init__(self, data: TrainingSet, parameters: Mapping[str, Any]) -> None:
         self.data, self.parameters = data, parameters
-        self.targets = data.targets()
+        self.targets = data.targets(parameters["balance"])
         numbers = len(data.numbers.names)
         sizes = [*meaning_blocks(data.table).values(), numbers, len(KINDS)]
         dense_blocks = np.repeat(np.arange(len(sizes)) + len(ZONES), sizes)
@@ -72,13 +71,17 @@ class EnsembleTrainer:
         self._odds = 1.2 + math.log(len(data.classes))
         self.centre = data.dense.mean(axis=0)
         self.centre[-len(KINDS) :] = 0  # these three are the biases
+        # After `ensemble`, each row's probabilities by models that had not seen its site.
+        self.held_out = np.full(self.targets.shape, 1 / len(data.classes))
         self._solved: dict[int, np.ndarray] = {}  # each fold's latest weights
         self._design = DesignMatrix(
             data.terms, data.dense - self.centre, data.terms.mean(axis=0), np.empty(0)
         )
 
     def ensemble(self) -> Ensemble:
-        blend = self._blend(*self.tune())
+        rows, scores = self.tune()
+        blend = self._blend(rows, scores)
+        self.held_out[rows] = softmax(np.vecdot(scores, blend[self.data.kinds[rows], None]))
         everything = np.arange(len(self.targets))
         start = np.mean(list(self._solved.values()), axis=0) if self._solved else None
         weights = self._odds * fit_svm(self.design(), self.targets, start)
@@ -107,7 +110,7 @@ class EnsembleTrainer:
         if not splits:
             return np.zeros(0, int), np.zeros((0, len(self.data.classes), 2))
         rows = np.concatenate([held_out for _, held_out in splits])
-        labels, weights = self.data.labels[rows], self.data.weights[rows]
+        labels, weights = self.data.labels[rows], (self.data.weights * self.data.emphasis)[rows]
         linear = np.empty(0)
         for _ in range(self.parameters["rounds"]):
             parts = np.concatenate([self._block_scores(*split) for split in splits])
@@ -152,15 +155,17 @@ class EnsembleTrainer:
 
     def _network(self, rows: np.ndarray) -> Network:
         gains = _NETWORK_GAIN * self.design().scale[len(self.data.vocabulary.keys) :]
-        gains[sum(meaning_blocks(self.data.table).values()) : -len(KINDS)] *= _NUMBER_GAIN
+        # The numbers say more together than one by one, which only the network can use.
+        first_number = sum(meaning_blocks(self.data.table).values())
+        gains[first_number : -len(KINDS)] *= self.parameters["numbers"]
         columns = self._design.dense[rows] * gains
-        hidden, mixup = self.parameters["hidden"], self.parameters["mixup"]
-        network = fit_network(columns, self.targets[rows], hidden, mixup)
+        settings = (self.parameters[name] for name in ("hidden", "steps", "mixup"))
+        network = fit_network(columns, self.targets[rows], *settings)
         return replace(network, first=network.first * gains[:, None])
 
     def _blend(self, rows: np.ndarray, scores: np.ndarray) -> np.ndarray:
         labels, kinds = self.data.labels[rows], self.data.kinds[rows]
-        weights = self.data.weights[rows]
+        weights = (self.data.weights * self.data.emphasis)[rows]
         blends = [
             best_mix(scores, labels, weights * (kinds == kind), _FIRST_BLEND, _BLEND_FIRMNESS)
             for kind in KINDS

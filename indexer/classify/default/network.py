@@ -4,6 +4,7 @@ It sees what a sum of weights cannot, such as many pictures together with little
 accurate as scikit-learn's, a little quicker, and can learn from the mixed labels of `mixup`.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +13,7 @@ from ..methods import softmax
 
 _BATCH = 128
 _EPOCHS = 40
-_FEWEST_STEPS, _MOST_STEPS = 60, 2000
+_FEWEST_STEPS = 60
 _INPUT_DROPOUT, _HIDDEN_DROPOUT = 0.55, 0.4
 _RATE, _DECAY = 3e-3, 0.2
 _MIXUP_ALPHA = 0.4  # as in Zhang et al., "mixup: Beyond Empirical Risk Minimization"
@@ -33,7 +34,7 @@ class Network:
 
 
 def fit_network(
-    columns: np.ndarray, targets: np.ndarray, hidden: int, mixup: bool = False
+    columns: np.ndarray, targets: np.ndarray, hidden: int, most_steps: int, mixup: bool = False
 ) -> Network:
     """AdamW, seeded. A row of `targets` has its weight in its class's column."""
     random = np.random.default_rng(0)
@@ -45,19 +46,31 @@ def fit_network(
     )
     parts = network.first, network.first_bias, network.second
     moments = [(np.zeros_like(part), np.zeros_like(part)) for part in parts]
-    steps = min(max(_EPOCHS * len(columns) // _BATCH, _FEWEST_STEPS), _MOST_STEPS)
+    steps = min(max(_EPOCHS * len(columns) // _BATCH, _FEWEST_STEPS), most_steps)
     # Drawing rows by their weight spends no time on those that hardly count.
     mass = targets.sum(axis=1, dtype=float)
     labels = (targets > 0).astype(np.float32)
+    dropouts = (
+        _masks(columns.shape[1], _INPUT_DROPOUT, random),
+        _masks(hidden, _HIDDEN_DROPOUT, random),
+    )
     for step, rows in enumerate(random.choice(len(mass), (steps, _BATCH), p=mass / mass.sum()), 1):
         batch = columns[rows], labels[rows]
-        gradients = _gradients(network, *(_mixed_up(*batch, random) if mixup else batch), random)
+        batch = _mixed_up(*batch, random) if mixup else batch
+        gradients = _gradients(network, *batch, *map(next, dropouts))
         rate = _RATE * min(step / 30, 1.01 - step / steps)
         for part, gradient, (mean, square) in zip(parts, gradients, moments, strict=True):
-            mean += 0.1 * (gradient - mean)
-            square += 0.01 * (gradient * gradient - square)
+            # Sums stand for Adam's means, whose factors cancel, and nothing is allocated.
+            mean *= 0.9
+            mean += gradient
+            square *= 0.99
+            square += np.square(gradient, out=gradient)
+            move = np.sqrt(square, out=gradient)
+            move += 1e-7
+            np.divide(mean, move, out=move)
+            move *= rate * (1 - 0.99**step) ** 0.5
             part *= 1 - rate * _DECAY
-            part -= rate * (1 - 0.99**step) ** 0.5 * mean / (np.sqrt(square) + 1e-8)
+            part -= move
     return network
 
 
@@ -69,15 +82,24 @@ def _mixed_up(
     return own * columns + (1 - own) * columns[::-1], own * labels + (1 - own) * labels[::-1]
 
 
-def _gradients(
-    network: Network, columns: np.ndarray, labels: np.ndarray, random: np.random.Generator
-) -> tuple[np.ndarray, ...]:
-    def dropout(shape: tuple[int, ...], share: float) -> np.ndarray:
-        return (random.random(shape, np.float32) > share) * np.float32(1 / (1 - share))
+def _masks(width: int, share: float, random: np.random.Generator) -> Iterator[np.ndarray]:
+    """Dropout for a batch. Each is a stretch of one long draw, since drawing is slow."""
+    size = _BATCH * width
+    drawn = (random.random(2 * size, np.float32) > share) * np.float32(1 / (1 - share))
+    while True:
+        yield drawn[random.integers(size) :][:size].reshape(_BATCH, width)
 
-    columns = columns * dropout(columns.shape, _INPUT_DROPOUT)
+
+def _gradients(
+    network: Network,
+    columns: np.ndarray,
+    labels: np.ndarray,
+    column_mask: np.ndarray,
+    hidden_mask: np.ndarray,
+) -> tuple[np.ndarray, ...]:
+    columns = columns * column_mask
     sums = columns @ network.first + network.first_bias
-    gates = (sums > 0) * dropout(sums.shape, _HIDDEN_DROPOUT)
+    gates = (sums > 0) * hidden_mask
     hidden = sums * gates
     errors = (softmax(hidden @ network.second) - labels) / len(labels)
     # Left alone, tiny errors become denormal numbers, which are many times slower.

@@ -56,7 +56,10 @@ _TITLE, _MAIN = ZONES.index(TITLE), ZONES.index(MAIN)
 _WORDS_READ = _WORD_ZONES | _LATER_WORD_ZONES
 # In the order in which `term_spans` finds their terms.
 _ZONE_BITS = np.array(
-    [ZONES.index(zone) << HASH_BITS for zone in (*_WORDS_READ, *_LETTER_ZONES, "pairs", "anywhere")],
+    [
+        ZONES.index(zone) << HASH_BITS
+        for zone in (*_WORDS_READ, *_LETTER_ZONES, "pairs", "anywhere")
+    ],
     np.uint32,
 )
 _PAIRED_WORDS = 250
@@ -178,7 +181,7 @@ def _zone_texts(page: Page) -> list[str]:
         *(_cut(words.get(zone, ""), size) for zone, size in _WORDS_READ.items()),
         _DIGIT.sub("0", page.title[:_GRAM_TEXT].lower()[:_GRAM_TEXT]),
         f"{path}$"[:_GRAM_TEXT] if host else "",
-        _ends(words.get("headline", "")),
+        _ends(words["headline"]) if "headline" in words else "",
         f"^{words['drawing']}$"[:_GRAM_TEXT] if "drawing" in words else "",
     ]
 

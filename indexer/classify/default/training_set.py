@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -17,7 +17,6 @@ from .word_table import WordTable
 FOLDS = 5
 _FEWEST_SITES = 10
 _PAGES_OF_A_SITE = 40  # beyond these, a site's pages say less and less that is new
-_BALANCE = 0.45  # 0 leaves rare classes rare; 1 gives all classes the same weight
 _GRAFT_SHARE = 0.4  # of an article's weight
 
 
@@ -35,13 +34,19 @@ class TrainingSet:
     grafted: np.ndarray  # true for the copies that `grafted_articles` made, which are never scored
     folds: np.ndarray  # a site's pages, and a page's copies, share one
     weights: np.ndarray  # for scoring: no site counts for more than _PAGES_OF_A_SITE
+    emphasis: np.ndarray | float = 1.0  # how like each row is to the pages that will be labelled
 
-    def targets(self) -> np.ndarray:
+    def with_labels(self, labels: Sequence[str]) -> "TrainingSet":
+        """The same pages, for another facet."""
+        classes, numbered = _numbered(labels)
+        return replace(self, classes=classes, labels=numbered[self.pages])
+
+    def targets(self, balance: float) -> np.ndarray:
         """For training, where large sites count somewhat more, and so do rare classes."""
         real = ~self.grafted
         sizes = np.bincount(self.labels, self.weights * real)
-        weights = np.sqrt(self.weights) * ((sizes.mean() / sizes) ** _BALANCE)[self.labels]
-        weights = weights / np.sqrt(np.bincount(self.pages, real)[self.pages])
+        weights = np.sqrt(self.weights) * ((sizes.mean() / sizes) ** balance)[self.labels]
+        weights = self.emphasis * weights / np.sqrt(np.bincount(self.pages, real)[self.pages])
         weights[self.grafted] *= _GRAFT_SHARE
         weights[real & np.isin(self.pages, self.pages[self.grafted])] *= 1 - _GRAFT_SHARE
         return (np.eye(len(self.classes))[self.labels] * weights[:, None]).astype(np.float32)
@@ -55,11 +60,10 @@ def training_set(
     grafts: bool,
 ) -> TrainingSet:
     """For each label, one or more versions of a page."""
-    classes = tuple(sorted(set(labels)))
-    numbered = np.array(list(map(classes.index, labels)))
+    classes, numbered = _numbered(labels)
     firsts = [own[0] for own in versions]
     groups = _groups(firsts, numbered)
-    folds = _folds(groups, numbered)
+    folds = spread_over_folds(groups, numbered)
     rows = [page for own in versions for page in own]
     originals = np.repeat(np.arange(len(versions)), [len(own) for own in versions])
     features = PageBatch(rows).features(table)
@@ -85,6 +89,11 @@ def training_set(
     )
 
 
+def _numbered(labels: Sequence[str]) -> tuple[tuple[str, ...], np.ndarray]:
+    classes = tuple(sorted(set(labels)))
+    return classes, np.array(list(map(classes.index, labels)))
+
+
 def _groups(pages: Sequence[Page], labels: np.ndarray) -> np.ndarray:
     """Each page's site, as a number.
 
@@ -97,13 +106,13 @@ def _groups(pages: Sequence[Page], labels: np.ndarray) -> np.ndarray:
     return np.unique(sites, return_inverse=True)[1] if by_site else np.arange(len(pages))
 
 
-def _folds(groups: np.ndarray, labels: np.ndarray) -> np.ndarray:
+def spread_over_folds(groups: np.ndarray, labels: np.ndarray, number: int = FOLDS) -> np.ndarray:
     """Largest group first, each to the fold that has least of its labels."""
     counts = np.zeros((groups.max() + 1, labels.max() + 1))
     np.add.at(counts, (groups, labels), 1)
     shares = counts / counts.sum(axis=0)
     ties = np.random.default_rng(0).random(len(counts))
-    filled, folds = np.zeros((FOLDS, counts.shape[1])), np.zeros(len(counts), int)
+    filled, folds = np.zeros((number, counts.shape[1])), np.zeros(len(counts), int)
     for group in np.argsort(-counts.sum(axis=1) - ties):
         folds[group] = np.argmin(filled @ (shares[group] + 1e-9))
         filled[folds[group]] += shares[group]

@@ -7,6 +7,7 @@ which to find it. But the content begins at the breadcrumbs or the headline, on 
 import re
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -14,7 +15,9 @@ from ..content import Content
 from ..wordlists import lists_by_word, word_lists
 
 _TITLE_DIVIDER = re.compile(r"\s+[-–—·»>/:]+\s+|\s*[|_｜]\s*|-+(?=[^\0-\x7f])|(?<=[^\0-\x7f])[-—]+")
-_NAMELESS_STEPS = frozenset(("正文", "内容", "详情", "列表", "文章内容", "详细内容", "浏览文章", "home"))
+_NAMELESS_STEPS = frozenset(
+    ("正文", "内容", "详情", "列表", "文章内容", "详细内容", "浏览文章", "home")
+)
 _HEADLINE_TAGS = ("h1", "h2")
 _BYLINE = re.compile("来源|作者|时间[:：]|日期[:：]|点击|浏览|发布")
 _LONGEST_NAME = 80
@@ -23,9 +26,22 @@ _CUE_WORD = re.compile(r"[a-z]+|\d+")
 _DIGITS_AS_ZERO = bytes.maketrans(b"123456789/.", b"000000000--")
 _DATE = re.compile("00(?:-00?[-\n\\]) ]|年0|月0|, 00)[^\n]*".encode())
 _PRICES = tuple(mark.encode() for mark in ("$0", "£0", "€", "¥", "￥", "0元"))
-_ENDINGS = tuple(f"\n{words}" for words in ("上一篇", "上一条", "上一个", "下一篇", "相关", "Related"))
+_ENDINGS = tuple(
+    f"\n{words}" for words in ("上一篇", "上一条", "上一个", "下一篇", "相关", "Related")
+)
 _EMPTY = (
-    *("共 0页", "共0条", "共 0 条", "共0页", "暂无", "没有相关", "没有找到", "没有查询", "还没有", "没有任何"),
+    *(
+        "共 0页",
+        "共0条",
+        "共 0 条",
+        "共0页",
+        "暂无",
+        "没有相关",
+        "没有找到",
+        "没有查询",
+        "还没有",
+        "没有任何",
+    ),
     *("建设中", "不存在", "ot found", "ot Found", "othing found", "othing Found", "No results"),
     *("no posts", "oming soon", "oming Soon"),
 )
@@ -60,7 +76,9 @@ def find_outline(content: Content, breadcrumbs: tuple[str, ...]) -> Outline:
         for step in breadcrumbs[1:]
         if step.lower() not in _NAMELESS_STEPS and (len(step) < 12 or step[:10] not in headline)
     ]
-    section = " ".join(steps[-2:] or [part for part in parts[1:-1] if len(part) < 8])[:_LONGEST_NAME]
+    section = " ".join(steps[-2:] or [part for part in parts[1:-1] if len(part) < 8])[
+        :_LONGEST_NAME
+    ]
 
     trail = _trail_line(content, breadcrumbs)
     first_main = int(regions.main.argmax()) if len(lines.size) else 0
@@ -99,7 +117,7 @@ def name_cues(name: str) -> list[float]:
     """For each list of name_cues.toml: 1 if it has the name's last cue, 0.5 if an earlier one."""
     name = name[-_LONGEST_NAME:].lower()
     words = _CUE_WORD.findall(name)
-    pieces = [*words, *map("_".join, zip(words, words[1:], strict=False))]
+    pieces = [*words, *map("_".join, pairwise(words))]
     if not name.isascii():
         pieces += [name[at : at + size] for at in range(len(name) - 1) for size in (2, 3)]
     found = list(filter(None, map(lists_by_word("name_cues").get, pieces)))
@@ -122,7 +140,11 @@ def _headline_line(content: Content, title_parts: list[str], dated: np.ndarray) 
     for part in title_parts[:3]:
         leads = len(title_parts) > 1 and part is title_parts[0]
         for at in _first_places(texts, part):
-            if (unlinked[at] or tags[at] in _HEADLINE_TAGS) if not menus[at] else leads and unlinked[at]:
+            if (
+                (unlinked[at] or tags[at] in _HEADLINE_TAGS)
+                if not menus[at]
+                else leads and unlinked[at]
+            ):
                 return at, True
     own = unlinked & ~menus
     for at in (dated[1:] * own[:-1]).nonzero()[0][:3].tolist():

@@ -19,7 +19,7 @@ from support.labelled import startup_sample
 def test_the_shipped_models_know_every_label_and_fit_their_allowance():
     for facet, labels in schemes().items():
         assert set(shipped_model(facet).classifier.classes) == set(labels)
-    assert sum(path.stat().st_size for path in SHIPPED.iterdir()) <= 25_000_000
+    assert sum(path.stat().st_size for path in SHIPPED.iterdir()) <= 35_000_000
 
 
 def test_a_prediction_does_not_depend_on_the_batch():

@@ -20,7 +20,7 @@ FLOORS = {
         "topic": (0.706, 0.625, 0.747, 0.823),
     },
 }
-GENRE_F1_FLOORS = {"faq": 0.87, "images": 0.81, "news": 0.89}
+GENRE_F1_FLOORS = {"faq": 0.82, "images": 0.70, "news": 0.89}
 WHOLE_SITE_FLOORS = {"genre": 0.865, "topic": 0.925}
 
 

@@ -2,6 +2,7 @@ import numpy as np
 
 from genrefacet.indexer.classify.default.augmentation import grafted_articles
 from genrefacet.indexer.classify.default.training_set import training_set
+from genrefacet.indexer.classify.default.word_table import LATEST_TABLE, word_table
 from genrefacet.indexer.core.page import Page
 
 
@@ -34,7 +35,10 @@ def test_listings_and_pages_without_html_are_left_alone():
 def test_grafts_change_neither_a_class_s_weight_nor_the_vocabulary():
     versions = [[article(n, prose=n % 2)] for n in range(80)]
     labels = ["listing", "story"] * 40
-    plain, grafted = (training_set(versions, labels, 100, grafts) for grafts in (False, True))
+    plain, grafted = (
+        training_set(versions, labels, word_table(LATEST_TABLE), 100, grafts)
+        for grafts in (False, True)
+    )
     assert grafted.grafted.sum() > 20
-    assert np.allclose(grafted.targets().sum(axis=0), plain.targets().sum(axis=0))
+    assert np.allclose(grafted.targets(0.45).sum(axis=0), plain.targets(0.45).sum(axis=0))
     assert np.array_equal(grafted.vocabulary.keys, plain.vocabulary.keys)

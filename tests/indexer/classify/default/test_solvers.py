@@ -47,7 +47,7 @@ def test_logistic_regression_overturns_offsets_that_are_sure_and_wrong():
 def test_the_network_learns_what_no_line_separates(mixup):
     columns = np.random.default_rng(0).choice([-1, 1], (4000, 2)).astype(np.float32)
     labels = (columns[:, 0] == columns[:, 1]).astype(int)
-    network = fit_network(columns, np.eye(2)[labels], hidden=32, mixup=mixup)
+    network = fit_network(columns, np.eye(2)[labels], hidden=32, most_steps=2000, mixup=mixup)
     assert (network.scores(columns).argmax(axis=1) == labels).all()
     as_a_line = columns[0] @ network.slopes(columns[0])
     active = columns[0] @ network.first + network.first_bias > 0
