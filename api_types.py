@@ -55,6 +55,7 @@ class Group(TypedDict):
     """The hits of one genre. With `group_by`, that facet's name stands in place of `genre`."""
 
     genre: str
+    group_name: NotRequired[str]  # if an admin has renamed it
     count: int
     hits: list[Hit]
 

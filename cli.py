@@ -34,6 +34,8 @@ _COMMAND_MODULES = {
     ".indexer.commands.explain": ("explain",),
     ".indexer.commands.relabel": ("relabel",),
     ".reranker.commands.tune": ("tune",),
+    ".reranker.commands.queries": ("queries",),
+    ".reranker.commands.judge": ("judge",),
     ".indexer.commands.cluster": ("cluster",),
     ".indexer.commands.enrich": ("enrich",),
     ".reranker.commands.proxy": ("proxy",),

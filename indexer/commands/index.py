@@ -88,6 +88,7 @@ def index(
     from ..page.extractors.selected import checked_selectors
     from ..relabel.patterns import UrlFilter
     from ..runs.index import IndexOptions, index_records
+    from ..runs.last_run import save_last_run
     from ..runs.sync import Sync
     from ..sources.inputs import read_again, read_paths
     from ..stores.factory import open_store
@@ -124,6 +125,8 @@ def index(
                 index_on_spark(spark, store, location, crawl, options, run.tally, shown)
             else:
                 index_records(store, records, options, run.tally, shown)
+            if paths:
+                save_last_run(store.shelf, paths, run.tally, run.examples)
         if json:
             print_json(run.tally.to_json() | ({"removed": run.tally.removed} if sync else {}))
         try:

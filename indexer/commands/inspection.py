@@ -84,6 +84,7 @@ def stats(location: Location, filters: Filters, json: Json = False) -> None:
         genrefacet stats --site example.org
     """
     from ..relabel.labelled_writer import catch_up
+    from ..runs.last_run import last_run
     from ..stores.factory import open_store
     from ..stores.protocol import SearchRequest
 
@@ -92,10 +93,15 @@ def stats(location: Location, filters: Filters, json: Json = False) -> None:
         [matches] = store.search([SearchRequest(Selection(filters=filters), size=0, count=True)])
         if not matches.total:
             _warn_of_unknown_labels(store, filters)
+        run = last_run(store.shelf)
     if json:
-        print_json({"total": matches.total, "facets": matches.facets})
+        print_json({"total": matches.total, "facets": matches.facets, "last_run": run})
         return
     console().print(printable(f"{counted(matches.total, 'page')} in {store.name}"), style="bold")
+    if run:
+        outcomes = ("indexed", "unchanged", "skipped", "failed")
+        done = ", ".join(f"{run[outcome]:,} {outcome}" for outcome in outcomes)
+        console().print(f"Last run, {run['finished'][:16].replace('T', ' ')} UTC: {done}")
     for facet, counts in matches.facets.items():
         if counts:
             _print_counts(facet, counts, matches.total)

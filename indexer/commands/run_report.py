@@ -15,6 +15,7 @@ from .output import counted, tell
 
 SOME_INPUT_FAILED = 1
 _SHOWN = 3
+_MOST_EXAMPLES = 30
 _FIRST_BYTES = b'{"outcome":'
 
 ReportFile = Annotated[
@@ -32,7 +33,13 @@ class RunReport:
     def __init__(self, file: IO[bytes] | None) -> None:
         self.tally = Tally(self._write)
         self._file = file
-        self._first_failures: list[Failed] = []
+        self._failures: list[Skipped | Failed] = []
+        self._skips: list[Skipped | Failed] = []
+
+    @property
+    def examples(self) -> list[Skipped | Failed]:
+        """The first few records that were left out for each reason, failures before the rest."""
+        return self._failures + self._skips
 
     def finish(self, headline: str) -> None:
         """Print the summary, and exit with status 1 if any record failed."""
@@ -40,7 +47,7 @@ class RunReport:
         tell(headline)
         for reason, times in tally.skip_reasons.most_common(_SHOWN):
             tell(f"  skipped {times:,}: {reason}")
-        for failure in self._first_failures:
+        for failure in self._failures[:_SHOWN]:
             place = f"{failure.origin.file} at {failure.origin.offset} {failure.url}".strip()
             tell(f"  failed: {place[:300]}: {failure.reason}")
         if self._file and (left_out := tally.skipped + tally.failed):
@@ -53,8 +60,9 @@ class RunReport:
             self._file.close()
 
     def _write(self, record: Skipped | Failed) -> None:
-        if isinstance(record, Failed) and len(self._first_failures) < _SHOWN:
-            self._first_failures.append(record)
+        alike = (self._skips, self._failures)[isinstance(record, Failed)]
+        if len(alike) < _MOST_EXAMPLES and sum(r.reason == record.reason for r in alike) < _SHOWN:
+            alike.append(record)
         if self._file is None:
             self._file = tempfile.NamedTemporaryFile(  # noqa: SIM115 - closed by close()
                 prefix="genrefacet-report-", suffix=".jsonl", delete=False

@@ -10,6 +10,7 @@ DOCUMENT_SECONDS = 60  # to read one PDF or Office file
 DOCUMENT_MEMORY_BYTES = 2048 * MEGABYTE
 MAX_QUERY_CHARACTERS = 1000
 MAX_BODY_BYTES = 16 * MEGABYTE
+QUERY_LOG_DAYS = 30
 SEARCH_SECONDS = 8  # for which a visitor is kept waiting on a cluster
 
 

@@ -17,7 +17,7 @@ from ..stores.damage import unfinished_restore
 from ..stores.migration import page_count, upgraded
 from ..stores.pending_sites import note_pending_sites
 from ..stores.protocol import Store
-from ..stores.shelved import analyzer_in
+from ..stores.shelved import analyzer_in, lasting_names
 from ..stores.upkeep import NewPages, Upkeep, upkeep_of
 from .check import saved_state_damage
 
@@ -64,7 +64,7 @@ def _shelf_and_pages(store: Store, upkeep: Upkeep) -> tuple[dict[str, bytes], It
 
 
 def _shelf(store: Store) -> dict[str, bytes]:
-    files = {name: store.shelf.load(name) for name in store.shelf.names()}
+    files = {name: store.shelf.load(name) for name in lasting_names(store.shelf)}
     return {name: content for name, content in files.items() if content is not None}
 
 
@@ -81,7 +81,7 @@ def restore(
         store.log.replace(backup.log())
         for name in sorted(shelf.keys() - {APPLIED}):
             store.shelf.save(name, shelf[name])
-        for name in set(store.shelf.names()) - {RESTORING, *shelf}:
+        for name in set(lasting_names(store.shelf)) - {RESTORING, *shelf}:
             store.shelf.remove(name)
         for name, content in backup.attachments():
             upkeep.attach(name, content)

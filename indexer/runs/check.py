@@ -18,7 +18,7 @@ from ..stores.damage import (
     unfinished_restore,
 )
 from ..stores.protocol import Store
-from ..stores.shelved import current_models, save_models
+from ..stores.shelved import current_models, lasting_names, save_models
 from ..stores.stored_tuning import save_tuning
 from ..stores.upkeep import upkeep_of
 
@@ -52,7 +52,7 @@ def check_index(store: Store, progress: Progress | None = None) -> Findings:
 
 def saved_state_damage(store: Store) -> Iterator[DamagedIndexError]:
     """That of the shelf and the log, whatever they hold."""
-    for name in store.shelf.names():
+    for name in lasting_names(store.shelf):
         try:
             store.shelf.load(name)
         except DamagedIndexError as damage:

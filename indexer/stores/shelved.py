@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 _DICTIONARY = "dictionary.txt"
 _SELECTORS = "selectors.json"
 _CURRENT_MODELS = "models.json"  # facet to the name of its model on the shelf
+QUERY_LOG_PREFIX = "searches-"  # of the files that hold visitors' searches
 
 
 class Shelved(Protocol):
@@ -26,6 +27,11 @@ class Shelved(Protocol):
 
     @property
     def shelf(self) -> Shelf: ...
+
+
+def lasting_names(shelf: Shelf) -> list[str]:
+    """Without visitors' searches, which must expire, and whose loss harms no index."""
+    return [name for name in shelf.names() if not name.startswith(QUERY_LOG_PREFIX)]
 
 
 def recipe_of(

@@ -8,7 +8,13 @@ import typer
 
 from ...indexer.commands.common_options import with_location
 from ...indexer.commands.output import counted, tell
-from ...indexer.core.limits import MAX_BODY_BYTES, MAX_QUERY_CHARACTERS, MEGABYTE, SEARCH_SECONDS
+from ...indexer.core.limits import (
+    MAX_BODY_BYTES,
+    MAX_QUERY_CHARACTERS,
+    MEGABYTE,
+    QUERY_LOG_DAYS,
+    SEARCH_SECONDS,
+)
 from ...indexer.core.location import Location
 from .shared_flags import (
     LOOPBACK,
@@ -65,11 +71,17 @@ def serve(
     admin_token: Annotated[
         str | None,
         _page_option(
-            "Let whoever has this token correct labels, and add and delete pages.",
+            "Let whoever has this token use the console, and add and delete pages.",
             metavar="TOKEN",
             envvar="GENREFACET_ADMIN_TOKEN",
         ),
     ] = None,
+    log_queries: Annotated[
+        bool, typer.Option("--log-queries", help="Log searches and clicks, for `queries`.")
+    ] = False,
+    log_days: Annotated[
+        int, typer.Option(metavar="N", min=1, max=3650, help="How long those are kept.")
+    ] = QUERY_LOG_DAYS,
     max_body_mb: Annotated[
         int, typer.Option(metavar="N", min=1, help="The largest request body.")
     ] = (MAX_BODY_BYTES // MEGABYTE),
@@ -111,6 +123,7 @@ def serve(
         max_query_characters=max_query_characters,
         search_seconds=search_timeout,
         allowed_origins=read_origins(allow_origin or ()),
+        query_log_days=log_days if log_queries else None,
         branding=read_branding(title, logo, stylesheet),
     )
     load_cues(cues)  # so that a bad file stops the command, not each request
@@ -121,5 +134,5 @@ def serve(
             pages = counted(store.search([SearchRequest(Selection(), size=0)])[0].total, "page")
         tell(f"Serving {pages} of {store.name} at {address_of(listener)}/ (Ctrl-C stops).")
         if admin_token:
-            tell(f"The review queue is at {address_of(listener)}/review")
+            tell(f"The console is at {address_of(listener)}/admin")
         answer_until_stopped(partial(answer_requests, location, settings), listener, workers)

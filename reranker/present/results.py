@@ -166,6 +166,11 @@ class Results:
     searched: Selection = field(default_factory=Selection, repr=False)  # before the filters
     tuning: Tuning = field(default=NO_TUNING, repr=False)  # which may rename the groups
 
+    def in_reading_order(self) -> list[Hit]:
+        """From the top of the page, each once."""
+        hits = (*self.top, *(hit for group in self.groups for hit in group.hits), *self.hits)
+        return list({hit.id: hit for hit in hits}.values())
+
     def to_json(self) -> dict[str, Any]:
         ours = {name: getattr(self, name) for name in json_fields(Results)}
         ours["missing"] = list(self.missing)

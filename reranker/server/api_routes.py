@@ -12,6 +12,7 @@ from ...indexer.core.errors import InputError
 from ..query.options import by_name
 from . import schemas
 from .links import link_to
+from .search_logging import note_search
 from .served_index import ServedIndex
 
 # A caller may add `query` to Elasticsearch's response and send that as it is.
@@ -31,9 +32,11 @@ def api_routes(index: ServedIndex, link_template: str | None = None) -> APIRoute
     )
     def search(request: Request) -> Response:
         """Search the index."""
-        query, given = _asked(request, "q=WORDS, or q= for every page")
+        query, given = asked_in(request, "q=WORDS, or q= for every page")
         options = index.options(given, request.headers.get("accept-language", ""))
-        response = json_response(index.search(query, options).to_json())
+        results = index.search(query, options)
+        query_id = note_search(index.query_log, results)
+        response = json_response(results.to_json() | ({"query_id": query_id} if query_id else {}))
         response.headers["Vary"] = "Accept-Language"
         return response
 
@@ -44,7 +47,7 @@ def api_routes(index: ServedIndex, link_template: str | None = None) -> APIRoute
     )
     def suggest(request: Request) -> Response:
         """Complete a query that is being typed, and offer pages."""
-        query, given = _asked(request, "q=, with what has been typed")
+        query, given = asked_in(request, "q=, with what has been typed")
         offered = list(map(asdict, index.suggest(query, index.options(given))))
         for one in offered if link_template else ():
             one["link"] = one["url"] and link_to(one["url"], link_template)
@@ -76,7 +79,7 @@ def json_response(value: Any, status: int = 200) -> Response:
     return Response(content, status, media_type="application/json")
 
 
-def _asked(request: Request, remedy: str) -> tuple[str, dict[str, str | list[str]]]:
+def asked_in(request: Request, remedy: str) -> tuple[str, dict[str, str | list[str]]]:
     """The query, and the URL's other parameters."""
     given = by_name(request.query_params.multi_items())
     query = given.pop("q", None)

@@ -20,6 +20,7 @@ from ...indexer.core.location import Location
 from ...indexer.relabel.page_choice import UnknownPageError
 from ...indexer.stores.factory import open_store
 from ...indexer.stores.protocol import Store
+from ..admin.query_log import QueryLog
 from ..query.options import SearchOptions
 from .admin_routes import admin_routes
 from .api_routes import api_routes, json_response
@@ -29,6 +30,7 @@ from .listener import server_for
 from .monitoring import CONTENT_TYPE, Metrics, Monitor
 from .page_routes import page_routes
 from .schemas import Refusal
+from .search_logging import logging_routes
 from .served_index import ServedIndex
 from .server_settings import ServerSettings
 
@@ -48,7 +50,8 @@ def answer_requests(location: Location, settings: ServerSettings, listener: sock
 def create_app(store: Store, settings: ServerSettings | None = None) -> FastAPI:
     settings = settings or ServerSettings()
     defaults = SearchOptions(cues=settings.cues, max_query_characters=settings.max_query_characters)
-    index = ServedIndex(store, defaults)
+    query_log = QueryLog(store.shelf, settings.query_log_days) if settings.query_log_days else None
+    index = ServedIndex(store, defaults, query_log)
     app = FastAPI(
         title="genrefacet",
         summary="Search results grouped by genre.",
@@ -59,8 +62,10 @@ def create_app(store: Store, settings: ServerSettings | None = None) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.include_router(api_routes(index, settings.link_template), responses=_REFUSALS)
+    if query_log:
+        app.include_router(logging_routes(store, query_log), responses=_REFUSALS)
     if settings.admin_token:
-        admin = admin_routes(store, settings)
+        admin = admin_routes(store, index, settings)
         admin.include_router(document_routes(store, index.caretaker.editor))
         app.include_router(admin, responses=_REFUSALS)
     app.include_router(page_routes(index, settings), include_in_schema=False)

@@ -19,6 +19,7 @@ from .links import link_to, readable_url
 from .page_layout import genre_tabs, page_numbers, side_facets
 from .page_search import search_for_page
 from .page_state import PageState
+from .search_logging import note_search
 from .served_index import ServedIndex
 from .server_settings import ServerSettings
 from .wording import LANGUAGES, Wording, preferred_language
@@ -33,6 +34,7 @@ def page_routes(index: ServedIndex, settings: ServerSettings) -> APIRouter:
     router.add_api_route("/search-box", pages.search_box_results)
     if settings.admin_token:
         router.add_api_route("/review", pages.review_page)
+        router.add_api_route("/admin", pages.console_page)
     _add_asset(router, "/logo", settings.branding.logo)
     _add_asset(router, "/site.css", settings.branding.stylesheet)
     return router
@@ -49,7 +51,9 @@ class _Pages:
             if state.without("ui").parameters or state.get("page"):
                 return self._draw_results(request, "results.html")
             census = self._index.census(by_facet=True)
-            tabs = genre_tabs(state, census.facets.get(GENRE, {}))
+            hidden = self._index.tuning.current().hidden.get(GENRE, ())
+            genres = {g: n for g, n in census.facets.get(GENRE, {}).items() if g not in hidden}
+            tabs = genre_tabs(state, genres)
             return self._draw(request, "welcome.html", total=census.total, tabs=tabs)
         except (GenrefacetError, OSError) as error:
             return self._draw_trouble(request, "trouble.html", error)
@@ -61,12 +65,19 @@ class _Pages:
             return self._draw_trouble(request, "box_trouble.html", error)
 
     def review_page(self, request: Request) -> HTMLResponse:
-        return self._draw(request, "review.html", facet=request.query_params.get("facet", GENRE))
+        given = request.query_params
+        asked = {name: given[name] for name in ("facet", "label", "site", "q") if given.get(name)}
+        return self._draw(request, "review.html", asked=asked, in_console=False)
+
+    def console_page(self, request: Request) -> HTMLResponse:
+        return self._draw(request, "console.html", in_console=True)
 
     def _draw_results(self, request: Request, name: str) -> HTMLResponse:
         state = _state_of(request)
         languages = f"{state.get('ui')},{request.headers.get('accept-language', '')}"
-        return self._draw(request, name, search=search_for_page(self._index, state, languages))
+        search = search_for_page(self._index, state, languages)
+        log = self._index.query_log if request.method == "GET" else None
+        return self._draw(request, name, search=search, query_id=note_search(log, search.results))
 
     def _draw_trouble(self, request: Request, name: str, error: Exception) -> HTMLResponse:
         if isinstance(error, InputError):
@@ -80,7 +91,9 @@ class _Pages:
         if language not in LANGUAGES:
             language = preferred_language(request.headers.get("accept-language", ""))
         template = self._templates.get_template(name)
-        page = template.render(context, state=state, say=Wording(language))
+        page = template.render(
+            context, state=state, say=Wording(language, self._index.tuning.current())
+        )
         return HTMLResponse(page, status, {"Vary": "Accept-Language"})
 
 

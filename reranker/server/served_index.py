@@ -9,6 +9,7 @@ from ...indexer.core.selection import Filters, Selection
 from ...indexer.stores.protocol import Matches, SearchRequest, Store
 from ...indexer.stores.shelved import current_models, stored_labeller
 from ...indexer.text.queries import within
+from ..admin.query_log import QueryLog
 from ..pipeline import rerank, search
 from ..present.results import Results
 from ..query.options import SearchOptions, accepted_languages, build_options
@@ -22,9 +23,12 @@ MAX_SIZE = 10_000
 class ServedIndex:
     """The store sees new commits by itself. The dictionary and the models are reloaded here."""
 
-    def __init__(self, store: Store, defaults: SearchOptions) -> None:
+    def __init__(
+        self, store: Store, defaults: SearchOptions, query_log: QueryLog | None = None
+    ) -> None:
         self._store = store
         self._defaults = defaults
+        self.query_log = query_log
         self.caretaker = Caretaker(store)
         self._dictionary = LiveDictionary(store)
         self.tuning = LiveTuning(store)

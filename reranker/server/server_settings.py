@@ -27,6 +27,7 @@ class ServerSettings:
     max_query_characters: int = MAX_QUERY_CHARACTERS
     search_seconds: float = SEARCH_SECONDS
     allowed_origins: tuple[str, ...] = ()  # as `read_origins` gives them
+    query_log_days: int | None = None  # for how long searches are kept; None logs none
     branding: Branding = field(default_factory=Branding)
 
     def __post_init__(self) -> None:

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from ...indexer.core.schemes import display_name
+from ...indexer.core.tuning import NO_TUNING, Tuning
 from ..query.options import accepted_languages
 
 LANGUAGES = ("en", "zh")
@@ -20,6 +21,7 @@ def preferred_language(accept_language: str) -> str:
 @dataclass(frozen=True, slots=True)
 class Wording:
     language: str
+    tuning: Tuning = NO_TUNING  # which may rename labels
 
     def __call__(self, key: str, **values: object) -> str:
         phrases = self.phrases
@@ -31,6 +33,11 @@ class Wording:
     def phrases(self) -> dict[str, str]:
         return _phrases(self.language)
 
+    def for_scripts(self, in_console: bool) -> dict[str, str]:
+        """Any page with an admin's control carries these, so only the console has them all."""
+        wanted = "" if in_console else ("admin.", "facet.", "unlabelled")
+        return {key: phrase for key, phrase in self.phrases.items() if key.startswith(wanted)}
+
     def facet(self, facet: str) -> str:
         return self.phrases.get(f"facet.{facet}", facet)
 
@@ -39,7 +46,8 @@ class Wording:
             return self("unlabelled")
         if facet in ("lang", "media_type"):
             return self.phrases.get(f"{facet}.{value}", value)
-        return display_name(facet, value, self.language)
+        renamed = self.tuning.name(facet, value, self.language)
+        return renamed or display_name(facet, value, self.language)
 
     def chip(self, name: str, value: str) -> str:
         """For a filter, as the URL has it."""
@@ -56,7 +64,8 @@ class Wording:
 @cache
 def _phrases(language: str) -> dict[str, str]:
     names = {f"lang.{code}": texts for code, texts in _read("language_names.json").items()}
-    return {key: texts[language] for key, texts in (names | _read("wording.json")).items()}
+    phrases = names | _read("wording.json") | _read("console_wording.json")
+    return {key: texts[language] for key, texts in phrases.items()}
 
 
 def _read(name: str) -> dict[str, dict[str, str]]:

@@ -10,11 +10,22 @@ from genrefacet.reranker.server.server_settings import ServerSettings
 from .parts import in_a_thread, missing
 from .paths import ROOT
 
+TOKEN = "open-sesame"
 PICTURE = ROOT / "reranker" / "server" / "static" / "icon.svg"
 
 
 def serving(store, **settings):
     return in_a_thread(server_for(create_app(store, ServerSettings(**settings))))
+
+
+def sign_in(page, token=TOKEN, name=""):
+    page.get_by_role("textbox", name="Your name").fill(name)
+    page.get_by_role("textbox", name="Admin token").fill(token)
+    page.keyboard.press("Enter")
+
+
+def wait_for_status(page, text):
+    page.get_by_role("status").filter(has_text=text).wait_for()
 
 
 @contextmanager

@@ -42,4 +42,8 @@ const tabs = document.querySelector(".tabs");
 const chosen = tabs?.querySelector("[aria-current]");
 if (chosen) tabs.scrollLeft = chosen.offsetLeft - (tabs.clientWidth - chosen.offsetWidth) / 2;
 
+if (document.querySelector("[data-query-id]")) {
+  import("./clicks.js").then(({ reportClicks }) => reportClicks(document));
+}
+
 for (const hint of document.querySelectorAll(".keys")) hint.hidden = false;

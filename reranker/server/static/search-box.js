@@ -50,7 +50,7 @@
   const host = element("genrefacet-search");
   host.attachShadow({ mode: "open" }).append(...styles, box);
 
-  let request;
+  let request, reporting;
 
   async function show(query) {
     request?.abort();
@@ -76,6 +76,9 @@
       const written = link.getAttribute("href");
       if (written.startsWith("./") && !link.matches(".full")) link.dataset.query = written.slice(3);
       link.href = new URL(written, SERVER);
+    }
+    if (results.querySelector("[data-query-id]")) {
+      reporting ??= import(new URL("clicks.js", script.src)).then(({ reportClicks }) => reportClicks(results));
     }
     status.textContent = "";
     results.removeAttribute("aria-busy");

@@ -35,7 +35,7 @@ def test_serves_on_loopback_until_interrupted_and_logs_no_secret(index):
         finally:
             server.send_signal(signal.SIGINT)
         rest = server.stderr.read()
-    assert (server.returncode, rest) == (0, f"The review queue is at {address}/review\n")
+    assert (server.returncode, rest) == (0, f"The console is at {address}/admin\n")
 
 
 def test_a_port_in_use_gives_one_line(index):

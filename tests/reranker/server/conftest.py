@@ -2,6 +2,9 @@ import httpx
 import pytest
 
 from genrefacet.indexer.core.location import Location
+from genrefacet.indexer.relabel.changes import Change
+from genrefacet.indexer.relabel.labelled_writer import catch_up
+from genrefacet.indexer.relabel.ledger import read_ledger
 from support.browser import Visit, chromium, serving
 from support.documents import filled_store, make_document
 
@@ -73,6 +76,21 @@ def address(store):
 def own_store(tmp_path):
     with filled_store(Location(str(tmp_path / "own")), _documents()) as store:
         yield store
+
+
+@pytest.fixture(scope="module")
+def _either_store(module_location):
+    with filled_store(module_location, _documents()) as store:
+        yield store
+
+
+@pytest.fixture
+def either_store(_either_store):
+    """Each kind of store in turn, with no correction or rule in force. Its history goes on."""
+    yield _either_store
+    for number, _ in list(read_ledger(_either_store).standing()):
+        _either_store.log.append(Change("undo", target=number).to_entry())
+    catch_up(_either_store)
 
 
 @pytest.fixture(scope="module")

@@ -3,24 +3,13 @@ import pytest
 from genrefacet.indexer.core.selection import Selection
 from genrefacet.indexer.core.urls import page_id
 from genrefacet.indexer.relabel.transactions import assign_facet
-from support.browser import serving
-
-TOKEN = "open-sesame"
+from support.browser import TOKEN, serving, sign_in, wait_for_status
 
 
 @pytest.fixture
 def page(visit, own_store):
     with serving(own_store, admin_token=TOKEN) as address:
         yield visit(address).page
-
-
-def sign_in(page, token=TOKEN):
-    page.get_by_role("textbox", name="Admin token").fill(token)
-    page.keyboard.press("Enter")
-
-
-def wait_for_status(page, text):
-    page.get_by_role("status").filter(has_text=text).wait_for()
 
 
 def corrected(store):

@@ -5,6 +5,8 @@ import pytest
 
 from genrefacet.indexer.core.urls import page_id
 from genrefacet.indexer.relabel.labelled_writer import labelled_writer
+from genrefacet.indexer.relabel.transactions import correct
+from genrefacet.indexer.stores.embedded.log import SqliteLog
 from support.browser import serving
 
 TOKEN = "open-sesame"
@@ -29,7 +31,7 @@ def genre_of_page(client):
 
 def test_nothing_of_the_admin_exists_without_a_token(store):
     with serving(store) as address, httpx.Client(base_url=address) as client:
-        assert client.get("/review").status_code == 404
+        assert client.get("/review").status_code == client.get("/admin").status_code == 404
         assert client.post("/api/admin/labels", json=CORRECTION).status_code == 404
         assert "correct" not in client.get("/?q=flu").text.lower()
 
@@ -74,6 +76,33 @@ def test_a_correction_during_an_index_run_waits_for_its_commit(admin, own_store)
         assert genre_of_page(admin) == ("blog", "manual")
 
 
+def test_a_request_that_is_sent_again_is_logged_once(admin, own_store):
+    for _ in range(2):
+        made = admin.post("/api/admin/labels", json=CORRECTION | {"request_id": "a"}).json()
+        undone = admin.post("/api/admin/undo", json={"change": 1, "request_id": "b"}).json()
+        assert (made["change"], undone["change"]) == (1, 2)
+    assert len(list(own_store.log.after(0))) == 2
+
+
+def test_a_decision_that_another_process_just_beats_is_taken_back(admin, own_store, monkeypatch):
+    append = SqliteLog.append
+
+    def beaten(log, entry):
+        monkeypatch.undo()
+        correct(own_store, [URL], {"genre": "form"}, who="Mei")
+        return append(log, entry)
+
+    monkeypatch.setattr(SqliteLog, "append", beaten)
+    answer = admin.post("/api/admin/labels", json=CORRECTION | {"seen": 0})
+    assert (answer.status_code, answer.json()["error"][:3]) == (409, "Mei")
+    assert genre_of_page(admin) == ("form", "manual")
+
+
+def test_a_new_facet_is_made_only_if_that_is_asked_for(admin):
+    admin.post("/api/admin/labels", json={"pages": [URL], "labels": {"type": "a"}, "new": True})
+    assert admin.get("/api/admin/facets").json()["facets"]["type"] == ["a"]
+
+
 def test_the_facets_are_listed_with_their_labels(admin):
     facets = admin.get("/api/admin/facets").json()["facets"]
     assert ("faq" in facets["genre"], "health" in facets["topic"]) == (True, True)
@@ -99,6 +128,15 @@ def test_bad_requests_name_the_fault_and_change_nothing(admin, own_store):
         ("labels", {"pages": [f"{URL}s"], "labels": {"genre": "blog"}}, 404, f"mean '{URL}'"),
         ("labels", {"labels": {"genre": "blog"}}, 400, "pages"),
         ("labels", {"pages": ["\ud800"], "labels": {"genre": "blog"}}, 400, "unicode"),
+        ("labels", {"pages": [URL], "labels": {"gnere": "blog"}}, 400, "Did you mean 'genre'"),
+        ("labels", {"pages": [URL], "labels": {"type": "blog"}}, 400, '"new": true'),
+        ("rules", {"pattern": "*", "labels": {"type": "blog"}}, 400, "Unknown facet"),
+        ("groups", {"group": "nonesuch", "labels": {"genre": "blog"}}, 404, "no group"),
+        ("results", {"query": " ", "labels": {"genre": "blog"}}, 400, "empty"),
+        ("tuning", {"settings": [{"kind": "boost", "pattern": "*"}]}, 400, "'factor'"),
+        ("tuning", {"settings": [{"kind": ["change"]}]}, 400, "'kind'"),
+        ("retrain", {}, 400, "5 or more"),
+        ("judge", {"queries": "flu"}, 400, "line 1"),
         ("undo", {"change": 9}, 400, "9"),
     ]:
         response = admin.post(f"/api/admin/{route}", content=json.dumps(body))

@@ -1,0 +1,130 @@
+"""Admin routes about searches: tuning them, what visitors searched for, and judging them."""
+
+from typing import Annotated, Any, Literal
+
+import orjson
+from fastapi import APIRouter, Query, Request, Response
+from pydantic import BaseModel, ConfigDict, Field
+
+from ...indexer.relabel.changes import Change
+from ...indexer.relabel.ledger import Ledger, read_ledger
+from ...indexer.stores.protocol import Store
+from ..admin import judging
+from ..admin.judgments import read_judgments
+from ..admin.query_log import logged_entries, remove_old_entries
+from ..admin.query_report import UBI_RECORDS, summarise
+from ..admin.tuning_drafts import TuningDrafts, unmatched_boost
+from . import schemas
+from .admin_changes import AdminChanges, ChangeRequest, Outcome, Preview, Text
+from .api_routes import asked_in, json_response
+from .served_index import ServedIndex
+
+Days = Annotated[int | None, Query(ge=1, le=100_000, description="Only the last days.")]
+
+
+class TuningRequest(ChangeRequest):
+    settings: list[dict[str, Any]] = Field(min_length=1, description="As `tune export` has them.")
+
+
+class TuningRemoval(ChangeRequest):
+    ids: list[int] = Field(min_length=1)
+
+
+class TuningOutcome(Outcome):
+    warning: str = Field(description="Set if a boost's pattern matches no indexed page.")
+
+
+class JudgingRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    queries: Text = Field(description="The text of a file that `judge` takes.")
+    qrels: Text | None = Field(None, description="The text of a qrels file, for TREC topics.")
+    options: dict[str, Any] = Field({}, description="The options of the searches.")
+    against: list[Text] = Field([], description="Settings to compare, such as `tuned=false`.")
+
+
+def tuning_routes(store: Store, index: ServedIndex, changes: AdminChanges) -> APIRouter:
+    router = APIRouter()
+
+    @router.get("/tuning")
+    def tuning() -> dict[str, Any]:
+        """As `tune list --json`."""
+        return {"settings": list(read_ledger(store).tuning.rows())}
+
+    @router.post("/tuning")
+    def tune(asked: TuningRequest) -> TuningOutcome:
+        """Add settings, as one change. `changed` counts those that are new."""
+        news = []
+
+        def draft(ledger: Ledger) -> Change:
+            drafts = TuningDrafts(store, ledger)
+            change = drafts.change(map(drafts.from_json, asked.settings), asked.who)
+            news.extend(change.tuning)
+            return change
+
+        made = changes.make(asked, draft)
+        warnings = (unmatched_boost(store, one) for one in news if one.kind == "boost")
+        warning = next(filter(None, warnings), "")
+        return TuningOutcome(
+            changed=len(news), change=made.change, applied=made.applied, warning=warning
+        )
+
+    @router.delete("/tuning")
+    def remove_settings(asked: TuningRemoval) -> Preview | Outcome:
+        """Remove settings."""
+
+        def draft(ledger: Ledger) -> Change:
+            drafts = TuningDrafts(store, ledger)
+            return drafts.change(drafts.removals(asked.ids), asked.who)
+
+        return changes.make(asked, draft)
+
+    @router.get(
+        "/search",
+        response_model=schemas.SearchAnswer,
+        openapi_extra=schemas.query_parameters(schemas.SearchParameters),
+    )
+    def trial_search(request: Request) -> Response:
+        """As `/api/search`, but it is not logged among the visitors' searches."""
+        query, given = asked_in(request, "q=WORDS")
+        return json_response(index.search(query, index.options(given)).to_json())
+
+    return router
+
+
+def insight_routes(store: Store, index: ServedIndex) -> APIRouter:
+    router = APIRouter()
+
+    @router.get("/queries")
+    def queries(
+        days: Days = None, size: Annotated[int, Query(ge=1, le=1000)] = 20
+    ) -> dict[str, Any]:
+        """As `queries --json`, and whether this server is `logging`."""
+        if log := index.query_log:
+            log.flush()
+        return summarise(logged_entries(store.shelf, days), size) | {"logging": bool(log)}
+
+    @router.get("/queries/ubi", response_class=Response)
+    def export_queries(records: Literal["queries", "events"], days: Days = None) -> Response:
+        """The log of searches as User Behavior Insights records, in JSON Lines."""
+        listed = UBI_RECORDS[records](logged_entries(store.shelf, days))
+        lines = (orjson.dumps(one, option=orjson.OPT_APPEND_NEWLINE) for one in listed)
+        return Response(b"".join(lines), media_type="application/x-ndjson")
+
+    @router.delete("/queries", status_code=204)
+    def erase_queries() -> None:
+        """Erase the log of searches."""
+        remove_old_entries(store.shelf, 0)
+
+    @router.post("/judge")
+    def judge(asked: JudgingRequest) -> dict[str, Any]:
+        """As `judge --json`."""
+        graded = (asked.qrels, "The qrels file") if asked.qrels else ()
+        judged = read_judgments(asked.queries, "The file of queries", *graded)
+        options, others = index.options(asked.options), None
+        if asked.against:
+            other = judging.other_options(asked.against, options)
+            others = judging.judge(index.search, judged, other)
+        return judging.report(store, judging.judge(index.search, judged, options), others)
+
+    return router

@@ -1,0 +1,88 @@
+"""`judge`, with ir-measures as the reference."""
+
+import json
+import random
+
+import ir_measures
+import pytest
+from ir_measures import RR, Success, nDCG
+
+from genrefacet.indexer.core.location import Location
+from support.blog import prose
+from support.documents import filled_store, make_document
+from support.relabelling import Admin
+
+URLS = [f"http://a.example/{n}" for n in range(40)]
+QUERIES = ["soil", "rain leaf", "frost", "moss fern", "pond", "clay bark", "nonesuch"]
+MEASURES = {"first": Success @ 1, "top3": Success @ 3, "mrr": RR, "ndcg": nDCG @ 10}
+
+
+@pytest.fixture(scope="module")
+def admin(tmp_path_factory):
+    location = Location(str(tmp_path_factory.mktemp("judged") / "index"))
+    genres = ("news", "faq", "blog", "shop")
+    pages = (make_document(u, "", prose(n, 20), genre=genres[n % 4]) for n, u in enumerate(URLS))
+    with filled_store(location, pages):
+        return Admin(location)
+
+
+def write(path, lines, encoding="utf-8"):
+    path.write_text("\r\n".join(lines), encoding)
+    return path
+
+
+@pytest.mark.parametrize("view", ["groups", "flat"])
+def test_the_scores_are_those_of_trec_eval_from_every_kind_of_file(admin, tmp_path, view):
+    chance, run = random.Random(1), {}
+    qrels = {q: {url: chance.randint(0, 3) for url in chance.sample(URLS, 30)} for q in QUERIES}
+    for query in QUERIES:
+        found = admin.json("search", query, "--view", view)
+        parts = [found.get("top", ()), *(one["hits"] for one in found.get("groups", [found]))]
+        urls = list(dict.fromkeys(hit["url"] for hits in parts for hit in hits))[:10]
+        run[query] = {url: -float(rank) for rank, url in enumerate(urls)}
+    reference = ir_measures.calc_aggregate(MEASURES.values(), qrels, run)
+    assert 0 < reference[Success @ 1] <= reference[Success @ 3] < 1
+
+    numbered = list(enumerate(QUERIES, 301))
+    graded = [
+        f"{n} 0 {url} {grade}" for n, query in numbered for url, grade in qrels[query].items()
+    ]
+    records = [json.dumps({"query": query, "relevant": qrels[query]}) for query in QUERIES]
+    tagged = [f"<top>\n<num> Number: {n}\n<title> {q}\n<desc> No.\n</top>" for n, q in numbered]
+    qrels_file = write(tmp_path / "qrels", graded)
+    for files in (
+        [write(tmp_path / "a", records, "utf-16")],
+        [write(tmp_path / "b", [f"[{','.join(records)}]"], "utf-8-sig")],
+        [write(tmp_path / "c", [*(f"{n}\t{q}" for n, q in numbered), "9\tunjudged"]), qrels_file],
+        [write(tmp_path / "d", tagged), qrels_file],
+    ):
+        told = admin.json("judge", *files, "--view", view)
+        assert {one: told[name] for name, one in MEASURES.items()} == pytest.approx(reference)
+
+
+def test_two_settings_are_compared_query_by_query(admin, tmp_path):
+    admin.run("tune", "pin", "nonesuch", URLS[0])
+    judged = [{"query": q, "relevant": [URLS[0], "http://gone.example/"]} for q in QUERIES]
+    file = write(tmp_path / "judged", map(json.dumps, judged))
+    told = admin.json("judge", file, "--against", "tuned=false")
+    printed = admin.run("judge", file, "--against", "tuned=false")
+    admin.run("tune", "undo")
+    assert (told["against"]["better"], told["against"]["worse"], told["not_indexed"]) == (0, 1, 1)
+    assert (told["by_query"][-1]["rank"], told["by_query"][-1]["against"]["rank"]) == (1, None)
+    assert "1 →  >10  nonesuch" in printed.stdout
+    assert "lacks 1 relevant page" in printed.stderr
+
+
+@pytest.mark.parametrize(
+    ("queries", "qrels", "reason"),
+    [
+        ([], None, "holds no query"),
+        (['{"query": "a", "relevant": []}', '{"query": "b"}'], None, "line 2 is no judged query"),
+        (["1\tsoil"], None, "qrels file"),
+        (["1\tsoil"], ["1 0 http://a.example/1"], "line 1 is no judgment"),
+        (["1\tsoil"], ["2 0 http://a.example/1 1"], "no topic that"),
+    ],
+)
+def test_a_bad_file_is_named_with_its_line(admin, tmp_path, queries, qrels, reason):
+    graded = [write(tmp_path / "qrels", qrels)] if qrels else []
+    assert reason in admin.refusal("judge", write(tmp_path / "queries", queries), *graded)
