@@ -10,10 +10,10 @@ demo: .venv/has-base
 	$(BIN)/genrefacet search bird flu photos --view blend --size 3 --index $(DEMO_INDEX)
 	@echo "In a browser: $(BIN)/genrefacet serve --index $(DEMO_INDEX)"
 
-test: .venv/has-test
+test: .venv/has-test .venv/has-semantic
 	$(BIN)/pytest --numprocesses=2 --dist=loadfile
 
-lint: .venv/has-test .venv/has-spark .venv/has-lint
+lint: .venv/has-test .venv/has-semantic .venv/has-spark .venv/has-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/pyright

@@ -122,9 +122,8 @@ class Index:
                 print(hit["title"], hit["url"])
         """
         _expect(str, "a string", query=query)
-        results = pipeline.search(
-            self._store, self._dictionary.analyzer(), query, self._tuned(options)
-        )
+        analyzer, chosen = self._dictionary.analyzer(), self._tuned(options)
+        results = pipeline.search(self._store, analyzer, query, chosen, self._dictionary.encoder)
         return cast(Results, results.to_json())
 
     def suggest(self, query: str, **options: Any) -> list[Suggestion]:
@@ -312,7 +311,11 @@ def _options(given: dict[str, Any]) -> SearchOptions:
     cues, longest = given.pop("cues", None), given.pop("max_query_characters", None)
     _expect(str | PathLike | None, "a file's path", cues=cues)
     _expect(int | None, "a whole number", max_query_characters=longest)
+    model = given.pop("cross_encoder", None)
+    _expect(str | PathLike | None, "a model's name or folder", cross_encoder=model)
     options = build_options(given)
+    if model:
+        options = replace(options, cross_encoder=fspath(model))
     if cues is not None:
         options = replace(options, cues=Path(cues))
     return options if longest is None else replace(options, max_query_characters=longest)

@@ -49,6 +49,8 @@ class Hit(_Labelled):
     duplicates: int
     similar: list[dict[str, str]]
     explanation: NotRequired[list[str]]
+    passages: NotRequired[list[str]]
+    full_text: NotRequired[str]
 
 
 class Group(TypedDict):
@@ -65,6 +67,8 @@ class Results(TypedDict):
 
     query: str
     total: int
+    by_meaning: int
+    neural: Literal["applied", "timed_out"] | None
     intent: str | None
     cue: str | None
     relaxed: bool

@@ -9,11 +9,13 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
+from ..indexer.semantic.index_encoder import IndexEncoder
 from ..indexer.stores.protocol import Candidate, Store
 from ..indexer.text.analyzer import Analyzer
 from .present.hits import reranked_hits, stored_hits
 from .present.results import Group, Hit, Results
 from .query.interpretation import Interpretation, read_query
+from .query.meaning import query_vector
 from .query.options import SearchOptions
 from .rank.ordering import Slot
 from .rank.policy import policy_for
@@ -24,6 +26,8 @@ from .retrieve.batches import GroupFiller, fill_list
 from .retrieve.given_hits import read_hits
 from .retrieve.given_labels import label_hits
 from .retrieve.given_retriever import GivenRetriever
+from .retrieve.meaning_retriever import MeaningRetriever
+from .retrieve.neural_retriever import NeuralRetriever
 from .retrieve.retriever import Retriever
 from .retrieve.signal_retriever import SignalRetriever
 from .retrieve.store_retriever import StoreRetriever
@@ -36,19 +40,26 @@ _LONGEST_TITLE = 300
 
 
 def search(
-    store: Store, analyzer: Analyzer, text: str, options: SearchOptions = _DEFAULTS
+    store: Store,
+    analyzer: Analyzer,
+    text: str,
+    options: SearchOptions = _DEFAULTS,
+    encoder: IndexEncoder | None = None,
 ) -> Results:
+    """`encoder` is the one that the index records, if it has vectors."""
     retriever = StoreRetriever(store, analyzer, read_query(text, analyzer, options), options)
-    query = retriever.query
-    scored: Retriever = SignalRetriever(retriever, store, query, options)
-    if options.tuning:
-        from .retrieve.tuned_retriever import TunedRetriever
-
-        scored = TunedRetriever(scored, query, options)
-    ranking = rank(scored, query, options)
-    if pinned := query.selection.pinned:
-        ranking = ranking.led_by(pinned, [*scored.matches.candidates, *scored.beside])
-    hits = stored_hits(ranking.shown, store, query, options, analyzer)
+    query, vector = retriever.query, None
+    found: Retriever = SignalRetriever(retriever, store, query, options)
+    if encoder and options.semantic and query.has_words:
+        matched = retriever.matches.total > 0 and not query.relaxed
+        vector = query_vector(encoder, query, analyzer, matched=matched)
+    if vector:
+        found = MeaningRetriever(found, store, query, vector, options)
+        query = found.query
+        if options.sort == "date" and query.by_meaning:  # only the store can merge them by date
+            found = retriever.searching(query)
+    ranking = rank(found, query, options)
+    hits = stored_hits(ranking.shown, store, query, options, analyzer, vector)
     return present(ranking, hits, query, options)
 
 
@@ -74,6 +85,22 @@ def rerank(
 
 
 def rank(retriever: Retriever, query: Interpretation, options: SearchOptions) -> Ranking:
+    """The admins' tuning has the last word on scores."""
+    neural, by_relevance = None, options.sort == "relevance" and not retriever.presorted
+    if options.neural and by_relevance and query.has_words:
+        retriever = NeuralRetriever(retriever, query, options)
+        neural = retriever.outcome
+    if options.tuning:
+        from .retrieve.tuned_retriever import TunedRetriever
+
+        retriever = TunedRetriever(retriever, query, options)
+    ranking = replace(_ordered(retriever, query, options), neural=neural)
+    if pinned := query.selection.pinned:
+        return ranking.led_by(pinned, [*retriever.matches.candidates, *retriever.beside])
+    return ranking
+
+
+def _ordered(retriever: Retriever, query: Interpretation, options: SearchOptions) -> Ranking:
     policy = policy_for(query, options)
     if retriever.presorted:
         policy = replace(policy, sort="given")
@@ -106,6 +133,8 @@ def present(
     return Results(
         query=query.text,
         total=ranking.matches.total,
+        by_meaning=query.by_meaning,
+        neural=ranking.neural,
         intent=query.intent,
         cue=" ".join(query.cues) or None,
         facets=ranking.matches.facets,

@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from ..indexer.core.errors import GenrefacetError
 from ..indexer.core.tuning import Tuning
+from ..indexer.semantic.index_encoder import IndexEncoder, stored_encoder
 from ..indexer.stores.protocol import Store
 from ..indexer.stores.shelved import query_analyzer
 from ..indexer.stores.stored_tuning import stored_tuning
@@ -50,10 +51,14 @@ class Reloader:
 
 
 class LiveDictionary:
-    """Queries must be segmented as the pages were, also after a migration or a new dictionary."""
+    """Queries must be segmented as the pages were, also after a migration or a new dictionary.
+
+    The encoder is kept up likewise, so an index that gains vectors is searched by them.
+    """
 
     def __init__(self, store: Store) -> None:
         self._store = store
+        self.encoder: IndexEncoder | None = stored_encoder(store)  # as of the last `analyzer()`
         self._analyzer = query_analyzer(store)
         self._reloader = Reloader(self._reload)
 
@@ -62,6 +67,7 @@ class LiveDictionary:
         return self._analyzer
 
     def _reload(self) -> None:
+        self.encoder = stored_encoder(self._store)
         latest = query_analyzer(self._store)
         if latest.fingerprint != self._analyzer.fingerprint:  # else keep the warm one
             self._analyzer = latest

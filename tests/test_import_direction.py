@@ -16,6 +16,7 @@ LAYERS = [
     "indexer.classify",
     "indexer.elastic",
     "indexer.stores",
+    "indexer.semantic",
     "indexer.relabel",
     "indexer.site",
     "indexer.runs",

@@ -1,23 +1,25 @@
 """index: a crawl into an index."""
 
 import sys
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..core.errors import InputError
+from ..core.errors import InputError, StoreError
 from ..core.location import Location
 from ..core.tally import Tally
 from ..sources.read_options import ReadOptions
-from .common_options import Json, Models, Paths, Wait, Workers, Yes, with_location
+from .common_options import Json, Models, Wait, Workers, Yes, with_location
 from .crawl_options import Dictionary, Spark, crawl_for_spark, read_dictionary, with_read_options
 from .output import confirm, counted, print_json, progress, tell
 from .run_report import ReportFile, run_report
 
 if TYPE_CHECKING:
     from ..runs.sync import Removal
+    from ..semantic.index_encoder import VectorOptions
 
 app = typer.Typer()
 
@@ -26,9 +28,12 @@ app = typer.Typer()
 @with_location
 @with_read_options
 def index(
-    paths: Paths,
     location: Location,
     reading: ReadOptions,
+    paths: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="PATH...", help="Crawl files or folders; - is standard input."),
+    ] = None,
     include: Annotated[
         list[str] | None,
         typer.Option(metavar="GLOB", help="Take only URLs that match; * stands for any text."),
@@ -62,6 +67,22 @@ def index(
     filter_fields: Annotated[
         str | None, typer.Option(metavar="A,B", help="The records' own fields to filter and count.")
     ] = None,
+    semantic: Annotated[
+        bool,
+        typer.Option("--semantic", help="Store vectors too, to search by meaning. Needs no PATH."),
+    ] = False,
+    encoder: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="The model that makes them: on the hub, a folder, or word-table."
+        ),
+    ] = None,
+    max_passages: Annotated[
+        int | None,
+        typer.Option(
+            min=1, max=1000, help="Passages of a page that get a vector.", show_default="8"
+        ),
+    ] = None,
     shards: Annotated[
         int | None, typer.Option(min=1, help="Shards of a new index on a server.")
     ] = None,
@@ -76,10 +97,11 @@ def index(
     """Label the pages of a crawl and add them to the index.
 
     Unchanged pages are passed over, so the same command resumes a run that was stopped.
-    The index keeps a model, dictionary, selector or field given here, and later runs use it.
+    The index keeps a model, dictionary, selector, field or encoder given here for later runs.
 
     Examples:
         genrefacet index crawl.warc.gz mirror/ pages.jsonl
+        genrefacet index --semantic
         genrefacet index this-week.warc.gz --exclude '*/tag/*' --sync
         genrefacet index crawl.warc.gz --index http://127.0.0.1:9200/pages
         genrefacet index /data/crawl --index http://search:9200/pages --spark spark://master:7077
@@ -90,11 +112,15 @@ def index(
     from ..runs.index import IndexOptions, index_records
     from ..runs.last_run import save_last_run
     from ..runs.sync import Sync
+    from ..semantic.vector_pass import pages_with_vectors
     from ..sources.inputs import read_again, read_paths
     from ..stores.factory import open_store
     from ..stores.record_fields import field_names
 
     # All that can be wrong with the arguments is found before an index is made.
+    paths, semantic = paths or [], bool(semantic or encoder or max_passages)
+    if not paths and (sync or spark or not semantic):
+        raise InputError("Missing argument 'PATH...'. Try 'genrefacet index --help'.")
     if force and not sync:
         raise InputError("--force only applies to --sync. Add --sync, or leave it out.")
     approval = _Approval(force, asks=not yes and "-" not in paths and sys.stdin.isatty())
@@ -113,12 +139,15 @@ def index(
         reread=partial(read_again, paths, reading),
         search_fields=field_names(search_fields),
         filter_fields=field_names(filter_fields, filtered=True),
+        vectors=_vector_options(location, encoder, max_passages) if semantic else None,
     )
     with run_report(report) as run:
         with (
-            open_store(location, create=True, shards=shards, replicas=replicas) as store,
+            open_store(location, create=bool(paths), shards=shards, replicas=replicas) as store,
             progress("Indexing") as shown,
+            progress("Making vectors") as encoded,
         ):
+            options = replace(options, vector_progress=encoded)
             if spark and crawl:
                 from ..runs.spark.index_run import index_on_spark
 
@@ -127,6 +156,8 @@ def index(
                 index_records(store, records, options, run.tally, shown)
             if paths:
                 save_last_run(store.shelf, paths, run.tally, run.examples)
+            if semantic:
+                tell(f"{counted(pages_with_vectors(store), 'page')} can be found by meaning.")
         if json:
             print_json(run.tally.to_json() | ({"removed": run.tally.removed} if sync else {}))
         try:
@@ -139,6 +170,22 @@ def index(
                 )
             if approval.refusal:
                 raise InputError(approval.refusal)
+
+
+def _vector_options(
+    location: Location, encoder: str | None, max_passages: int | None
+) -> "VectorOptions":
+    """The model loads now, so that no index is made if it cannot."""
+    from ..semantic import DEFAULT_ENCODER
+    from ..semantic.index_encoder import VectorOptions, full_name, stored_encoder
+    from ..semantic.loading import load_encoder
+    from ..stores.factory import open_store
+
+    recorded = None
+    with suppress(StoreError), open_store(location) as store:
+        recorded = stored_encoder(store)
+    load_encoder(full_name(encoder or (recorded.name if recorded else DEFAULT_ENCODER)))
+    return VectorOptions(encoder, max_passages)
 
 
 @dataclass(slots=True)

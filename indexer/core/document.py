@@ -64,11 +64,21 @@ class SiteContext:
 
 
 @dataclass(frozen=True, slots=True)
+class Vectors:
+    """What the index's encoder made of a page's title and of each of its first passages."""
+
+    key: int  # of the text that they were made from; see `stores.vector_texts`
+    dimensions: int
+    rows: bytes  # one vector after another, a signed byte a number
+
+
+@dataclass(frozen=True, slots=True)
 class Document:
     card: Card
     page: Page
     extra: Mapping[str, Any] = field(default_factory=dict)
     context: SiteContext | None = None  # until the pass over its site gives it one
+    vectors: Vectors | None = None
 
     @property
     def own_page(self) -> Page:

@@ -34,6 +34,10 @@ class DamagedIndexError(StoreError):
         return DamagedIndexError, (self.part, self.fault, self.remedy)
 
 
+class NeuralModelError(InputError):
+    """An encoder cannot be had or run, or the extra that runs it is not installed."""
+
+
 class UnusablePageError(InputError):
     """A record holds no page, such as an empty file or an image. The message is the reason."""
 

@@ -55,6 +55,8 @@ class Selection:
     boosts: tuple[Term, ...] = ()  # add to the score of a match, and make none
     filters: Filters = field(default_factory=Filters)
     exclusions: tuple[Filters, ...] = ()  # a document that passes any of these does not match
+    also: tuple[str, ...] = ()  # the ids of documents that match without `terms`
+    with_vectors: bool = False  # only documents that have vectors may match
     everywhere: bool = False  # menus and footers match too
     names_only: bool = False  # the words must be in its own title or in the links to it
     listed_only: bool = False  # pages that ask for `noindex` do not match

@@ -20,6 +20,7 @@ from ..core.selection import Selection
 from ..core.tally import Tally
 from ..core.urls import page_id
 from ..relabel.patterns import UrlFilter
+from ..semantic.index_encoder import VectorOptions, record_encoder
 from ..site.site_writer import SiteWriter, site_writer
 from ..stores import shelved
 from ..stores.blocklist import stored_blocklist
@@ -67,6 +68,8 @@ class IndexOptions:
     reread: Callable[[], Iterable[Record]] = tuple
     search_fields: tuple[str, ...] | None = None
     filter_fields: tuple[str, ...] | None = None
+    vectors: VectorOptions | None = None
+    vector_progress: Progress | None = None
 
 
 def index_records(
@@ -94,7 +97,15 @@ def indexing(store: Store, options: IndexOptions) -> Iterator[tuple[SiteWriter, 
 
     The pass over each site that was touched follows it.
     """
-    with site_writer(store, wait=options.wait, defer=options.defer_sites) as writer:
+    with site_writer(
+        store,
+        wait=options.wait,
+        defer=options.defer_sites,
+        threads=options.workers,
+        vector_progress=options.vector_progress,
+    ) as writer:
+        if options.vectors:
+            record_encoder(store, options.vectors)
         shelved.save_models(store, options.models)
         if options.dictionary is not None:
             shelved.save_dictionary(store, options.dictionary)

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from ..core.document import Card, Document
-from ..core.iterators import batches
+from ..core.iterators import Progress, batches
 from ..core.records import Failed
 from ..core.selection import Selection
 from ..relabel.labelled_writer import LabelledWriter, labelled_writer
 from ..relabel.overrides import Overrides
+from ..semantic.vector_pass import add_vectors
 from ..stores.pending_sites import (
     clear_pending_sites,
     deferred_sites,
@@ -146,10 +147,18 @@ class SiteWriter:
 
 
 @contextmanager
-def site_writer(store: Store, *, wait: float = 0, defer: bool = False) -> Iterator[SiteWriter]:
+def site_writer(
+    store: Store,
+    *,
+    wait: float = 0,
+    defer: bool = False,
+    threads: int | None = None,
+    vector_progress: Progress | None = None,
+) -> Iterator[SiteWriter]:
     """As `labelled_writer`. Leaving without an error goes over the sites, so commit first.
 
     With `defer`, a large site may be left to `finish_sites` or the next run.
+    Vectors come last, as they are made from the text that the pass leaves.
     """
     with labelled_writer(store, wait=wait) as labelled:
         writer = SiteWriter(store, labelled)
@@ -158,6 +167,7 @@ def site_writer(store: Store, *, wait: float = 0, defer: bool = False) -> Iterat
             writer.defer_sites()
         else:
             writer.pass_over_sites()
+        add_vectors(store, labelled, threads, vector_progress)
 
 
 def finish_sites(store: Store, *, wait: float = 0) -> None:

@@ -4,6 +4,7 @@ A part that lacks a field decodes with that field's default, and one that is unk
 over. So a new field of Page or Card needs only a default, and its name in _SHOWN if hits show it.
 """
 
+from base64 import b64decode, b64encode
 from collections.abc import Mapping
 from dataclasses import fields
 from typing import Any, TypeVar
@@ -11,11 +12,12 @@ from typing import Any, TypeVar
 import orjson
 import zstandard
 
-from ..core.document import Capture, Card, Document, SiteContext
+from ..core.document import Capture, Card, Document, SiteContext, Vectors
 from ..core.labels import Label, Prediction
 from ..core.page import Page
 from ..core.records import Failed, Origin
 from .protocol import Preview
+from .vector_texts import current_vectors
 
 _SHOWN = ("title", "text", "main_text", "side_text", "lang", "published", "images", "questions")
 _SHOWN += ("description", "field_text", "media_type", "page_starts")
@@ -57,6 +59,8 @@ def encode_shown(document: Document) -> bytes:
     shown = _heads(document.page, _SHOWN)
     if context := document.context:
         shown["own"] = _heads(context, _OWN_TEXTS)
+    if vectors := current_vectors(document):
+        shown["vectors"] = vectors.key, vectors.dimensions, b64encode(vectors.rows).decode()
     return _pack(shown, document.extra)
 
 
@@ -73,6 +77,7 @@ def encode_analysed(document: Document) -> bytes:
 
 def decode_preview(card: Card, shown: bytes, *, menus: bool) -> Preview:
     stored, extra = _unpack(shown)
+    vectors = _vectors(stored)
     own = {name: text for name, text in stored.pop("own", {}).items() if text is not None}
     page = _page(card, stored | own)
     return Preview(
@@ -90,6 +95,7 @@ def decode_preview(card: Card, shown: bytes, *, menus: bool) -> Preview:
         details="\n".join(filter(None, (page.field_text, page.description))),
         media_type=page.media_type,
         page_starts=page.page_starts,
+        vectors=vectors,
     )
 
 
@@ -99,7 +105,13 @@ def decode_document(card: Card, shown: bytes, analysed: bytes) -> Document:
     context = rest.pop("context", {}) | stored.pop("own", {})
     for part, tails in zip((stored, context), rest.pop("tails", ()), strict=False):
         part |= {name: part[name] + tail for name, tail in tails.items()}
-    return Document(card, _page(card, stored | rest), extra, _context(context) if context else None)
+    vectors = _vectors(stored)
+    page = _page(card, stored | rest)
+    return Document(card, page, extra, _context(context) if context else None, vectors)
+
+
+def decode_vectors(shown: bytes) -> Vectors | None:
+    return _vectors(_unpack(shown)[0])
 
 
 def unstorable(card: Card, error: Exception) -> Failed:
@@ -121,6 +133,11 @@ def _tails(part: Page | SiteContext | None) -> dict[str, str]:
 def _page(card: Card, stored: dict[str, Any]) -> Page:
     tuples = {name: _tuples(stored[name]) for name in _TUPLES if name in stored}
     return _build(Page, {"url": card.url, **stored, **tuples})
+
+
+def _vectors(stored: dict[str, Any]) -> Vectors | None:
+    key, dimensions, rows = stored.pop("vectors", (0, 0, ""))
+    return Vectors(key, dimensions, b64decode(rows)) if key else None
 
 
 def _context(stored: dict[str, Any]) -> SiteContext:

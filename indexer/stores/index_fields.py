@@ -15,6 +15,7 @@ from ..text.folding import has_unspaced
 from ..text.pinyin import sound_texts
 from ..text.word_forms import forms_of, joined_pairs
 from .page_names import anchor_texts, name_key, own_title, url_depth
+from .vector_texts import current_vectors
 
 COUNTED_SITES = 20
 DAY_DIGITS = 8
@@ -60,6 +61,7 @@ PAGE_FIELDS: dict[str, IndexField[Document]] = {
     ),
     "translations": IndexField("number", lambda document: float(document.page.translations)),
     "is_alias": IndexField("number", lambda document: float(document.page.is_alias)),
+    "vectors_key": IndexField("number", lambda document: _vectors_key(document), assumed=0.0),
     "sounds": IndexField("text", lambda document: _sounds(document)),
     "sites": IndexField("keyword", lambda document: _site_terms(document.card)),
     "media_type": IndexField("keyword", lambda document: document.page.media_type, assumed=HTML),
@@ -122,6 +124,12 @@ def _sounds(document: Document) -> list[str]:
     """The pinyin of the title and of the other terms by which its site knows a page."""
     anchors = anchor_texts(document)
     return sound_texts([document.words(TITLE), *anchors, *document.page.keywords])
+
+
+def _vectors_key(document: Document) -> float:
+    """0 while the page awaits vectors, and -1 if it has no text to make any of."""
+    vectors = current_vectors(document)
+    return 0.0 if vectors is None else float(vectors.key if vectors.rows else -1)
 
 
 def _inlinks(document: Document) -> float:

@@ -7,6 +7,7 @@ from ..core.selection import Filters, Range, Selection, Term
 from ..text.analyzer import units
 from ..text.folding import has_unspaced
 from .index_fields import ANY_PATH, LARGEST_FEATURE, all_fields, label_term
+from .vector_texts import LARGEST_KEY
 
 # How much a match in each field adds to the score. `benchmarks.retrieval` measures them.
 _TITLE_WEIGHT = 0.5  # on top of the body's, which holds the title too
@@ -104,6 +105,8 @@ Clause = Phrase | Loose | OneOf | Between | Published | SeenBefore | FeatureBetw
 NOTHING = OneOf("id", ())
 EVERYTHING = Boolean()
 UNLISTED = OneOf("unlisted", ("yes",))
+HAS_VECTORS = Between("vectors_key", 1, LARGEST_KEY)
+AWAITS_VECTORS = Between("vectors_key", 0, 0)
 
 
 def plan(
@@ -125,7 +128,8 @@ def plan(
         return NOTHING
     should = wanted(selection.boosts)
     if terms and selection.minimum > 0:
-        must += (_at_least(selection.minimum, terms),)
+        enough = _at_least(selection.minimum, terms)
+        must += (_at_least(1, (enough, OneOf("id", selection.also))) if selection.also else enough,)
     else:
         should += terms
     if selection.pinned and must and not selection.names_only:
@@ -134,10 +138,11 @@ def plan(
     excluded = tuple(Boolean(filters=_filter_clauses(each)) for each in selection.exclusions)
     if selection.listed_only:
         excluded += (UNLISTED,)
+    encoded = (HAS_VECTORS,) if selection.with_vectors else ()
     whole = Boolean(
         must=must,
         should=should if scored else (),
-        filters=_filter_clauses(selection.filters),
+        filters=(*encoded, *_filter_clauses(selection.filters)),
         must_not=clauses(selection.excluded, scored=False) + excluded,
     )
     # Counting reads a bare term's documents a block at a time, and a wrapped one's singly.

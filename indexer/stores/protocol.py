@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, Protocol
 
-from ..core.document import Card, Document
+from ..core.document import Card, Document, Vectors
 from ..core.iterators import Progress
 from ..core.labels import Label
 from ..core.records import Failed
@@ -71,6 +71,13 @@ class Preview:
     details: str = ""  # what is searched beside the text: the description and a record's fields
     media_type: str = "text/html"
     page_starts: tuple[int, ...] = ()
+    vectors: Vectors | None = None
+
+
+@dataclass(slots=True)
+class Neighbour:
+    id: str
+    cosine: float  # between the vector asked for and the nearest of the page's
 
 
 class Writer(Protocol):
@@ -148,6 +155,12 @@ class Store(Protocol):
 
     def find(self, clauses: Sequence["Clause"], size: int) -> list[list[str]]:
         """The ids of each clause's best matches. It counts nothing, and ties fall either way."""
+        ...
+
+    def nearest(
+        self, vector: bytes, selection: Selection, size: int, floor: float
+    ) -> list[Neighbour]:
+        """The selection's closest pages, none below `floor`. A large index may miss a few."""
         ...
 
     def previews(self, ids: Sequence[str], *, menus: bool = False) -> dict[str, Preview]: ...

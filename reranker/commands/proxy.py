@@ -8,7 +8,16 @@ import typer
 
 from ...indexer.commands.common_options import Models
 from ...indexer.commands.output import tell
-from .shared_flags import LOOPBACK, AccessLog, CuesFile, Host, Port, ServerWorkers
+from ..query.options import SearchOptions, build_options
+from .shared_flags import (
+    LOOPBACK,
+    AccessLog,
+    CuesFile,
+    Host,
+    Port,
+    ServerWorkers,
+    with_neural_defaults,
+)
 
 app = typer.Typer()
 
@@ -16,7 +25,9 @@ WINDOW = 100
 
 
 @app.command()
+@with_neural_defaults
 def proxy(
+    defaults: SearchOptions,
     upstream: Annotated[
         str, typer.Option(metavar="URL", help="The server, as http(s)://host:port.")
     ],
@@ -63,14 +74,14 @@ def proxy(
     from ..proxy.proxy_settings import ProxySettings
     from ..proxy.upstream import Upstream
     from ..query.cues import load_cues
-    from ..query.options import build_options
     from ..server.listener import address_of, listen
     from ..server.processes import answer_until_stopped
 
     server = Upstream(upstream, ca_cert)
+    view = view or ("flat" if defaults.neural else None)
     settings = ProxySettings(
         window,
-        replace(build_options({"view": view}), cues=cues),
+        replace(build_options({"view": view}, defaults), cues=cues),
         always=view is not None,
         fields=read_fields(fields) if fields else None,
         labeller=Labeller([read_model(path) for path in models or ()]),

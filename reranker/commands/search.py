@@ -41,6 +41,7 @@ def search(
         genrefacet search '"bird flu" -vaccine' --genre news --sort date
     """
     from ...indexer.relabel.pending import is_behind
+    from ...indexer.semantic.index_encoder import stored_encoder
     from ...indexer.stores.factory import open_store
     from ...indexer.stores.shelved import query_analyzer
     from ...indexer.stores.stored_tuning import stored_tuning
@@ -53,7 +54,8 @@ def search(
 
             catch_up(store)
         options = options.under(stored_tuning(store.shelf))
-        results = pipeline.search(store, query_analyzer(store), " ".join(query or ()), options)
+        text, encoder = " ".join(query or ()), stored_encoder(store)
+        results = pipeline.search(store, query_analyzer(store), text, options, encoder)
     if json:
         print_json(results.to_json())
     else:

@@ -16,6 +16,7 @@ from ...indexer.core.limits import (
     SEARCH_SECONDS,
 )
 from ...indexer.core.location import Location
+from ..query.options import SearchOptions
 from .shared_flags import (
     LOOPBACK,
     AccessLog,
@@ -24,6 +25,7 @@ from .shared_flags import (
     MaxQueryCharacters,
     Port,
     ServerWorkers,
+    with_neural_defaults,
 )
 
 app = typer.Typer()
@@ -35,8 +37,10 @@ def _page_option(text: str, **more: Any) -> Any:
 
 @app.command()
 @with_location
+@with_neural_defaults
 def serve(
     location: Location,
+    defaults: SearchOptions,
     host: Host = LOOPBACK,
     port: Port = 8000,
     workers: ServerWorkers = 1,
@@ -103,6 +107,7 @@ def serve(
     """
     from ...indexer.core.selection import Selection
     from ...indexer.relabel.labelled_writer import catch_up
+    from ...indexer.semantic.index_encoder import stored_encoder
     from ...indexer.stores.factory import open_store
     from ...indexer.stores.protocol import SearchRequest
     from ...indexer.stores.shelved import stored_labeller
@@ -118,6 +123,7 @@ def serve(
         thumbnails=thumbnails,
         link_template=link_template,
         admin_token=admin_token,
+        defaults=defaults,
         cues=cues,
         max_body_bytes=max_body_mb * MEGABYTE,
         max_query_characters=max_query_characters,
@@ -131,6 +137,8 @@ def serve(
         with open_store(location, create=create) as store:
             catch_up(store)
             stored_labeller(store)  # likewise for a model
+            if encoder := stored_encoder(store):
+                encoder.load()
             pages = counted(store.search([SearchRequest(Selection(), size=0)])[0].total, "page")
         tell(f"Serving {pages} of {store.name} at {address_of(listener)}/ (Ctrl-C stops).")
         if admin_token:

@@ -13,6 +13,7 @@ from ...indexer.core.limits import MAX_QUERY_CHARACTERS
 from ..query.options import OPTION_FIELDS, OPTIONS, SearchOptions, build_options
 
 LOOPBACK = "127.0.0.1"
+_DEFAULTS = SearchOptions()
 
 Host = Annotated[
     str, typer.Option(metavar="ADDRESS", help="Where to listen; 0.0.0.0 lets others in.")
@@ -34,20 +35,55 @@ CuesFile = Annotated[
     Path | None,
     _option("More cue words, such as 美照 for images.", "FILE", envvar="GENREFACET_CUES"),
 ]
+CrossEncoderName = Annotated[
+    str,
+    _option(
+        "The model of --neural: on the hub, or a folder.",
+        "NAME",
+        envvar="GENREFACET_CROSS_ENCODER",
+        show_default=False,
+    ),
+]
+Neural = Annotated[
+    bool, _option("Reorder every search's best hits with a cross-encoder.", None, "--neural")
+]
+NeuralDepth = Annotated[int, _option(OPTIONS["neural_depth"].help, "N")]
+NeuralBudget = Annotated[float, _option(OPTIONS["neural_budget"].help, "SECONDS")]
 MaxQueryCharacters = Annotated[int, _option("The longest query.", "N", min=1)]
 
 
 def with_search_options(*, has_index: bool) -> Callable[[Callable], Callable]:
     """A decorator that gives a command a flag for each option, and passes it `options`."""
 
-    def build(cues: Path | None, max_query_characters: int, **given: Any) -> SearchOptions:
-        return replace(build_options(given), cues=cues, max_query_characters=max_query_characters)
+    def build(**given: Any) -> SearchOptions:
+        own = {name: given.pop(name) for name in ("cross_encoder", "cues", "max_query_characters")}
+        return replace(build_options(given), **own)
 
     flags = [_flag(name) for name, one in OPTIONS.items() if has_index or not one.needs_index]
+    flags.append(_parameter("cross_encoder", CrossEncoderName, _DEFAULTS.cross_encoder))
     flags.append(_parameter("cues", CuesFile, None))
     flags.append(_parameter("max_query_characters", MaxQueryCharacters, MAX_QUERY_CHARACTERS))
     build.__signature__ = Signature(flags)  # pyright: ignore[reportFunctionMemberAccess]
     return option_group("options", build)
+
+
+def _neural_defaults(
+    neural: Neural = False,
+    neural_depth: NeuralDepth = _DEFAULTS.neural_depth,
+    neural_budget: NeuralBudget = _DEFAULTS.neural_budget,
+    cross_encoder: CrossEncoderName = _DEFAULTS.cross_encoder,
+) -> SearchOptions:
+    """The model loads now, so that a wrong name stops the command and no request waits."""
+    given = {"neural": neural, "neural_depth": neural_depth, "neural_budget": neural_budget}
+    defaults = replace(build_options(given), cross_encoder=cross_encoder)
+    if neural or cross_encoder != _DEFAULTS.cross_encoder:
+        from ...indexer.semantic.loading import load_cross_encoder
+
+        load_cross_encoder(cross_encoder)
+    return defaults
+
+
+with_neural_defaults = option_group("defaults", _neural_defaults)
 
 
 def _flag(name: str) -> Parameter:

@@ -84,6 +84,12 @@ def _summary(results: Results) -> Iterator[Line]:
     if results.relaxed:
         missing = f" Missing: {', '.join(results.missing)}." if results.missing else ""
         yield from wrapped([(f"No page matches in full. These are the nearest.{missing}", _NOTE)])
+    if results.by_meaning:
+        advice = f"{results.by_meaning:,} of them by meaning alone. --no-semantic leaves those out."
+        yield from wrapped([(advice, _DIM)])
+    if results.neural == "timed_out":
+        advice = "The cross-encoder ran out of time, so the hits keep their first order."
+        yield from wrapped([(f"{advice} Raise --neural-budget.", _NOTE)])
     for facet in (GENRE, TOPIC):
         grouped = results.view == "groups" and facet == results.group_by
         if results.facets.get(facet) and not grouped:
@@ -131,6 +137,8 @@ def _hit(hit: Hit, number: int, *, show_genre: bool) -> Iterator[Line]:
         yield from wrapped(marked("answer", hit.question.answer, {}), _INDENT + 3, "A: ")
     elif hit.snippet:
         yield from wrapped(marked("snippet", hit.snippet, {}), _INDENT)
+    for text in (*(hit.passages or ()), *(hit.full_text or "").splitlines()):
+        yield from wrapped([(" ".join(text.split()), {})], _INDENT + 2, "> ")
     for reason in hit.explanation:
         yield from wrapped([(reason, {"fg": "magenta"})], _INDENT + 2)
 

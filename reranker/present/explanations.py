@@ -15,6 +15,8 @@ def explain(slot: Slot, query: Interpretation, options: SearchOptions) -> tuple[
         lines = [f"newest first: published {one.published or 'on an unknown day'}"]
     else:
         lines = [*_relevance(signals_of(one), query), *_factors(slot, query)]
+        if signals_of(one).by_meaning_alone:
+            lines.append("matches by meaning alone, as it has too few of the words")
         if one.genre == ERROR:
             lines.append("after all other pages, as an error page")
     if one.id in query.selection.pinned:
@@ -46,6 +48,8 @@ def _relevance(signals: Signals, query: Interpretation) -> list[str]:
         ("×", signals.depth_factor, "as a page of that name has a shorter address"),
         ("×", signals.whole_factor, f"as it holds {cue} too"),
         ("+", signals.head_start, f"to stand above the pages without {cue}"),
+        ("+", signals.for_meaning, f"for its meaning (cosine {signals.cosine:.2f})"),
+        ("+", signals.for_answer, f"from the cross-encoder (log-odds {signals.log_odds or 0:.1f})"),
         *(("×", factor, f"as an admin has set for {what}") for what, factor in signals.boosts),
         ("+", signals.pin_lift or 0.0, "for its pin"),
     )

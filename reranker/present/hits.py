@@ -1,13 +1,20 @@
 """The hits for a ranking's slots, by candidate id."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
 from ...indexer.core.urls import host_of
 from ...indexer.stores.protocol import Preview, Store
+from ...indexer.stores.vector_texts import vector_texts
 from ...indexer.text.analyzer import Analyzer
 from ..query.interpretation import Interpretation
+from ..query.meaning import QueryVector, page_text
 from ..query.options import SearchOptions
+from ..query.passage_choice import PageText, best_passages
 from ..rank.ordering import Slot
+from ..rank.signals import signals_of
 from ..retrieve.given_hits import ForeignHit
 from ..retrieve.given_labels import Labels
 from .explanations import explain
@@ -24,6 +31,7 @@ def stored_hits(
     query: Interpretation,
     options: SearchOptions,
     analyzer: Analyzer,
+    vector: QueryVector | None = None,
 ) -> dict[str, Hit]:
     """Less any page that was deleted since it matched."""
     if not slots:
@@ -31,20 +39,49 @@ def stored_hits(
     ids = [one.id for slot in slots for one in (slot.candidate, *slot.copies[:MOST_SIMILAR])]
     previews = store.previews(ids, menus=options.everywhere)
     marker = Marker(query.selection, analyzer)
+    hits = {}
+    for slot in slots:
+        if preview := previews.get(slot.candidate.id):
+            quoted = preview.text
+            if signals_of(slot.candidate).by_meaning_alone:
+                quoted = "".join(best_passages(page_text(preview, vector), query, 1))
+            hit = _stored_hit(slot, previews, quoted, marker, explain(slot, query, options))
+            texts = asked_texts(partial(_whole_text, store, preview, vector), query, options)
+            hits[preview.id] = replace(hit, **texts) if texts else hit
+    return hits
+
+
+def asked_texts(
+    read: Callable[[], PageText], query: Interpretation, options: SearchOptions
+) -> dict[str, Any]:
+    """A hit's `passages` and `full_text`, where the options ask for them."""
+    if not (options.passages or options.full_text):
+        return {}
+    page = read()
     return {
-        preview.id: _stored_hit(slot, previews, marker, explain(slot, query, options))
-        for slot in slots
-        if (preview := previews.get(slot.candidate.id))
+        "passages": best_passages(page, query, options.passages) if options.passages else None,
+        "full_text": page.text if options.full_text else None,
     }
 
 
+def _whole_text(store: Store, preview: Preview, vector: QueryVector | None) -> PageText:
+    """A preview holds only the start of a very long text."""
+    page = page_text(preview, vector)
+    document = store.documents([preview.id]).get(preview.id)
+    return replace(page, text=vector_texts(document)[1]) if document else page
+
+
 def _stored_hit(
-    slot: Slot, previews: Mapping[str, Preview], marker: Marker, explanation: tuple[str, ...]
+    slot: Slot,
+    previews: Mapping[str, Preview],
+    quoted: str,
+    marker: Marker,
+    explanation: tuple[str, ...],
 ) -> Hit:
     preview = previews[slot.candidate.id]
     copies = filter(None, (previews.get(one.id) for one in slot.copies[:MOST_SIMILAR]))
     marker = marker.in_language(preview.lang)
-    passage = snippet(preview.text, marker, preview.title, preview.details)
+    passage = snippet(quoted, marker, preview.title, preview.details)
     texts = {"title": preview.title, "snippet": passage}
     if question := best_question(preview.questions, marker):
         texts |= {"question": question.question, "answer": question.answer}
@@ -95,5 +132,6 @@ def reranked_hits(
             duplicates=slot.duplicates,
             explanation=explain(slot, query, options),
             extra=hit.given,
+            **asked_texts(hit.page_text, query, options),
         )
     return hits

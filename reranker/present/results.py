@@ -6,7 +6,7 @@ A field that is `Annotated` with a description is in the JSON, and in the HTTP A
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields
 from functools import cache
-from typing import Annotated, Any, get_args, get_origin
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 from ...indexer.core.document import with_extra
 from ...indexer.core.labels import Label, label_fields
@@ -60,6 +60,8 @@ class Hit:
     extra: Mapping[str, Any] = field(default_factory=dict)  # the input record's own fields
     media_type: Annotated[str, "Such as `text/html` or `application/pdf`."] = HTML
     page_number: Annotated[int | None, "The page of a PDF on which the snippet stands."] = None
+    passages: Annotated[Sequence[str] | None, "Its best passages, best first, if asked for."] = None
+    full_text: Annotated[str | None, "Its whole main text, if that was asked for."] = None
 
     @property
     def fragment(self) -> str:
@@ -90,6 +92,15 @@ class Hit:
             TOPIC: None,
         }
 
+    def _asked_fields(self) -> dict[str, Any]:
+        """What is in the JSON only when an option asks for it."""
+        asked = {
+            "explanation": list(self.explanation) or None,
+            "passages": self.passages,
+            "full_text": self.full_text,
+        }
+        return {name: value for name, value in asked.items() if value is not None}
+
     def to_json(self) -> dict[str, Any]:
         asked = self.question
         ours = {
@@ -106,9 +117,8 @@ class Hit:
             "duplicates": self.duplicates,
             "similar": list(map(asdict, self.similar)),
             "highlights": {name: list(map(list, at)) for name, at in self.highlights.items()},
+            **self._asked_fields(),
         }
-        if self.explanation:
-            ours["explanation"] = list(self.explanation)
         return with_extra(ours, self.extra)
 
 
@@ -122,9 +132,8 @@ class RerankedHit(Hit):
             **self._fixed_fields(),
             **labels,
             "duplicates": self.duplicates,
+            **self._asked_fields(),
         }
-        if self.explanation:
-            ours["explanation"] = list(self.explanation)
         ours.update(self.extra)
         for facet, value in labels.items():
             if not ours[facet]:
@@ -148,6 +157,11 @@ class Group:
 class Results:
     query: Annotated[str, "As it was typed."]
     total: Annotated[int, "Every match, before duplicates collapse."]
+    by_meaning: Annotated[int, "How many of them match by meaning alone."] = 0
+    neural: Annotated[
+        Literal["applied", "timed_out"] | None,
+        "Whether the cross-encoder reordered the hits or ran out of time; null if it was not used.",
+    ] = None
     intent: Annotated[str | None, "The genre that the query asks for."]
     cue: Annotated[str | None, "The words of the query that were read as that genre."] = None
     relaxed: Annotated[bool, "No page had all the words, so these have fewer."] = False

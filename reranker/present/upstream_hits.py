@@ -15,6 +15,7 @@ from ..retrieve.upstream.client_search import ClientSearch
 from ..retrieve.upstream.own_documents import stored_text
 from ..retrieve.upstream.raw_hits import Members, RawHit, decode, fields_of, members
 from .explanations import explain
+from .hits import asked_texts
 from .results import RerankedHit
 from .snippets import quick_snippet
 
@@ -48,6 +49,9 @@ class UpstreamHitBuilder:
             duplicates=slot.duplicates if slot else 0,
             explanation=self._explanation(slot),
             extra=_slimmed(found, fields),
+            **asked_texts(
+                lambda: found.page_text(fields), self._search.query, self._search.options
+            ),
         )
 
     def _explanation(self, slot: Slot | None) -> tuple[str, ...]:

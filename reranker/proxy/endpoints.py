@@ -10,6 +10,7 @@ import msgspec
 
 from ...indexer.core.errors import GenrefacetError, InputError
 from ...indexer.elastic import exact_json
+from ...indexer.semantic.loading import load_cross_encoder
 from ...indexer.text.analyzer import Analyzer
 from ..query.interpretation import read_query
 from ..query.options import SearchOptions
@@ -44,6 +45,8 @@ class Endpoints:
         # The dictionary and the cues load now, and not while requests wait.
         for text in ("禽流感图片", "bird flu pictures"):
             read_query(text, self._analyzer, SearchOptions(cues=settings.defaults.cues))
+        if settings.defaults.neural:
+            load_cross_encoder(settings.defaults.cross_encoder)
 
     def close(self) -> None:
         self._spot.close()

@@ -36,7 +36,7 @@ async def reranked(
         WindowSettings(settings.window, settings.fields, settings.labeller.facets),
     )
     window = await reader.read()
-    retriever = UpstreamRetriever(searcher, search, window, settings.window)
+    retriever = UpstreamRetriever(searcher, search, window, settings.window, reader.fields)
     ranking = await retriever.serve(partial(rank, retriever, search.query, search.options), threads)
     listed = partial(_listed, searcher, search, window, _head(ranking, retriever, search, window))
     bounds = (search.start, search.start + search.size)

@@ -20,6 +20,7 @@ class Interpretation:
     selection: Selection  # by the query alone, without the options' filters
     intent: str | None = None
     cues: tuple[str, ...] = ()
+    prose: str = ""  # as it was searched, without operators, for a neural model to read
     words: str = ""  # analysed, without operators
     subject: str = ""  # the same without the cue
     cue_terms: tuple[Term, ...] = ()  # the cue's keywords, which the selection does not ask for
@@ -28,6 +29,7 @@ class Interpretation:
     missing: tuple[str, ...] = ()  # if so, the words that the best match lacks, as typed
     corrected: str | None = None  # the text that the selection was read from, if it was respelt
     synonyms: tuple[str, ...] = ()  # the admins' lines that widened the selection
+    by_meaning: int = 0  # how many pages match by meaning alone
 
     @property
     def has_words(self) -> bool:
@@ -56,7 +58,9 @@ def read_query(text: str, analyzer: Analyzer, options: SearchOptions) -> Interpr
     selection = select(query, analyzer, everywhere=options.everywhere)
     selection = replace(selection, listed_only=not options.noindex)
     words = _words(asked, analyzer)
-    read = Interpretation(text.encode(errors="replace").decode(), selection, words=words)
+    prose = " ".join(filter(None, (*asked.phrases, asked.text, *asked.alternatives)))
+    typed = text.encode(errors="replace").decode()
+    read = Interpretation(typed, selection, prose=prose, words=words)
     if options.tuning:
         from .tuned_selection import tuned_selection
 

@@ -12,6 +12,7 @@ from ...indexer.core.limits import MAX_QUERY_CHARACTERS
 from ...indexer.core.schemes import GENRE, canonical_facet, canonical_label
 from ...indexer.core.selection import Filters
 from ...indexer.core.tuning import NO_TUNING, Tuning
+from ...indexer.semantic import DEFAULT_CROSS_ENCODER
 from ...indexer.text.filters import build_filters
 
 View = Literal["groups", "blend", "flat"]
@@ -19,6 +20,8 @@ Sort = Literal["relevance", "date"]
 
 GROUP_SIZE = 3
 PAGE_SIZE = 10
+MOST_JUDGED = 100
+LONGEST_BUDGET = 60  # seconds
 
 # A filter of the first kind may be given several times.
 LIST_FILTERS = {
@@ -52,20 +55,20 @@ def _choice(literal: Any, name: str, value: object) -> str:
     raise _refusal(name, value, f"one of: {', '.join(choices)}")
 
 
-def _count(name: str, value: object) -> int:
+def _count(name: str, value: object, most: int = _LARGEST) -> int:
     text = str(value).strip()
-    if text.isdecimal() and len(text) < 12 and 1 <= int(text) <= _LARGEST:
+    if text.isdecimal() and len(text) < 12 and 1 <= int(text) <= most:
         return int(text)
-    raise _refusal(name, value, f"a whole number from 1 to {_LARGEST:,}")
+    raise _refusal(name, value, f"a whole number from 1 to {most:,}")
 
 
-def _share(name: str, value: object) -> float:
+def _number(name: str, value: object, most: int = 1) -> float:
     try:
-        if 0 <= (share := float(str(value))) <= 1:
-            return share
+        if 0 <= (number := float(str(value))) <= most:
+            return number
     except ValueError:
         pass
-    raise _refusal(name, value, "a number from 0 to 1")
+    raise _refusal(name, value, f"a number from 0 to {most}")
 
 
 def _switch(name: str, value: object) -> bool:
@@ -137,7 +140,7 @@ class SearchOptions:
     diversity: float = _option(
         0.7,
         "Of the blend: 0 is relevance alone, 1 each genre in turn.",
-        _share,
+        _number,
         "0..1",
         least=0,
         most=1,
@@ -159,10 +162,33 @@ class SearchOptions:
     everywhere: bool = _option(False, "Match menus and footers too.", needs_index=True)
     noindex: bool = _option(False, "Show pages that ask not to be indexed too.", needs_index=True)
     tuned: bool = _option(True, "Follow what `tune` has set, or search without.", needs_index=True)
+    semantic: bool = _option(
+        True, "Match by meaning too, if the index has vectors.", needs_index=True
+    )
+    neural: bool = _option(False, "Reorder the best hits with a cross-encoder.")
+    neural_depth: int = _option(
+        20,
+        "How many hits the cross-encoder reads.",
+        partial(_count, most=MOST_JUDGED),
+        "N",
+        least=1,
+        most=MOST_JUDGED,
+    )
+    neural_budget: float = _option(
+        3.0,
+        "After so many seconds of it, the hits keep their first order.",
+        partial(_number, most=LONGEST_BUDGET),
+        "SECONDS",
+        least=0,
+        most=LONGEST_BUDGET,
+    )
+    passages: int | None = _option(None, "Give each hit its best N passages.", _count, "N", least=1)
+    full_text: bool = _option(False, "Give each hit its page's whole text.")
     explain: bool = _option(False, "Say why each hit stands where it does.")
     filters: Filters = field(default_factory=Filters)
     # Whoever runs the program sets the rest; a request cannot.
     tuning: Tuning = NO_TUNING
+    cross_encoder: str = DEFAULT_CROSS_ENCODER
     cues: Path | None = None
     max_query_characters: int = MAX_QUERY_CHARACTERS
 

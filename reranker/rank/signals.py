@@ -39,6 +39,11 @@ class Signals:
     whole: bool = False
     named_in_whole: bool = False  # its names hold the cue too
     head_start: float = 0.0  # what puts it above all pages that lack a narrow cue
+    by_meaning_alone: bool = False  # it has too few of the words to match by them
+    cosine: float = 0.0  # between the query and its nearest passage, if it is among the nearest
+    for_meaning: float = 0.0
+    log_odds: float | None = None  # the cross-encoder's, that it answers the query
+    for_answer: float = 0.0
     boosts: tuple[tuple[str, float], ...] = ()  # the admins': what is boosted, and by how much
     pin_lift: float | None = None  # if it is pinned, what puts it above all other pages
 
@@ -71,6 +76,7 @@ class Signals:
     def score(self) -> float:
         factors = self.name_factor * self.link_factor * self.depth_factor * self.whole_factor
         score = (self.text_score + self.name_score) * factors + self.head_start
+        score += self.for_meaning + self.for_answer
         for _, factor in self.boosts:
             score *= factor
         return score + (self.pin_lift or 0.0)

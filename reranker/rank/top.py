@@ -7,7 +7,7 @@ from ...indexer.stores.protocol import Candidate
 from ..query.interpretation import Interpretation
 from .ordering import ERROR, Slot
 from .policy import Policy
-from .signals import PROMINENT, Signals
+from .signals import PROMINENT, Signals, signals_of
 
 TOP_SIZE = 3
 CLEAR_LEAD = 2.0  # the best score over the fourth
@@ -17,7 +17,7 @@ def top_slots(
     slots: Sequence[Slot],
     query: Interpretation,
     policy: Policy,
-    signals_of: Callable[[Candidate], Signals],
+    names_of: Callable[[Candidate], Signals],
 ) -> list[Slot]:
     """The best by relevance alone, or none for a broad query."""
     chosen_genre = query.intent and not query.cues
@@ -28,11 +28,23 @@ def top_slots(
     top = best[:TOP_SIZE]
     if len(best) <= 1 or policy.breadth < 1:
         return top
+    if any(_is_understood(slot.candidate, query) for slot in top):
+        return top
     if query.subject:  # the cue's group comes next, so only what was asked for in full precedes it
-        return [slot for slot in top if signals_of(slot.candidate).holds_the_query]
-    first = signals_of(best[0].candidate)
+        return [slot for slot in top if names_of(slot.candidate).holds_the_query]
+    first = names_of(best[0].candidate)
     one_word = len(query.selection.terms) + len(query.selection.required) == 1
     if first.called or (first.named and (first.inlinks >= PROMINENT or not one_word)):
         return top
     stands_out = best[0].candidate.score >= CLEAR_LEAD * best[-1].candidate.score
     return top if stands_out else []
+
+
+def _is_understood(candidate: Candidate, query: Interpretation) -> bool:
+    """Its meaning put it there, and in a group it might stand below a chance match of words."""
+    signals = signals_of(candidate)
+    if query.subject:
+        return False
+    if signals.log_odds is not None and len(query.selection.terms) > 1:
+        return True
+    return signals.by_meaning_alone or (query.relaxed and signals.for_meaning > 0)

@@ -7,6 +7,7 @@ asked for. So pages are stable at any depth, though no search fetches every matc
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from ...indexer.core.schemes import GENRE
 from ...indexer.stores.protocol import Candidate, Matches
@@ -33,6 +34,7 @@ class Ranking:
     slots: Sequence[Slot] = ()  # of a list, from its first to one past the page if there is one
     groups: Sequence[RankedGroup] = ()
     top: Sequence[Slot] = ()  # shown above the groups, which hold them too
+    neural: Literal["applied", "timed_out"] | None = None
 
     @property
     def shown_top(self) -> Sequence[Slot]:

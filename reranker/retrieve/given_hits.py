@@ -12,11 +12,15 @@ from ...indexer.core.fields import (
     CONTENT_ROLES,
     PAGE_ROLES,
     MappedRecord,
+    as_named,
     as_text,
     checked_fields,
     values_by_role,
 )
+from ...indexer.core.records import RawPage
 from ...indexer.core.schemes import GENRE, TOPIC
+from ..query.passage_choice import PageText
+from .foreign_text import foreign_text
 
 # The key under which `enrich` writes its labels. Importing it would load the HTTP client too.
 _ENRICHED = "genrefacet"
@@ -50,6 +54,11 @@ class ForeignHit(MappedRecord):
         title = self.string("title")
         fragments = (_EMPHASIS.sub("", as_text(each, " ")) for each in highlight.values())
         return " … ".join(each for each in fragments if each != title) or self.string("snippet")
+
+    def page_text(self) -> PageText:
+        text = self.string("text") or ("" if self.html else self.snippet)
+        raw = RawPage(self.string("url"), self.html or None, self.string("title"), text)
+        return foreign_text(as_named(raw, self.text_name))
 
     def label(self, facet: str) -> tuple[str, float] | None:
         """The label that it came with, and how sure that is."""

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from ...indexer.core.errors import InputError
 from ...indexer.core.schemes import GENRE, TOPIC
@@ -11,6 +11,7 @@ from ...indexer.core.urls import address_of, host_of, is_on_site
 from ...indexer.stores.protocol import Candidate, Matches
 from ...indexer.text.filters import is_under_label
 from ..query.options import SearchOptions
+from ..query.passage_choice import PageText
 from ..rank.duplicates import signatures
 from ..rank.views import commonest_first
 from .given_hits import ForeignHit
@@ -31,6 +32,9 @@ class GivenRetriever(Retriever):
 
     def title(self, id: str) -> str:
         return self._hits[int(id)].string("title")
+
+    def texts(self, ids: Sequence[str]) -> Mapping[str, PageText]:
+        return {id: self._hits[int(id)].page_text() for id in ids}
 
 
 def _candidates(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ...indexer.core.document import Card
 from ...indexer.core.selection import Filters
 from ...indexer.stores.protocol import Candidate, Matches
+from ..query.passage_choice import PageText
 
 POOL = 200
 RANK_HALF_LIFE = 20  # without scores, the hit so far down counts as half as good as the first
@@ -45,6 +46,10 @@ class Retriever:
     def title(self, id: str) -> str:
         """Where the source has it at hand, and gives no other sign of what a page is called."""
         return ""
+
+    def texts(self, ids: Sequence[str]) -> Mapping[str, PageText]:
+        """By candidate id, less any that was deleted since it matched."""
+        return {}
 
 
 def usable_scores(given: Sequence[float | None]) -> list[float]:

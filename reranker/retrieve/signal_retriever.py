@@ -8,6 +8,7 @@ from ...indexer.stores.protocol import Candidate, SearchRequest, Store
 from ...indexer.text.queries import within
 from ..query.interpretation import Interpretation
 from ..query.options import SearchOptions
+from ..query.passage_choice import PageText
 from ..rank.signals import NAME_NUMBERS, favour
 from .retriever import Batch, Retriever
 
@@ -37,6 +38,9 @@ class SignalRetriever(Retriever):
 
     def cards(self, ids: Sequence[str]) -> Mapping[str, Card]:
         return self._plain.cards(ids)
+
+    def texts(self, ids: Sequence[str]) -> Mapping[str, PageText]:
+        return self._plain.texts(ids)
 
     def _scored(self, candidates: Sequence[Candidate]) -> Sequence[Candidate]:
         return [self._favoured.get(one.id, one) for one in candidates]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Self
 
 from ...indexer.core.document import Card
 from ...indexer.core.errors import InputError, did_you_mean
@@ -12,7 +13,9 @@ from ...indexer.stores.protocol import Candidate, Matches, SearchRequest, Store
 from ...indexer.text.analyzer import Analyzer
 from ...indexer.text.queries import relaxations, within
 from ..query.interpretation import Interpretation, as_typed
+from ..query.meaning import page_text
 from ..query.options import SearchOptions
+from ..query.passage_choice import PageText
 from ..query.spelling.doubt import is_doubtful
 from .retriever import POOL, Batch, Retriever
 
@@ -38,6 +41,14 @@ class StoreRetriever(Retriever):
 
     def cards(self, ids: Sequence[str]) -> Mapping[str, Card]:
         return self._store.cards(ids)
+
+    def texts(self, ids: Sequence[str]) -> Mapping[str, PageText]:
+        return {id: page_text(one, None) for id, one in self._store.previews(ids).items()}
+
+    def searching(self, query: Interpretation) -> Self:
+        """Start again, with a query that is taken as it is."""
+        self._search(query)
+        return self
 
     def _search(self, query: Interpretation) -> None:
         by_score = query.has_words and self._options.sort == "relevance"

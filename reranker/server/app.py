@@ -2,6 +2,7 @@
 
 import logging
 import socket
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -18,10 +19,11 @@ from starlette.types import Scope
 from ...indexer.core.errors import GenrefacetError, InputError
 from ...indexer.core.location import Location
 from ...indexer.relabel.page_choice import UnknownPageError
+from ...indexer.semantic.index_encoder import stored_encoder
+from ...indexer.semantic.loading import load_cross_encoder
 from ...indexer.stores.factory import open_store
 from ...indexer.stores.protocol import Store
 from ..admin.query_log import QueryLog
-from ..query.options import SearchOptions
 from .admin_routes import admin_routes
 from .api_routes import api_routes, json_response
 from .document_routes import document_routes
@@ -44,12 +46,18 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
 def answer_requests(location: Location, settings: ServerSettings, listener: socket.socket) -> None:
     """The work of one process, until it is signalled."""
     with open_store(location) as store:
+        if encoder := stored_encoder(store):  # now, so that no request waits for a model
+            encoder.load()
+        if settings.defaults.neural:
+            load_cross_encoder(settings.defaults.cross_encoder)
         server_for(create_app(store, settings)).run([listener])
 
 
 def create_app(store: Store, settings: ServerSettings | None = None) -> FastAPI:
     settings = settings or ServerSettings()
-    defaults = SearchOptions(cues=settings.cues, max_query_characters=settings.max_query_characters)
+    defaults = replace(
+        settings.defaults, cues=settings.cues, max_query_characters=settings.max_query_characters
+    )
     query_log = QueryLog(store.shelf, settings.query_log_days) if settings.query_log_days else None
     index = ServedIndex(store, defaults, query_log)
     app = FastAPI(

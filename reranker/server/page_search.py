@@ -56,5 +56,14 @@ def _date_problem(state: PageState) -> str | None:
 
 
 def _respelling(index: ServedIndex, query: str, options: SearchOptions) -> str | None:
-    least = replace(options, correct=True, view="flat", size=1, page=1, group_by=GENRE)
+    least = replace(
+        options,
+        correct=True,
+        semantic=False,
+        neural=False,
+        view="flat",
+        size=1,
+        page=1,
+        group_by=GENRE,
+    )
     return index.search(query, least).corrected

@@ -17,8 +17,9 @@ from ..query.suggestions import MOST_SUGGESTIONS, SUGGESTIONS
 
 ModelFields = dict[str, Any]  # name to type and default, as `create_model` takes them
 
-_SOMETIMES_ABSENT = ("explanation", "top", "groups", "hits")
+_SOMETIMES_ABSENT = ("explanation", "passages", "full_text", "top", "groups", "hits")
 _OF_ANY_ENGINE = ("id", "url", "title", "snippet", "score", "duplicates", "explanation")
+_OF_ANY_ENGINE += ("passages", "full_text")
 
 
 def _option_fields() -> ModelFields:

@@ -45,8 +45,8 @@ class ServedIndex:
             raise InputError(
                 f"size is over the limit of {MAX_SIZE:,}. Ask for the rest a page at a time."
             )
-        options = options.under(self.tuning.current())
-        return search(self._store, self._dictionary.analyzer(), query, options)
+        options, analyzer = options.under(self.tuning.current()), self._dictionary.analyzer()
+        return search(self._store, analyzer, query, options, self._dictionary.encoder)
 
     def suggest(self, query: str, options: SearchOptions) -> list[Suggestion]:
         size = min(options.size or SUGGESTIONS, MOST_SUGGESTIONS)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ...indexer.core.errors import InputError
 from ...indexer.core.limits import MAX_BODY_BYTES, MAX_QUERY_CHARACTERS, SEARCH_SECONDS
+from ..query.options import SearchOptions
 from .branding import Branding
 from .links import check_template
 
@@ -22,6 +23,7 @@ class ServerSettings:
     thumbnails: bool = True
     link_template: str | None = None
     admin_token: str | None = field(default=None, repr=False)
+    defaults: SearchOptions = field(default_factory=SearchOptions)
     cues: Path | None = None
     max_body_bytes: int = MAX_BODY_BYTES
     max_query_characters: int = MAX_QUERY_CHARACTERS

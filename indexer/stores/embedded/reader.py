@@ -15,7 +15,7 @@ import tantivy
 from ...core.errors import GenrefacetError
 from ...core.selection import Selection, Term
 from ..damage import DamagedPagesError
-from ..plan import UNLISTED, OneOf, plan
+from ..plan import UNLISTED, Clause, OneOf, plan
 from .checksums import PageChecksums, Stamps
 from .folder import COMMIT, PagesFolder, disk_errors, marker_bytes, read_marker
 from .tantivy_query import translate
@@ -32,13 +32,17 @@ class Snapshot:
     searcher: tantivy.Searcher
     schema: tantivy.Schema
     lacking: frozenset[str]
+    commit: bytes  # changes whenever the pages may have
 
     def query(self, selection: Selection, *, scored: bool) -> tantivy.Query:
+        return translate(self.plan(selection, scored=scored), self.schema)
+
+    def plan(self, selection: Selection, *, scored: bool) -> Clause:
         # With nothing to leave out, a query keeps tantivy's quick paths for plain terms.
         if selection.listed_only and not self._has_unlisted_pages():
             selection = replace(selection, listed_only=False)
         selection = replace(selection, terms=tuple(map(self._without_absent, selection.terms)))
-        return translate(plan(selection, scored=scored, lacking=self.lacking), self.schema)
+        return plan(selection, scored=scored, lacking=self.lacking)
 
     def _has_unlisted_pages(self) -> bool:
         field, [value] = UNLISTED.field, UNLISTED.values
@@ -99,7 +103,7 @@ class Reader:
                 # Another user's merge is theirs until their next commit, and changes no result.
                 if not self._opened:
                     raise
-            return Snapshot(self._index.searcher(), self._index.schema, self._lacking)
+            return Snapshot(self._index.searcher(), self._index.schema, self._lacking, self._commit)
 
     def damage(self) -> list[DamagedPagesError]:
         """Every damaged file of the pages in use."""

@@ -13,7 +13,7 @@ from ...core.iterators import Progress
 from ...core.selection import Selection
 from .. import codec
 from ..plan import Clause
-from ..protocol import Matches, Preview, SearchRequest, Writer
+from ..protocol import Matches, Neighbour, Preview, SearchRequest, Writer
 from ..versions import IndexFormat
 from .folder import (
     PagesFolder,
@@ -24,10 +24,12 @@ from .folder import (
     switch_to,
 )
 from .log import SqliteLog
+from .neighbours import NeighbourFinder
 from .reader import Reader
 from .schema import Names
 from .searcher import best_ids, run_request
 from .shelf import FolderShelf
+from .vector_stamp import update_vector_file
 from .writer import embedded_writer
 
 _SCAN_BATCH = 50_000  # addresses, not documents
@@ -50,6 +52,7 @@ class EmbeddedStore:
         self._reader = Reader(folder, pages)
         self._names = Names()
         self._row_readers = threading.Semaphore(_ROWS_AT_ONCE)
+        self._neighbours = NeighbourFinder(self._reader)
 
     @property
     def format(self) -> IndexFormat:
@@ -64,6 +67,12 @@ class EmbeddedStore:
         snapshot = self._reader.snapshot()
         with self._reading():
             return [best_ids(snapshot, clause, size) for clause in clauses]
+
+    def nearest(
+        self, vector: bytes, selection: Selection, size: int, floor: float
+    ) -> list[Neighbour]:
+        with self._reading():
+            return self._neighbours.nearest(vector, selection, size, floor)
 
     def previews(self, ids: Sequence[str], *, menus: bool = False) -> dict[str, Preview]:
         previews = (
@@ -97,6 +106,8 @@ class EmbeddedStore:
             migrate_before_writing(self, wait)
         with embedded_writer(self._folder, self._reader, wait) as writer:
             yield writer
+            with disk_errors(self._folder, "write to", ValueError):
+                update_vector_file(self._reader.pages().path, self._reader.snapshot())
 
     def migrate(self, *, wait: float = 0, progress: Progress | None = None) -> int:
         from ..migration import copy_pages

@@ -4,26 +4,32 @@ import base64
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from ...core.document import Card, Document
 from ...core.errors import StoreError
 from ...core.iterators import Progress, batches
 from ...core.location import Location
-from ...core.selection import Selection
+from ...core.selection import Filters, Selection
 from ...elastic.connection import Connection
 from ...elastic.paging import scrolled_hits, sorted_hits
 from ...elastic.refusals import missing_index
+from ...text.queries import within
 from .. import codec
-from ..plan import Clause
-from ..protocol import Matches, Preview, SearchRequest, Writer
+from ..plan import Clause, plan
+from ..protocol import Matches, Neighbour, Preview, SearchRequest, Writer
 from ..versions import IndexFormat
 from .companion import Companion, ServerLog, ServerShelf
 from .indexes import create_pages, index_format
 from .multi_search import ServerSearcher
 from .query_dsl import query_for
 from .spare_index import SpareIndex
+from .vector_field import VectorField, vector_field
 from .writer import ServerWriter
+
+if TYPE_CHECKING:
+    from .held_vectors import HeldVectors
 
 _CARD_BATCH = 2000
 _PAGE_BATCH = 200
@@ -56,6 +62,7 @@ class ServerStore:
         self.shelf = ServerShelf(self._companion)
         self._format: IndexFormat | None = None
         self._looked_at = 0.0
+        self._vector_field: VectorField | None = None
 
     @property
     def format(self) -> IndexFormat:
@@ -93,6 +100,24 @@ class ServerStore:
 
     def find(self, clauses: Sequence[Clause], size: int) -> list[list[str]]:
         return self._searcher.find(clauses, size, self.format.lacking)
+
+    def nearest(
+        self, vector: bytes, selection: Selection, size: int, floor: float
+    ) -> list[Neighbour]:
+        if self._vector_field is None:
+            self._vector_field = vector_field(self.connection)
+        if self._vector_field:
+            query = query_for(selection, scored=False, lacking=self.format.lacking)
+            return self._vector_field.nearest(vector, query, size, floor)
+
+        def passing(ids: list[str]) -> set[str]:
+            parts = (
+                within(selection, Filters(ids=tuple(some))) for some in batches(ids, _CARD_BATCH)
+            )
+            found = self.find([plan(part, scored=False) for part in parts], _CARD_BATCH)
+            return set().union(*found)
+
+        return self._held_vectors.nearest(vector, size, floor, passing)
 
     def previews(self, ids: Sequence[str], *, menus: bool = False) -> dict[str, Preview]:
         found = self._fetch(ids, _PAGE_BATCH, _source_includes="card,shown")
@@ -155,6 +180,12 @@ class ServerStore:
 
     def close(self) -> None:
         self.connection.close()
+
+    @cached_property
+    def _held_vectors(self) -> "HeldVectors":
+        from .held_vectors import HeldVectors
+
+        return HeldVectors(self.connection)
 
     def _fetch(self, ids: Sequence[str], batch: int, **params: str) -> Iterator[dict[str, Any]]:
         for some in batches(ids, batch):

@@ -10,7 +10,9 @@ from ...core.records import Failed, Origin
 from ...elastic.bulk import BulkOutcome, BulkSender
 from ...elastic.connection import Connection
 from .. import codec
+from ..vector_texts import current_vectors
 from .mapping import build_source, card_fields
+from .vector_field import PASSAGES, add_vector_field, passage_fields
 
 _Page = tuple[str, Origin]  # how to name a page that is refused
 
@@ -20,6 +22,7 @@ class ServerWriter:
         self._connection = connection
         self._check_lease = check_lease
         self._failed: list[Failed] = []
+        self._searches_vectors: bool | None = None  # known from the first page that has some
         self._sender = BulkSender[_Page](
             connection,
             self._note,
@@ -31,7 +34,7 @@ class ServerWriter:
     def put(self, documents: Iterable[Document]) -> None:
         for document in documents:
             try:
-                self._send("index", document.card, build_source(document))
+                self._send("index", document.card, build_source(document) | self._vectors(document))
             except codec.UNSTORABLE as error:
                 self._failed.append(codec.unstorable(document.card, error))
 
@@ -55,6 +58,13 @@ class ServerWriter:
 
     def close(self) -> None:
         self._sender.close()
+
+    def _vectors(self, document: Document) -> dict[str, Any]:
+        if not (vectors := current_vectors(document)) or not vectors.rows:
+            return {}
+        if self._searches_vectors is None:
+            self._searches_vectors = add_vector_field(self._connection, vectors.dimensions)
+        return {PASSAGES: passage_fields(vectors)} if self._searches_vectors else {}
 
     def _send(self, action: str, card: Card, body: dict[str, Any]) -> None:
         lines = _lines({action: {"_id": card.id}}, body)

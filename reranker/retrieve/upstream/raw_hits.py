@@ -16,6 +16,8 @@ from ....indexer.core.fields import Fields, read_fields
 from ....indexer.stores.foreign.documents import ForeignDocument
 from ....indexer.stores.foreign.enrichment import KEY, Enrichment, read_enrichment
 from ....indexer.stores.foreign.filter_dsl import Clause
+from ...query.passage_choice import PageText
+from ..foreign_text import foreign_text
 
 Members = dict[str, Any]  # of a JSON object; each is Raw until we replace it
 Key = tuple[str, str, str | None]  # index, id and routing
@@ -75,6 +77,9 @@ class RawHit:
             if name != KEY
         }
         return ForeignDocument(*self.key, 0, 0, source)
+
+    def page_text(self, fields: Fields | None) -> PageText:
+        return foreign_text(self.document().raw_page(fields_of(self, fields)))
 
     def member(self, name: str, most_bytes: int | None = None) -> Any:
         return decode(_opening(self.source.get(name, _NULL), most_bytes))

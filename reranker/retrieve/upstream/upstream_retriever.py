@@ -1,21 +1,24 @@
 """Candidates from the upstream cluster, as the pipeline asks for them."""
 
 import asyncio
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Coroutine, Mapping, Sequence
 from concurrent.futures import CancelledError, Executor, Future
-from typing import TypeVar
+from functools import partial
+from typing import Any, TypeVar
 
 from ....indexer.core.document import Card
+from ....indexer.core.fields import Fields
 from ....indexer.core.schemes import GENRE
 from ....indexer.core.urls import host_of
 from ....indexer.stores.foreign.filter_dsl import ENRICHED, passing
 from ....indexer.stores.protocol import Candidate, Matches
+from ...query.passage_choice import PageText
 from ...rank.ordering import Slot
 from ...rank.views import commonest_first
 from ..batches import SPARE
 from ..retriever import Batch, Retriever, score_at
 from .client_search import ClientSearch
-from .raw_hits import Key, RawHit, all_of, fields_of, none_of
+from .raw_hits import Key, RawHit, all_of, among, fields_of, none_of
 from .searcher import UpstreamSearcher
 from .survey import MOST_SITES, SITE
 from .window import Window
@@ -32,11 +35,16 @@ class UpstreamRetriever(Retriever):
     windowed = True
 
     def __init__(
-        self, searcher: UpstreamSearcher, search: ClientSearch, window: Window, pool_size: int
+        self,
+        searcher: UpstreamSearcher,
+        search: ClientSearch,
+        window: Window,
+        pool_size: int,
+        fields: Fields | None,
     ) -> None:
-        self._searcher, self._search = searcher, search
+        self._searcher, self._search, self._fields = searcher, search, fields
         self._loop = asyncio.get_running_loop()
-        self._fetching: Future[list[list[RawHit]]] | None = None
+        self._fetching: Future[Any] | None = None
         self._abandoned = False
         self.pool_size, self.presorted = pool_size, search.fixed_order
         self.group_step = search.options.page_size + SPARE
@@ -63,10 +71,7 @@ class UpstreamRetriever(Retriever):
     def fetch(self, batches: Sequence[Batch]) -> list[Sequence[Candidate]]:
         if not self._can_fetch:
             return super().fetch(batches)
-        if self._abandoned:
-            raise CancelledError
-        self._fetching = asyncio.run_coroutine_threadsafe(self._ask(batches), self._loop)
-        return [self._admit(found) for found in self._fetching.result()]
+        return [self._admit(found) for found in self._wait_for(partial(self._ask, batches))]
 
     def cards(self, ids: Sequence[str]) -> Mapping[str, Card]:
         return {id: enrichment.card for id in ids if (enrichment := self._hits[int(id)].enrichment)}
@@ -77,8 +82,28 @@ class UpstreamRetriever(Retriever):
         title = found.member(fields.paths.get("title", "title") if fields else "title")
         return title if isinstance(title, str) else ""
 
+    def texts(self, ids: Sequence[str]) -> Mapping[str, PageText]:
+        """Asked for anew, as the window holds only labels, or what the caller wants."""
+        wanted = {id: self._hits[int(id)] for id in ids}
+        if not wanted:
+            return {}
+        # One id can stand for several documents, under different routings.
+        asking = partial(self._searcher.documents, among(wanted.values()), 2 * len(ids), True)
+        found = {one.key: one for one in self._wait_for(asking)}
+        return {
+            id: found[one.key].page_text(self._fields)
+            for id, one in wanted.items()
+            if one.key in found
+        }
+
     def hit_in(self, slot: Slot) -> RawHit:
         return self._hits[int(slot.candidate.id)]
+
+    def _wait_for(self, asking: Callable[[], Coroutine[Any, Any, Outcome]]) -> Outcome:
+        if self._abandoned:
+            raise CancelledError
+        self._fetching = fetching = asyncio.run_coroutine_threadsafe(asking(), self._loop)
+        return fetching.result()
 
     async def _ask(self, batches: Sequence[Batch]) -> list[list[RawHit]]:
         return await asyncio.gather(*map(self._best, batches))

@@ -1,0 +1,77 @@
+"""Any retriever's candidates, the best of them scored again by a cross-encoder."""
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Literal
+
+from ...indexer.core.document import Card
+from ...indexer.semantic.loading import load_cross_encoder
+from ...indexer.semantic.passages import titled
+from ...indexer.stores.protocol import Candidate
+from ..query.interpretation import Interpretation
+from ..query.options import SearchOptions
+from ..query.passage_choice import PageText, best_passages
+from ..rank.meaning import with_judgements
+from ..rank.ordering import ERROR
+from .retriever import Batch, Retriever
+
+Outcome = Literal["applied", "timed_out"]
+
+_LONGEST_TITLE = 150  # characters; more would crowd the passage out
+_LONGEST_QUERY = 300
+
+
+class NeuralRetriever(Retriever):
+    """If the time runs out, every candidate stays as it was."""
+
+    def __init__(self, first: Retriever, query: Interpretation, options: SearchOptions) -> None:
+        self._first = first
+        self.pool_size, self.group_step = first.pool_size, first.group_step
+        self.windowed = first.windowed
+        model = load_cross_encoder(options.cross_encoder)
+        deadline = time.monotonic() + options.neural_budget
+        best = _best([*first.matches.candidates, *first.beside], options.neural_depth)
+        pages = first.texts([one.id for one in best])
+        texts = {id: text for id, page in pages.items() if (text := _read(page, query))}
+        log_odds = model.scores(
+            query.prose[:_LONGEST_QUERY], list(texts.values()), deadline - time.monotonic()
+        )
+        self.outcome: Outcome = "timed_out" if log_odds is None else "applied"
+        judged = dict(zip(texts, log_odds, strict=True)) if log_odds else {}
+        self._judged = with_judgements(best, judged, query)
+        self.matches = replace(first.matches, candidates=self._scored(first.matches.candidates))
+        self.beside = self._scored(first.beside)
+
+    @property
+    def complete(self) -> bool:
+        return self._first.complete
+
+    def fetch(self, batches: Sequence[Batch]) -> list[Sequence[Candidate]]:
+        return list(map(self._scored, self._first.fetch(batches)))
+
+    def cards(self, ids: Sequence[str]) -> Mapping[str, Card]:
+        return self._first.cards(ids)
+
+    def title(self, id: str) -> str:
+        return self._first.title(id)
+
+    def _scored(self, candidates: Sequence[Candidate]) -> Sequence[Candidate]:
+        return [self._judged.get(one.id, one) for one in candidates]
+
+
+def _best(candidates: Sequence[Candidate], depth: int) -> list[Candidate]:
+    """A copy of a better hit takes up no place, since it will be shown with that one."""
+    sound = sorted((one for one in candidates if one.genre != ERROR), key=lambda one: -one.score)
+    best: list[Candidate] = []
+    distinct: set[int | str] = set()
+    for one in sound[: 2 * depth]:
+        distinct.add(one.signature or one.id)
+        if len(distinct) > depth:
+            break
+        best.append(one)
+    return best
+
+
+def _read(page: PageText, query: Interpretation) -> str:
+    return titled(page.title[:_LONGEST_TITLE], "".join(best_passages(page, query, 1)))
