@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from functools import cache
-from itertools import islice
+from itertools import compress, islice
 
 from ..core.urls import canonical_url, host_of, resolve
 from .extractors.extraction import Metadata
@@ -29,6 +29,11 @@ _SECTION = re.compile(r"\w\w(?:新闻|要闻|动态|资讯|快讯|新聞|動態)
 _LONGEST_SECTION = 24
 _LONGEST_NAME = 66  # bytes of a site's or section's name
 _MOST_PARTS = 6
+_MOST_NAME_WORDS = 3
+_OPENING = 3000  # characters of the main text
+_LONGEST_DATELINE = 100
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?:[-/.年]\d|\b(?!\s?[-–年]))")
+_UNITS = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+")
 _LOGO_PLACES = 4  # pictures and fields from the top of the page
 
 
@@ -46,9 +51,9 @@ def better_title(
     # What follows a section's name is the site's, though nothing else on the page may say so.
     unsure = parts[:-1] if len(parts) == 2 and _is_section(parts[0]) else parts
     if not all(map(names.is_site_or_section, sorted(unsure, key=len, reverse=True))):
-        return title
+        return _dated_headline(parts, layout, lines, regions) or title
     says_nothing = _letters(title) in phrase_lists("titles")["empty"]
-    for heading in _headings(layout, lines, regions):
+    for heading in map(layout.lines.__getitem__, _heading_lines(layout, lines, regions)):
         if any(_is_most_of(_letters(part), _letters(heading)) for part in parts):
             if not names.is_label(heading) and not _site_name().search(heading):
                 return title  # the page's own name, though a menu has it too
@@ -59,6 +64,31 @@ def better_title(
     declared = metadata.first("og:title")
     adds_words = _letters(declared) not in _letters(title) and not names.is_label(declared)
     return declared if adds_words and _is_headline(declared) else title
+
+
+def _dated_headline(parts: list[str], layout: Layout, lines: Lines, regions: Regions) -> str:
+    """An article's heading above its dateline, if the title is names that the article never uses.
+
+    So a site's name needs no known ending to be told.
+    """
+    if any(part.count(" ") >= _MOST_NAME_WORDS for part in parts):
+        return ""
+    main = "\n".join(compress(layout.lines, regions.main.tolist()))[:_OPENING].lower()
+    if max(parts, key=len, default="").lower() in main or parts[0].lower() in main:
+        return ""
+    for at in _heading_lines(layout, lines, regions)[:1]:
+        heading, below = layout.lines[at], layout.lines[at + 1 : at + 3]
+        is_dated = any(len(line) <= _LONGEST_DATELINE and _YEAR.search(line) for line in below)
+        is_alone = not _has_like(layout, regions, at)
+        if is_dated and is_alone and _is_headline(heading) and not _shares_words(parts[0], heading):
+            return heading
+    return ""
+
+
+def _shares_words(part: str, heading: str) -> bool:
+    """Whether the heading has most of the words, or of the Chinese characters."""
+    own, others = (set(_UNITS.findall(text.lower())) for text in (part, heading))
+    return 2 * len(own & others) > len(own)
 
 
 def _letters(text: str) -> str:
@@ -78,7 +108,7 @@ def _is_headline(text: str, shortest: int = _SHORTEST) -> bool:
     return shortest <= len(text.encode()) <= _LONGEST and not _not_headline().search(text)
 
 
-def _headings(layout: Layout, lines: Lines, regions: Regions) -> list[str]:
+def _heading_lines(layout: Layout, lines: Lines, regions: Regions) -> list[int]:
     """Headings, and lines named as titles, that lead to the main text. The highest comes first."""
     first = int(regions.main.argmax())
     is_prose = regions.main & (lines.size - lines.link_size >= _PARAGRAPH)
@@ -99,7 +129,7 @@ def _headings(layout: Layout, lines: Lines, regions: Regions) -> list[str]:
         elif is_prose[at] and layout.lines[at][-1] in ".。":
             break
     ranked.sort(key=lambda each: (each[0], -lines.size[each[1]]))
-    return [layout.lines[at] for _, at in ranked]
+    return [at for _, at in ranked]
 
 
 def _has_like(layout: Layout, regions: Regions, at: int) -> bool:

@@ -23,6 +23,7 @@ _LABEL = (
 )
 _Q_LABEL = _LABEL.format("Q|Question|[问問][题題]?", "Q")
 _A_LABEL = _LABEL.format("A|Answer|答案?|[回解]答|回[复覆]", "A")
+_BARS = re.compile(r" ?\|(?: \|)+(?= |$)")
 _PAUSE = re.compile(r"[\s，、：]+")
 
 
@@ -93,9 +94,15 @@ def _passage(text: str, start: int, end: int) -> str:
         begin = 0
     stop = max(begin + length, end)
     if stop >= len(text):
-        return opening + " ".join(text[begin:].split())
+        return opening + _one_line(text[begin:])
     space = text.rfind(" ", max(end, stop - 15), stop + 1)
-    return opening + " ".join(text[begin : space if space > 0 else stop].split()) + ELLIPSIS
+    return opening + _one_line(text[begin : space if space > 0 else stop]) + ELLIPSIS
+
+
+def _one_line(text: str) -> str:
+    """Without the row of bars that is left of a menu whose links were taken out."""
+    line = " ".join(text.split())
+    return _BARS.sub("", line).lstrip() if "| |" in line else line
 
 
 def best_question(questions: Sequence[tuple[str, str]], marker: Marker) -> Question | None:

@@ -73,6 +73,10 @@ class _Completer:
         self._last = _folded(self._typed_last)
         self._head = typed.removesuffix(self._typed_last)
         self._before = lookup.analyzer.words(words.removesuffix(self._typed_last))
+        # "college of" goes on only as some page does, where "college" may take any word.
+        previous = "".join(self._head.lower().split()[-1:])
+        is_link = previous.isalpha() and not has_keywords(previous, lookup.analyzer)
+        self._link = previous if is_link else ""
 
     def complete(self, size: int) -> tuple[list[str], list[Suggestion]]:
         """From the titles, or where they give nothing, from the text."""
@@ -111,7 +115,7 @@ class _Completer:
         [ids] = lookup.ids([clause], size)
         previews = lookup.store.previews(ids) if ids else {}
         pages = [previews[one] for one in ids if one in previews]
-        return sorted(pages, key=lambda page: len(page.title))
+        return sorted(pages, key=lambda page: (len(page.title), len(page.url)))
 
     def _holding(self, zone: str, word: str) -> Clause:
         if has_han(word):
@@ -127,12 +131,19 @@ class _Completer:
             yield from self._han_endings(text)
         elif self._last:
             for found in compiled(_WORD).finditer(text):
-                if fold_word(found[0]).startswith(self._last):
+                if not fold_word(found[0]).startswith(self._last):
+                    continue
+                if not self._follows_link(text, found.start()):
+                    yield ""
+                else:
                     word = found[0].lower()
                     yield word
                     after = _NEXT_WORD.match(text, found.end())
                     if after and has_keywords(after[1], self._lookup.analyzer):
                         yield f"{word} {after[1].lower()}"
+
+    def _follows_link(self, text: str, at: int) -> bool:
+        return not self._link or text[max(at - 20, 0) : at].lower().split()[-1:] == [self._link]
 
     def _han_endings(self, text: str) -> Iterator[str]:
         folded, analyzer, at = simplify(text), self._lookup.analyzer, -1

@@ -18,7 +18,7 @@ from .html import extract_html
 from .markdown import extract_markdown
 from .office import read_docx, read_pptx
 from .pdf import read_pdf
-from .plain_text import extract_text, storable
+from .plain_text import extract_text, given_title, storable
 from .text_file import extract_text_file
 from .workbook import read_workbook_text
 
@@ -53,7 +53,7 @@ def extract(raw: RawPage) -> Extraction:
     found = EXTRACTORS[raw.media_type](raw) if raw.html else None
     if found is None or (raw.text and not found.layout.lines):
         found = extract_text(raw)
-    found.metadata.title = found.metadata.title or " ".join(storable(raw.title).split())
+    found.metadata.title = found.metadata.title or given_title(raw)
     if raw.extra:
         _add_exported(found.metadata, raw.extra)
     if not found.layout.lines and not found.metadata.title:
@@ -68,3 +68,6 @@ def _add_exported(metadata: Metadata, fields: Mapping[str, Any]) -> None:
     metadata.lang = metadata.lang or as_text(values.get("lang"))
     metadata.canonical = metadata.canonical or storable(as_text(values.get("canonical"), " "))
     metadata.robots += f"{as_text(values.get('robots'))}\n"
+    for name in ("description", "keywords"):
+        if (declared := as_text(values.get(name), ", ")) and not metadata.meta.get(name):
+            metadata.meta[name] = storable(declared)

@@ -19,6 +19,7 @@ from .deferred import (
 from .extraction import Extraction
 from .html_metadata import read_metadata
 from .html_tree import parse_html
+from .plain_text import given_title
 from .selected import drop_ignored, lay_out_taken
 from .shells import fill_shell
 
@@ -26,19 +27,20 @@ _CLEARLY_UTF8 = 16  # continuation bytes; fewer may be another encoding that is 
 _SELF_CLOSED = re.compile(rb"<(script|title|style|textarea|iframe)(?=[\s/])[^<>]*+(?<=/)>", re.I)
 # Tag managers' snippets hold one, anywhere in a page. A fixed start keeps the search quick.
 _SELF_CLOSED_FRAME = re.compile(rb"<iframe\s[^<>]*+(?<=/)>")
+_CONTROL = re.compile(rb"\xc2[\x80-\x9f]")
 _TITLE_TEXT = re.compile(rb"<title(?:\s[^<>]*+)?>[^<]*+", re.I)
 _TITLE_END = re.compile(rb"</title[\s>]", re.I)
 
 
 def extract_html(raw: RawPage) -> Extraction:
     html, encoded = _decoded(raw)
-    markup = encoded
+    markup = _CONTROL.sub(_as_windows, encoded)
     root = parse_html(markup)
     layout = lay_out(root)
     is_suspect = (
         not layout.lines or "xhtml" in raw.content_type or _SELF_CLOSED_FRAME.search(encoded)
     )
-    if is_suspect and (closed := _close_raw_text(encoded)) != encoded:
+    if is_suspect and (closed := _close_raw_text(markup)) != markup:
         markup = closed
         root = parse_html(markup)
         layout = lay_out(root)
@@ -56,7 +58,7 @@ def extract_html(raw: RawPage) -> Extraction:
     lines = measure_lines(layout)
     if fuller := taken or fill_shell(root, layout, lines):
         layout, lines = fuller, measure_lines(fuller)
-    metadata = read_metadata(layout, root.attributes.get("lang") or "")
+    metadata = read_metadata(layout, root.attributes.get("lang") or "", given_title(raw))
     # This frees the tree, whose memory the next page then takes.
     layout.unseen.clear()
     layout.undecided.clear()
@@ -81,6 +83,11 @@ def _decoded(raw: RawPage) -> tuple[str | None, bytes]:
             return html, body
     html = decode_html(body, raw.content_type)
     return html, html.encode(errors="replace")
+
+
+def _as_windows(control: re.Match[bytes]) -> bytes:
+    """Windows text that a site took for Latin-1 has control characters for quotes and dashes."""
+    return control[0][1:].decode("cp1252", "ignore").encode()
 
 
 def _close_raw_text(html: bytes) -> bytes:

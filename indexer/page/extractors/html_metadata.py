@@ -14,7 +14,8 @@ _ROBOTS_TAGS = frozenset(("robots", "x-robots-tag", "genrefacet"))
 _LONGEST_TITLE = 1000
 
 
-def read_metadata(layout: Layout, lang: str) -> Metadata:
+def read_metadata(layout: Layout, lang: str, given_title: str = "") -> Metadata:
+    """`given_title` is the one that a crawler kept when it dropped the head."""
     found = Metadata(lang=lang)
     for tag, node in layout.unseen:
         if tag == "meta":
@@ -32,8 +33,8 @@ def read_metadata(layout: Layout, lang: str) -> Metadata:
         elif tag == "base":
             found.base = found.base or (node.attributes.get("href") or "").strip()
     _read_microdata(found, layout)
-    title = found.title or found.first("og:title", "twitter:title") or _first_heading(layout)
-    found.title = title[:_LONGEST_TITLE]
+    title = found.title or found.first("og:title", "twitter:title") or given_title
+    found.title = (title or _first_heading(layout))[:_LONGEST_TITLE]
     return found
 
 

@@ -10,6 +10,10 @@ def extract_text(raw: RawPage) -> Extraction:
     return Extraction(lay_out_text(storable(raw.text or body_text(raw))))
 
 
+def given_title(raw: RawPage) -> str:
+    return " ".join(storable(raw.title).split())
+
+
 def body_text(raw: RawPage) -> str:
     if not isinstance(raw.html, bytes):
         return raw.html or ""

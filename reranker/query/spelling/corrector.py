@@ -41,10 +41,20 @@ class Corrector:
             fixes = self._with_homophones(fixes, shortest=2)
             if found := self._first_to_match(fixes):
                 return found
-            for fix in () if unknown else self._real_words():
-                if found := self._first_to_match([fix]):
-                    return found
-        return self._respelt([fix for fix in fixes if fix.sure])
+            if not unknown and (found := self._with_real_word()):
+                return found
+        query = self._respelt([fix for fix in fixes if fix.sure])
+        return query if matched or not query else self._with_second_slip(query)
+
+    def _with_second_slip(self, query: Interpretation) -> Interpretation:
+        """No page has all the mended words either, as when the last is half typed too."""
+        mended = replace(query, text=query.corrected)
+        again = Corrector(self._lookup.store, self._analyzer, mended, self._options)
+        found = again._with_real_word()
+        return replace(found, text=query.text) if found else query
+
+    def _with_real_word(self) -> Interpretation | None:
+        return next(filter(None, (self._first_to_match([fix]) for fix in self._real_words())), None)
 
     def _with_homophones(self, fixes: list[Fix], *, shortest: int) -> list[Fix]:
         runs = [piece for piece in self._pieces if piece.is_han and len(piece.folded) >= shortest]

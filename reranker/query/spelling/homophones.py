@@ -134,8 +134,10 @@ class Homophones:
         words = [self._words[at] for at in changed]
         if any(word.start < stretch.start or word.stop > stretch.end for word in words):
             return False  # 显示器评测 is not mended by 显示器屏
-        if any(len(self._words[at]) == 1 and at not in self._strays for at in changed):
-            return False  # a stop word, which no page needs to have
+        is_name = stretch.named and length == len(self._run) >= _SURE
+        stop_words = [at for at in changed if len(self._words[at]) == 1 and at not in self._strays]
+        if stop_words and not is_name:
+            return False  # no page needs to have them
         edges = ((stretch.start, 0), (stretch.end - 1, length))
         if any(at in changed and end not in stretch.word_ends for at, end in edges):
             return False

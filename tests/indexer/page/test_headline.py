@@ -49,3 +49,20 @@ def test_in_chinese(title):
 )
 def test_any_other_title_stays(title, heading, url):
     assert title_of(title, heading, f"http://port.example{url}") == title
+
+
+@pytest.mark.parametrize(
+    ("title", "below", "gives_way"),
+    [
+        ("Quayside Voice", "By Ann Lee, 12 April 2021", True),
+        ("Quayside Voice", "By Ann Lee", False),
+        ("Northern pier storm", "12 April 2021", False),
+        ("Ferries are diverted until Friday", "12 April 2021", False),
+    ],
+)
+def test_an_unknown_name_gives_way_to_a_headline_above_a_dateline(title, below, gives_way):
+    assert title_of(title, f"<h2>{STORM}</h2><p>{below}") == (STORM if gives_way else title)
+
+
+def test_windows_quotes_that_a_site_saved_as_control_characters_are_quotes_again():
+    assert title_of("The pilot\x92s \x93last\x94 watch", "") == "The pilot’s “last” watch"

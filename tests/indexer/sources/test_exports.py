@@ -88,12 +88,20 @@ def test_a_day_of_publication_is_read_from_the_metadata(tmp_path):
         ({"response_headers": {"X-Robots-Tag": "none"}}, "noindex", True),
         ({"metadata": {"canonicalUrl": f"{URL}-again"}}, "is_alias", True),
         ({"metadata": {"canonicalUrl": URL}}, "is_alias", False),
+        ({"metadata": {"description": "Holts, counted."}}, "description", "Holts, counted."),
+        ({"meta_description": "Holts, counted."}, "description", "Holts, counted."),
+        ({"html": "<h1>Share this</h1><p>Otters are back."}, "title", "Survey"),
         ({"metadata": {"languageCode": "ja"}, "text": "会社概要"}, "lang", "ja"),
     ],
 )
 def test_what_a_stripped_page_declared_still_counts(tmp_path, declared, field, value):
     [raw] = read(tmp_path, APIFY | declared).pages
     assert getattr(parse_page(raw, Analyzer()), field) == value
+
+
+def test_the_keywords_that_a_stripped_page_declared_are_searched(tmp_path):
+    [raw] = read(tmp_path, ELASTIC | {"meta_keywords": ["stoat", "mink"]}).pages
+    assert parse_page(raw, Analyzer()).words["meta"] == "stoat mink"
 
 
 @pytest.mark.parametrize(("whole", "warnings"), [(1, 1), (2, 0)])

@@ -98,3 +98,7 @@ def test_an_answer_that_breaks_off_ends_on_a_whole_word():
     marker = Marker(parse_query("eggs", ANALYZER), ANALYZER)
     asked = best_question([("Eggs?", (FILLER * 9)[:300])], marker)
     assert asked.answer.endswith("week. Nothing of…")
+
+
+def test_a_row_of_bars_is_left_out():
+    assert snippet("Otters | Holts\n|\n|\n|\nMore\n|\n|", marker("otters")) == "Otters | Holts More"

@@ -65,6 +65,8 @@ def names(results):
         ("globl warmng", "global warming", "education"),
         ("rain guage site:site.example -goat", "rain gauge site:site.example -goat", "gauge"),
         ("how is global warmng taught?", "how is global warming taught?", "education"),
+        ("form visitts", "farm visits", "farm"),
+        ("通之公告", "通知公告", "notices"),  # the wrong character is a stop word
         ("form visits", "farm visits", "farm"),
         ("универстет", "университет", "moscow"),
         ("foundedlongago", "founded long ago", "company"),

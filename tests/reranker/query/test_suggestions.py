@@ -80,6 +80,11 @@ def test_nothing_comes_of_unlisted_or_deleted_pages_or_of_nonsense(offered, type
     assert offered(typed) == ([], [])
 
 
+def test_after_a_stop_word_a_query_goes_on_only_as_a_page_does(offered):
+    assert offered("editors of the j") == (["editors of the journal"], ["editors"])
+    assert offered("journal of e") == ([], ["editors"])
+
+
 def test_filters_and_size_hold(offered):
     assert offered("bird", Filters(sites=("other.example",))) == (["bird baths"], [""])
     assert offered("site:other.example bir")[0][0] == "site:other.example bird"
