@@ -103,15 +103,16 @@ def _print_report(report: dict[str, Any], other_name: str, depth: int) -> None:
     if against:
         better, worse, chance = (against[key] for key in ("better", "worse", "p"))
         console().print(
-            f"\nThe second is better on {better:,} and worse on {worse:,} (sign test, p = "
-            f"{chance:.2g}). The rank of the first relevant page in each:"
+            f"\nThe second is better on {better:,} and worse on {worse:,} "
+            f"(sign test, p = {chance:.2g})."
         )
         rows = [row for row in report["by_query"] if row["ndcg"] != row["against"]["ndcg"]]
         rows.sort(key=lambda row: -abs(row["ndcg"] - row["against"]["ndcg"]))
     else:
         rows = sorted((r for r in report["by_query"] if r["rank"] != 1), key=lambda r: r["mrr"])
-        if rows:
-            console().print("\nThe rank of the first relevant page, where it is not first:")
+    if rows:
+        where = "they differ" if against else "it is not first"
+        console().print(f"\nThe rank of the first relevant page, where {where}:")
     for row in rows[:_SHOWN]:
         sides = (row, row["against"]) if against else (row,)
         ranks = " → ".join(f"{side['rank'] or f'>{depth}':>4}" for side in sides)

@@ -7,13 +7,17 @@ const { language, phrases, schemes } = JSON.parse(document.querySelector("#wordi
 
 export const number = (value) => value.toLocaleString("en");
 export const facetName = (facet) => phrases[`facet.${facet}`] ?? facet;
-export const labelName = (facet, value) => (value ? (schemes[facet]?.[value]?.[language] ?? value) : say("unlabelled"));
-export const moment = (time) => new Date(time).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
+export const labelName = (facet, value) =>
+  value ? (schemes[facet]?.[value]?.[language] ?? value) : say("unlabelled");
+export const moment = (time) =>
+  new Date(time).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
 export const randomId = () => crypto.getRandomValues(new Uint32Array(4)).join("");
 
 export function say(key, values = {}) {
   const phrase = (values.n === 1 && phrases[`${key}.one`]) || phrases[key];
-  return phrase.replace(/\{(\w+)(:,)?\}/g, (_, name, grouped) => (grouped ? number(values[name]) : values[name]));
+  return phrase.replace(/\{(\w+)(:,)?\}/g, (_, name, grouped) =>
+    grouped ? number(values[name]) : values[name],
+  );
 }
 
 /** A new element. Strings among the children stay text, and false and null are left out. */
@@ -42,7 +46,12 @@ export function report(...children) {
 export function complain(error, about = error.message) {
   forgive(about);
   const dismiss = element("button", { ariaLabel: say("admin.dismiss"), onclick: () => line.remove() }, "×");
-  const line = element("p", { className: "failure", dataset: { about } }, element("span", {}, error.message), dismiss);
+  const line = element(
+    "p",
+    { className: "failure", dataset: { about } },
+    element("span", {}, error.message),
+    dismiss,
+  );
   const status = document.querySelector("#status");
   status.prepend(line);
   status.scrollTop = 0;
@@ -109,7 +118,7 @@ export function change(route, body, method = "POST") {
 }
 
 /** A button that takes one change back, however often it has to be tried. */
-export function undoButton(undone, then) {
+export function undoButton(undone, then, words = say("admin.undo")) {
   const body = { change: undone, request_id: randomId() };
   async function onclick() {
     button.disabled = true;
@@ -122,7 +131,7 @@ export function undoButton(undone, then) {
       complain(error, body.request_id);
     }
   }
-  const button = element("button", { type: "button", onclick }, say("admin.undo"));
+  const button = element("button", { type: "button", onclick }, words);
   return button;
 }
 

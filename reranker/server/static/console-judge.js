@@ -1,34 +1,86 @@
 // Scoring the search against the admin's own judgments.
 
 import { call, element } from "./admin.js";
-import { box, card, field, fill, form, input, quiet, screenLink, select, submit, text } from "./console-parts.js";
+import {
+  box,
+  card,
+  field,
+  fill,
+  form,
+  input,
+  quiet,
+  screenLink,
+  select,
+  submit,
+  text,
+} from "./console-parts.js";
 
 const MEASURES = ["first", "top3", "mrr", "ndcg"];
-const SETTINGS = { "tuned=false": "untuned", "view=flat": "flat", "view=blend": "blend", "correct=false": "as_typed" };
+const SETTINGS = {
+  "tuned=false": "untuned",
+  "view=flat": "flat",
+  "view=blend": "blend",
+  "correct=false": "as_typed",
+};
 const MOST_LISTED = 200;
 const EXAMPLE = '{"query": "opening hours", "relevant": ["https://example.org/contact.html"]}';
 
 function table(headings, lines) {
-  const row = (tag, cells) => element("tr", {}, cells.map((cell) => element(tag, {}, cell)));
-  return element("table", {}, element("thead", {}, row("th", headings)), element("tbody", {}, lines.map((cells) => row("td", cells))));
+  const row = (tag, cells) =>
+    element(
+      "tr",
+      {},
+      cells.map((cell) => element(tag, {}, cell)),
+    );
+  return element(
+    "table",
+    {},
+    element("thead", {}, row("th", headings)),
+    element(
+      "tbody",
+      {},
+      lines.map((cells) => row("td", cells)),
+    ),
+  );
 }
 
 function verdict(found, otherName) {
   const { against } = found;
   const sides = [[text("judge.now"), found], ...(against ? [[otherName, against]] : [])];
   const gap = (row) => (against ? Math.abs(row.ndcg - row.against.ndcg) : 1 - row.mrr);
-  const listed = found.by_query.filter(gap).sort((one, other) => gap(other) - gap(one)).slice(0, MOST_LISTED);
+  const listed = found.by_query
+    .filter(gap)
+    .sort((one, other) => gap(other) - gap(one))
+    .slice(0, MOST_LISTED);
   const rank = (side) => side.rank ?? ">10";
-  const second = (row) => element("span", { className: row.against.ndcg > row.ndcg ? "better" : "problem" }, `${rank(row.against)} ${row.against.ndcg > row.ndcg ? "▲" : "▼"}`);
-  const line = (row) => [screenLink("tuning", { q: row.query }, row.query), rank(row), ...(against ? [second(row)] : [])];
+  const second = (row) =>
+    element(
+      "span",
+      { className: row.against.ndcg > row.ndcg ? "better" : "problem" },
+      `${rank(row.against)} ${row.against.ndcg > row.ndcg ? "▲" : "▼"}`,
+    );
+  const line = (row) => [
+    screenLink("tuning", { q: row.query }, row.query),
+    rank(row),
+    ...(against ? [second(row)] : []),
+  ];
   return [
     card(
       text("judge.scores", { n: found.queries }),
-      table([text("judge.setting"), ...MEASURES.map((name) => text(`judge.${name}`))], sides.map(([name, means]) => [name, ...MEASURES.map((measure) => means[measure].toFixed(3))])),
+      table(
+        [text("judge.setting"), ...MEASURES.map((name) => text(`judge.${name}`))],
+        sides.map(([name, means]) => [name, ...MEASURES.map((measure) => means[measure].toFixed(3))]),
+      ),
       against && quiet(text("judge.compared", { ...against, p: against.p.toPrecision(2) })),
-      found.not_indexed > 0 && element("p", { className: "problem" }, text("judge.not_indexed", { n: found.not_indexed })),
+      found.not_indexed > 0 &&
+        element("p", { className: "problem" }, text("judge.not_indexed", { n: found.not_indexed })),
     ),
-    listed.length > 0 && card(text(against ? "judge.differences" : "judge.misses"), quiet(text("judge.ranks")), table([text("query"), ...sides.map(([name]) => name)], listed.map(line))),
+    listed.length > 0 &&
+      card(
+        text(against ? "judge.differences" : "judge.misses"),
+        quiet(text("judge.ranks")),
+        table([text("query"), ...sides.map(([name]) => name)], listed.map(line)),
+      ),
   ];
 }
 
@@ -37,7 +89,11 @@ export async function judge() {
   const nameOf = (setting) => text(`judge.${SETTINGS[setting]}`);
 
   async function run({ queries, qrels, against }) {
-    const body = { queries: await queries.text(), qrels: (await qrels.text()) || null, against: against ? [against] : [] };
+    const body = {
+      queries: await queries.text(),
+      qrels: (await qrels.text()) || null,
+      against: against ? [against] : [],
+    };
     fill(results, verdict(await call("judge", "POST", body), against && nameOf(against)));
   }
 
@@ -46,8 +102,16 @@ export async function judge() {
     run,
     field(text("judge.queries"), input("queries", { type: "file" })),
     field(text("judge.qrels"), input("qrels", { type: "file", required: false })),
-    field(text("judge.against"), select("against", [["", text("judge.alone")], ...Object.keys(SETTINGS).map((one) => [one, nameOf(one)])])),
+    field(
+      text("judge.against"),
+      select("against", [
+        ["", text("judge.alone")],
+        ...Object.keys(SETTINGS).map((one) => [one, nameOf(one)]),
+      ]),
+    ),
     submit(text("judge.run")),
   );
-  return { body: [card(text("judge.yours"), quiet(text("judge.help")), element("pre", {}, EXAMPLE), entry), results] };
+  return {
+    body: [card(text("judge.yours"), quiet(text("judge.help")), element("pre", {}, EXAMPLE), entry), results],
+  };
 }

@@ -1,15 +1,42 @@
 // Labelling many pages at once, by URL pattern or by search, and the rules that are in force.
 
 import { call, change, element, labelName, say } from "./admin.js";
-import { address, box, button, card, chip, commit, download, facetChoices, field, fill, form, input, labelChoices, quiet, readable, rows, select, submit, text } from "./console-parts.js";
+import {
+  address,
+  box,
+  button,
+  card,
+  chip,
+  commit,
+  download,
+  facetChoices,
+  field,
+  fill,
+  form,
+  groupWords,
+  input,
+  labelChoices,
+  quiet,
+  rows,
+  select,
+  submit,
+  text,
+} from "./console-parts.js";
 
 const NOT_ABOUT_MATCHES = ["q", "ui", "page", "size", "view", "explain"];
 
 function labelFields(facets) {
   const options = (facet) => [["", text("choose")], ...labelChoices(facets, facet)];
   const label = select("label", options("genre"), "", { required: true });
-  const onchange = ({ target }) => fill(label, options(target.value).map(([value, name]) => new Option(name, value)));
-  return [field(text("facet"), select("facet", facetChoices(facets), "genre", { onchange })), field(text("label"), label)];
+  const onchange = ({ target }) =>
+    fill(
+      label,
+      options(target.value).map(([value, name]) => new Option(name, value)),
+    );
+  return [
+    field(text("facet"), select("facet", facetChoices(facets), "genre", { onchange })),
+    field(text("label"), label),
+  ];
 }
 
 /** A form that first shows what it would change. Typing takes the preview away, as it is stale. */
@@ -21,9 +48,16 @@ function bulkForm(route, subject, bodyOf, facets, redraw) {
     const [body, asked] = [{ ...bodyOf(values), labels: { [facet]: label } }, edits];
     const { changed, sample } = await change(route, { ...body, dry_run: true });
     if (asked !== edits) return;
-    const move = ({ before }) => element("span", { className: "count" }, `${labelName(facet, before[facet])} → ${labelName(facet, label)}`);
+    const move = ({ before }) =>
+      element(
+        "span",
+        { className: "count" },
+        `${labelName(facet, before[facet])} → ${labelName(facet, label)}`,
+      );
     const apply = () => commit(route, body, redraw).then(() => fill(preview));
-    const words = changed ? text("rules.apply", { n: changed }) : route === "rules" && text("rules.apply_later");
+    const words = changed
+      ? text("rules.apply", { n: changed })
+      : route === "rules" && text("rules.apply_later");
     fill(
       preview,
       element("h3", {}, text(changed ? "rules.would_change" : "rules.no_change", { n: changed })),
@@ -33,7 +67,13 @@ function bulkForm(route, subject, bodyOf, facets, redraw) {
     );
   }
 
-  const made = form("entry", show, box("whole", subject), labelFields(facets), submit(text("rules.preview"), ""));
+  const made = form(
+    "entry",
+    show,
+    box("whole", subject),
+    labelFields(facets),
+    submit(text("rules.preview"), ""),
+  );
   made.oninput = () => (edits++, fill(preview));
   return [made, preview];
 }
@@ -43,8 +83,7 @@ export async function rules(parameters) {
   const list = box("");
 
   function ruleRow({ id, pattern, labels, note }) {
-    const example = pattern.startsWith("group:") && (note.match(/^pages like (.*)/)?.[1] ?? pattern);
-    const subject = example ? text("rules.like", { page: readable(example) }) : element("code", {}, pattern);
+    const subject = groupWords(note) || element("code", {}, pattern);
     const remove = button(text("remove"), () => commit("rules", { rules: [id] }, redraw, "DELETE"), "plain");
     return [element("bdi", {}, subject), Object.entries(labels).map((label) => chip(...label)), remove];
   }
@@ -55,9 +94,22 @@ export async function rules(parameters) {
 
   // The results page sends its filters along with its query.
   const names = [...new Set(parameters.keys())].filter((name) => !NOT_ABOUT_MATCHES.includes(name));
-  const options = Object.fromEntries(names.map((name) => [name, parameters.getAll(name)]).map(([name, all]) => [name, all[1] ? all : all[0]]));
-  const filters = names.length > 0 && box("actions filters", names.map((name) => element("span", { className: "chip" }, `${name}: ${parameters.getAll(name).join(", ")}`)));
-  const query = input("query", { value: parameters.get("q") ?? "", required: !names.length, dataset: parameters.size ? { focus: "" } : {} });
+  const options = Object.fromEntries(
+    names.map((name) => [name, parameters.getAll(name)]).map(([name, all]) => [name, all[1] ? all : all[0]]),
+  );
+  const filters =
+    names.length > 0 &&
+    box(
+      "actions filters",
+      names.map((name) =>
+        element("span", { className: "chip" }, `${name}: ${parameters.getAll(name).join(", ")}`),
+      ),
+    );
+  const query = input("query", {
+    value: parameters.get("q") ?? "",
+    required: !names.length,
+    dataset: parameters.size ? { focus: "" } : {},
+  });
   const pattern = input("pattern", { placeholder: "example.org/news/*" });
   await redraw();
   return {
@@ -65,8 +117,22 @@ export async function rules(parameters) {
     body: [
       box(
         "grid two",
-        card(text("rules.pattern"), quiet(text("rules.pattern.help")), bulkForm("rules", field(text("pattern"), pattern), (values) => values, facets, redraw)),
-        card(text("rules.results"), quiet(text("rules.results.help")), bulkForm("results", [field(text("query"), query), filters], (values) => ({ ...values, options }), facets, redraw)),
+        card(
+          text("rules.pattern"),
+          quiet(text("rules.pattern.help")),
+          bulkForm("rules", field(text("pattern"), pattern), (values) => values, facets, redraw),
+        ),
+        card(
+          text("rules.results"),
+          quiet(text("rules.results.help")),
+          bulkForm(
+            "results",
+            [field(text("query"), query), filters],
+            (values) => ({ ...values, options }),
+            facets,
+            redraw,
+          ),
+        ),
       ),
       card(text("rules.in_force"), list),
     ],

@@ -27,11 +27,22 @@ async function draw() {
   main.ariaBusy = "true";
   const { tools, body } = await SCREENS.get(name)(new URLSearchParams(query)).then(
     (screen) => (forgive("screen"), screen),
-    (error) => (complain(error, "screen"), { body: element("button", { onclick: draw }, say("console.try_again")) }),
+    (error) => (
+      complain(error, "screen"),
+      { body: element("button", { onclick: draw }, say("console.try_again")) }
+    ),
   );
   if (mine !== latest) return;
-  const heading = element("div", {}, element("h1", {}, say(`console.${name}`)), element("p", { className: "quiet" }, say(`console.${name}.lead`)));
-  main.replaceChildren(element("header", {}, heading, element("div", { className: "actions" }, tools)), ...[body].flat().filter(Boolean));
+  const heading = element(
+    "div",
+    {},
+    element("h1", {}, say(`console.${name}`)),
+    element("p", { className: "quiet" }, say(`console.${name}.lead`)),
+  );
+  main.replaceChildren(
+    element("header", {}, heading, element("div", { className: "actions" }, tools)),
+    ...[body].flat().filter(Boolean),
+  );
   main.ariaBusy = "false";
   main.querySelector("[data-focus]")?.focus();
 }
@@ -40,5 +51,7 @@ addEventListener("hashchange", () => {
   report();
   draw();
 });
+// Word of the last change gives way once the admin goes on. History can still undo it.
+main.addEventListener("input", () => report());
 document.querySelector("#sign-out").onclick = signOut;
 draw();

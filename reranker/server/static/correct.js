@@ -1,6 +1,19 @@
 // The control on each hit that corrects its labels.
 
-import { ask, call, change, complain, element, facetName, labelName, randomId, report, savedPhrase, say, undoButton } from "./admin.js";
+import {
+  ask,
+  call,
+  change,
+  complain,
+  element,
+  facetName,
+  labelName,
+  randomId,
+  report,
+  savedPhrase,
+  say,
+  undoButton,
+} from "./admin.js";
 
 const dialog = document.querySelector("#correction");
 const LAST_CHANGE = "genrefacet-last-change";
@@ -19,17 +32,29 @@ function field(facet, labels, { value = "", source } = {}) {
 async function correct(hit) {
   const mine = (latest = Symbol());
   // The page may be older than the log, so the labels that it shows are not the ones to compare.
-  const [{ facets }, { labels: before, seen }] = await Promise.all([call("facets"), call(`labels?page=${hit.dataset.page}`)]);
+  const [{ facets }, { labels: before, seen }] = await Promise.all([
+    call("facets"),
+    call(`labels?page=${hit.dataset.page}`),
+  ]);
   if (mine !== latest) return;
   const title = hit.querySelector(".title").textContent;
   dialog.querySelector(".subject").textContent = title;
-  dialog.querySelector(".fields").replaceChildren(...Object.entries(facets).map(([facet, labels]) => field(facet, labels, before[facet])));
+  dialog
+    .querySelector(".fields")
+    .replaceChildren(...Object.entries(facets).map(([facet, labels]) => field(facet, labels, before[facet])));
   if (!(await ask(dialog))) return;
-  const changed = [...new FormData(dialog.querySelector("form"))].filter(([facet, value]) => value !== (before[facet]?.value ?? ""));
+  const changed = [...new FormData(dialog.querySelector("form"))].filter(
+    ([facet, value]) => value !== (before[facet]?.value ?? ""),
+  );
   if (!changed.length) return report(say("admin.unchanged"));
   report(say("admin.saving", { n: 1 }));
   try {
-    const body = { pages: [hit.dataset.page], labels: Object.fromEntries(changed), seen, request_id: randomId() };
+    const body = {
+      pages: [hit.dataset.page],
+      labels: Object.fromEntries(changed),
+      seen,
+      request_id: randomId(),
+    };
     const outcome = await change("labels", body);
     saved = { phrase: savedPhrase(outcome), change: outcome.change };
     tell(saved);
@@ -40,7 +65,11 @@ async function correct(hit) {
 }
 
 function tell({ phrase, change: made }) {
-  report(phrase, made && undoButton(made, ({ applied }) => redraw({ phrase: say(applied ? "admin.undone" : "admin.pending") })));
+  report(
+    phrase,
+    made &&
+      undoButton(made, ({ applied }) => redraw({ phrase: say(applied ? "admin.undone" : "admin.pending") })),
+  );
 }
 
 // Groups and counts change with a label, so the server draws the page again. Not while that would

@@ -3,7 +3,20 @@
 // The next page shows at once, but a decision counts only when the server has logged it. Until then
 // it is kept in the tab and sent again after a reload, under an id that makes a repeat harmless.
 
-import { call, change, complain, element, facetName, forgive, labelName, randomId, report, savedPhrase, say, signOut } from "./admin.js";
+import {
+  call,
+  change,
+  complain,
+  element,
+  facetName,
+  forgive,
+  labelName,
+  randomId,
+  report,
+  savedPhrase,
+  say,
+  signOut,
+} from "./admin.js";
 
 const LABEL_KEYS = "1234567890abcdefghijklmnpqrtvwxz"; // all but y, s, o and u
 const SESSION = "genrefacet-review";
@@ -18,7 +31,11 @@ const asked = new URL(location).searchParams;
 const facet = asked.get("facet") ?? "genre";
 
 // A decision is {item, label, id, saved, change, undoing}. A skipped page has no label.
-const session = JSON.parse(sessionStorage.getItem(SESSION)) ?? { reviewer: randomId(), decisions: [], earlier: 0 };
+const session = JSON.parse(sessionStorage.getItem(SESSION)) ?? {
+  reviewer: randomId(),
+  decisions: [],
+  earlier: 0,
+};
 const { decisions } = session;
 const saving = new Map(); // decision to the promise of its request
 let labels = [];
@@ -34,7 +51,10 @@ function remember() {
     decisions.shift();
     session.earlier += 1;
   }
-  sessionStorage.setItem(SESSION, JSON.stringify({ ...session, decisions: decisions.filter(({ label }) => label) }));
+  sessionStorage.setItem(
+    SESSION,
+    JSON.stringify({ ...session, decisions: decisions.filter(({ label }) => label) }),
+  );
 }
 
 function show() {
@@ -53,7 +73,9 @@ function show() {
   part("confidence").textContent = `${Math.round(item.confidence * 100)}%`;
   part("open").classList.toggle("absent", !item.link);
   part("open").href = item.link ?? "";
-  labels.forEach((label, at) => part("labels").children[at].classList.toggle("likely", [item.label, item.runner_up].includes(label)));
+  labels.forEach((label, at) =>
+    part("labels").children[at].classList.toggle("likely", [item.label, item.runner_up].includes(label)),
+  );
 }
 
 function update() {
@@ -65,7 +87,11 @@ async function refill() {
   if (fetching || queue.length > (exhausted ? 0 : FEWEST_AHEAD)) return;
   const known = () => [...queue, ...decisions.map(({ item }) => item)].filter((item) => item.facet === facet);
   const unlogged = [...queue, ...decisions.filter(({ saved }) => !saved).map(({ item }) => item)];
-  const parameters = new URLSearchParams([["facet", facet], ["reviewer", session.reviewer], ...unlogged.map(({ id }) => ["skip", id])]);
+  const parameters = new URLSearchParams([
+    ["facet", facet],
+    ["reviewer", session.reviewer],
+    ...unlogged.map(({ id }) => ["skip", id]),
+  ]);
   for (const name of ["q", "site"]) if (asked.get(name)) parameters.set(name, asked.get(name));
   if (asked.get("label")) parameters.set("filter", `${facet}=${asked.get("label")}`);
   fetching = true;
@@ -85,16 +111,22 @@ async function refill() {
 
 function forget(decision, { putBack }) {
   decisions.splice(decisions.indexOf(decision), 1);
-  if (putBack && decision.item.facet === facet) queue = [decision.item, ...queue.filter(({ id }) => id !== decision.item.id)];
+  if (putBack && decision.item.facet === facet)
+    queue = [decision.item, ...queue.filter(({ id }) => id !== decision.item.id)];
 }
 
 async function save(decision) {
   const { item, label, id } = decision;
   try {
-    const outcome = await change("labels", { pages: [item.id], labels: { [item.facet]: label }, seen: item.seen, request_id: id });
+    const outcome = await change("labels", {
+      pages: [item.id],
+      labels: { [item.facet]: label },
+      seen: item.seen,
+      request_id: id,
+    });
     Object.assign(decision, { saved: true, change: outcome.change });
     forgive(item.id);
-    report(`${savedPhrase(outcome)} ${labelName(item.facet, label)}: ${nameOf(item)}`);
+    report(`${savedPhrase(outcome)} ${labelName(item.facet, label)} · ${nameOf(item)}`);
   } catch (error) {
     const isSettled = [404, 409].includes(error.status); // the page is gone, or another admin was first
     item.failed = { label, id }; // it may have been logged all the same
@@ -132,7 +164,10 @@ async function takeBack(decision) {
   } catch (error) {
     decision.undoing = false;
     if (error.status === 400) forget(decision, { putBack: true }); // someone else has undone it
-    complain(new Error(say("admin.not_undone", { page: nameOf(decision.item), reason: error.message })), "undo");
+    complain(
+      new Error(say("admin.not_undone", { page: nameOf(decision.item), reason: error.message })),
+      "undo",
+    );
     return false;
   }
 }
@@ -180,8 +215,10 @@ async function start() {
   const { facets } = await call("facets");
   labels = facets[facet] ?? [];
   part("labels").replaceChildren(...labels.map(labelButton));
-  for (const name of Object.keys(facets)) part("facet").add(new Option(facetName(name), name, false, name === facet));
-  for (const label of labels) part("label").add(new Option(labelName(facet, label), label, false, label === asked.get("label")));
+  for (const name of Object.keys(facets))
+    part("facet").add(new Option(facetName(name), name, false, name === facet));
+  for (const label of labels)
+    part("label").add(new Option(labelName(facet, label), label, false, label === asked.get("label")));
   for (const decision of decisions.filter(({ saved }) => !saved)) saving.set(decision, save(decision));
   if (decisions.at(-1)?.undoing) undo();
   await refill();
@@ -211,4 +248,5 @@ document.addEventListener("keydown", (event) => {
   else commands[event.key]?.();
 });
 
+document.querySelector(".tabs [aria-current]").scrollIntoView({ block: "nearest", inline: "center" });
 start().catch(complain);
