@@ -54,6 +54,7 @@ def judge(
         genrefacet judge topics.tsv qrels.txt --view flat --against-index other-index
     """
     from ...indexer.relabel.labelled_writer import catch_up
+    from ...indexer.semantic.index_encoder import stored_encoder
     from ...indexer.stores.factory import open_store
     from ...indexer.stores.protocol import Store
     from ...indexer.stores.shelved import query_analyzer
@@ -70,7 +71,9 @@ def judge(
 
     def verdicts(store: Store, options: SearchOptions) -> list[judging.Verdict]:
         catch_up(store)
-        search = partial(pipeline.search, store, query_analyzer(store))
+        search = partial(
+            pipeline.search, store, query_analyzer(store), encoder=stored_encoder(store)
+        )
         tuned = options.under(stored_tuning(store.shelf))
         with progress("Searching") as shown:
             return judging.judge(search, judged, tuned, depth, shown)

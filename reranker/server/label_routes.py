@@ -92,7 +92,7 @@ def label_routes(store: Store, index: ServedIndex, changes: AdminChanges) -> API
 
     @router.post("/results")
     def correct_results(asked: ResultsRequest) -> Preview | Outcome:
-        """Correct every page that a search matches by its words."""
+        """Correct every page that a search matches."""
 
         def draft(ledger: Ledger) -> Change:
             labels, options = checked(asked, ledger), index.options(asked.options)
