@@ -24,6 +24,7 @@ from .indexer.core.urls import id_for
 from .indexer.relabel.labelled_writer import catch_up
 from .indexer.stores.factory import open_store
 from .indexer.stores.protocol import SearchRequest
+from .indexer.stores.record_fields import field_names
 from .reranker import pipeline
 from .reranker.query.options import SearchOptions, build_options
 from .reranker.reloader import LiveDictionary, LiveTuning
@@ -301,8 +302,6 @@ def _strings(name: str, given: Iterable[str]) -> list[str]:
 
 
 def _field_names(name: str, given: Sequence[str] | None) -> tuple[str, ...] | None:
-    from .indexer.stores.record_fields import field_names
-
     joined = None if given is None else ",".join(_strings(name, given))
     return field_names(joined, filtered=name == "filter_fields")
 
@@ -313,7 +312,8 @@ def _options(given: dict[str, Any]) -> SearchOptions:
     _expect(int | None, "a whole number", max_query_characters=longest)
     model = given.pop("cross_encoder", None)
     _expect(str | PathLike | None, "a model's name or folder", cross_encoder=model)
-    options = build_options(given)
+    returned = _field_names("return_fields", given.pop("return_fields", None))
+    options = replace(build_options(given), return_fields=returned)
     if model:
         options = replace(options, cross_encoder=fspath(model))
     if cues is not None:

@@ -77,6 +77,7 @@ class Results(TypedDict):
     page: int
     more: bool
     facets: dict[str, dict[str, int]]
+    genre_counts: dict[str, int]
     top: list[Hit]
     groups: list[Group]
     hits: list[Hit]

@@ -9,9 +9,11 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
+from ..indexer.core.schemes import GENRE
 from ..indexer.semantic.index_encoder import IndexEncoder
-from ..indexer.stores.protocol import Candidate, Store
+from ..indexer.stores.protocol import Candidate, SearchRequest, Store
 from ..indexer.text.analyzer import Analyzer
+from ..indexer.text.queries import within
 from .present.hits import reranked_hits, stored_hits
 from .present.results import Group, Hit, Results
 from .query.interpretation import Interpretation, read_query
@@ -60,7 +62,12 @@ def search(
             found = retriever.searching(query)
     ranking = rank(found, query, options)
     hits = stored_hits(ranking.shown, store, query, options, analyzer, vector)
-    return present(ranking, hits, query, options)
+    results = present(ranking, hits, query, options)
+    if GENRE not in options.filters.labels:
+        return results
+    any_genre = within(query.selection, options.filters.without(GENRE))
+    [counted] = store.search([SearchRequest(any_genre, size=0, count=True)])
+    return replace(results, genre_counts=counted.facets.get(GENRE, {}))
 
 
 def rerank(
@@ -81,7 +88,12 @@ def rerank(
     options = replace(options, size=options.size or max(retriever.matches.total, 1))
     ranking = rank(retriever, query, options)
     shown = reranked_hits(ranking.shown, given, labels, query, options)
-    return present(ranking, shown, query, options)
+    results = present(ranking, shown, query, options)
+    if GENRE not in options.filters.labels:
+        return results
+    any_genre = replace(options, filters=options.filters.without(GENRE))
+    counted = GivenRetriever(given, labels, any_genre).matches
+    return replace(results, genre_counts=counted.facets[GENRE])
 
 
 def rank(retriever: Retriever, query: Interpretation, options: SearchOptions) -> Ranking:
@@ -138,6 +150,7 @@ def present(
         intent=query.intent,
         cue=" ".join(query.cues) or None,
         facets=ranking.matches.facets,
+        genre_counts=ranking.matches.facets.get(GENRE, {}),
         view=options.view,
         top=[hit for slot in ranking.shown_top if (hit := hits.get(slot.candidate.id))],
         groups=groups,

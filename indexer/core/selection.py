@@ -1,7 +1,7 @@
 """A parsed query: which documents match, in terms that every store can run."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +42,11 @@ class Filters:
     media_types: tuple[str, ...] = ()
     ids: tuple[str, ...] = ()
     groups: tuple[str, ...] = ()  # keys of groups of pages built alike
+
+    def without(self, facet: str) -> "Filters":
+        return replace(
+            self, labels={name: own for name, own in self.labels.items() if name != facet}
+        )
 
 
 @dataclass(frozen=True, slots=True)

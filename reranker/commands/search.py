@@ -11,7 +11,7 @@ from ...indexer.commands.output import print_json
 from ...indexer.core.location import Location
 from ...indexer.core.selection import Filters
 from ..query.options import SearchOptions
-from .shared_flags import with_search_options
+from .shared_flags import ReturnFields, with_search_options
 
 app = typer.Typer()
 
@@ -31,6 +31,7 @@ def search(
             help='Words or a question, with "a phrase", -word, site:, genre:, topic: or lang:.',
         ),
     ] = None,
+    return_fields: ReturnFields = None,
     json: Json = False,
 ) -> None:
     """Search the index, and show the best pages of each genre.
@@ -43,11 +44,12 @@ def search(
     from ...indexer.relabel.pending import is_behind
     from ...indexer.semantic.index_encoder import stored_encoder
     from ...indexer.stores.factory import open_store
+    from ...indexer.stores.record_fields import field_names
     from ...indexer.stores.shelved import query_analyzer
     from ...indexer.stores.stored_tuning import stored_tuning
     from .. import pipeline
 
-    options = replace(options, filters=filters)
+    options = replace(options, filters=filters, return_fields=field_names(return_fields))
     with open_store(location) as store:
         if is_behind(store):
             from ...indexer.relabel.labelled_writer import catch_up

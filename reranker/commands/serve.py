@@ -24,6 +24,7 @@ from .shared_flags import (
     Host,
     MaxQueryCharacters,
     Port,
+    ReturnFields,
     ServerWorkers,
     with_neural_defaults,
 )
@@ -49,6 +50,7 @@ def serve(
         bool, typer.Option("--create", help="Make the index if there is none, to fill over HTTP.")
     ] = False,
     cues: CuesFile = None,
+    return_fields: ReturnFields = None,
     allow_origin: Annotated[
         list[str] | None,
         typer.Option(
@@ -110,6 +112,7 @@ def serve(
     from ...indexer.semantic.index_encoder import stored_encoder
     from ...indexer.stores.factory import open_store
     from ...indexer.stores.protocol import SearchRequest
+    from ...indexer.stores.record_fields import field_names
     from ...indexer.stores.shelved import stored_labeller
     from ..query.cues import load_cues
     from ..server.app import answer_requests
@@ -125,6 +128,7 @@ def serve(
         admin_token=admin_token,
         defaults=defaults,
         cues=cues,
+        return_fields=field_names(return_fields),
         max_body_bytes=max_body_mb * MEGABYTE,
         max_query_characters=max_query_characters,
         search_seconds=search_timeout,

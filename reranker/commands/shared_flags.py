@@ -49,6 +49,10 @@ Neural = Annotated[
 ]
 NeuralDepth = Annotated[int, _option(OPTIONS["neural_depth"].help, "N")]
 NeuralBudget = Annotated[float, _option(OPTIONS["neural_budget"].help, "SECONDS")]
+ReturnFields = Annotated[
+    str | None,
+    _option("The records' own fields that hits carry; '' for none.", "A,B", show_default="all"),
+]
 MaxQueryCharacters = Annotated[int, _option("The longest query.", "N", min=1)]
 
 

@@ -38,6 +38,8 @@ def stored_hits(
         return {}
     ids = [one.id for slot in slots for one in (slot.candidate, *slot.copies[:MOST_SIMILAR])]
     previews = store.previews(ids, menus=options.everywhere)
+    if (names := options.return_fields) is not None:
+        previews = {id: _with_only(names, preview) for id, preview in previews.items()}
     marker = Marker(query.selection, analyzer)
     hits = {}
     for slot in slots:
@@ -69,6 +71,11 @@ def _whole_text(store: Store, preview: Preview, vector: QueryVector | None) -> P
     page = page_text(preview, vector)
     document = store.documents([preview.id]).get(preview.id)
     return replace(page, text=vector_texts(document)[1]) if document else page
+
+
+def _with_only(names: Sequence[str], preview: Preview) -> Preview:
+    wanted = {name.lower() for name in names}
+    return replace(preview, extra={k: v for k, v in preview.extra.items() if k.lower() in wanted})
 
 
 def _stored_hit(

@@ -170,6 +170,7 @@ class Results:
     page: Annotated[int, "Which page of results this is."] = 1
     more: Annotated[bool, "There is a next page."] = False
     facets: Annotated[Mapping[str, Mapping[str, int]], "Field to value to count, commonest first."]
+    genre_counts: Annotated[Mapping[str, int], "The genres' counts, were no genre chosen."]
     top: Annotated[Sequence[Hit], "In the `groups` view, the best hits, to show first."] = ()
     groups: Annotated[Sequence[Group], "In the `groups` view."] = ()
     hits: Annotated[Sequence[Hit], "In the `blend` and `flat` views."] = ()
@@ -189,6 +190,7 @@ class Results:
         ours = {name: getattr(self, name) for name in json_fields(Results)}
         ours["missing"] = list(self.missing)
         ours["facets"] = {facet: dict(counts) for facet, counts in self.facets.items()}
+        ours["genre_counts"] = dict(self.genre_counts)
         ours["groups"] = [group.to_json(self.group_by) for group in self.groups]
         for group in ours["groups"] if self.tuning else ():
             if name := self.tuning.name(self.group_by, group[self.group_by]):

@@ -56,6 +56,8 @@ async def reranked(
         number = start // (end - start) + 1 if end > start else 1
         more = window.listed > end
         results = replace(results, hits=[hit for _, hit in hits], page=number, more=more)
+    if window.any_genre is not None:
+        results = replace(results, genre_counts=dict(window.any_genre.most_common()))
     ours = {"counts": "all" if window.all_counted else "window", "window": settings.window}
     own = [_own(found, search) for found, _ in page if found.whole]
     return window.answer | {

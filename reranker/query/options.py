@@ -191,6 +191,7 @@ class SearchOptions:
     cross_encoder: str = DEFAULT_CROSS_ENCODER
     cues: Path | None = None
     max_query_characters: int = MAX_QUERY_CHARACTERS
+    return_fields: tuple[str, ...] | None = None  # of a record's own; None is all
 
     def under(self, tuning: Tuning) -> "SearchOptions":
         """With the index's tuning, unless the search is to be without it."""

@@ -56,7 +56,10 @@ def answer_requests(location: Location, settings: ServerSettings, listener: sock
 def create_app(store: Store, settings: ServerSettings | None = None) -> FastAPI:
     settings = settings or ServerSettings()
     defaults = replace(
-        settings.defaults, cues=settings.cues, max_query_characters=settings.max_query_characters
+        settings.defaults,
+        cues=settings.cues,
+        return_fields=settings.return_fields,
+        max_query_characters=settings.max_query_characters,
     )
     query_log = QueryLog(store.shelf, settings.query_log_days) if settings.query_log_days else None
     index = ServedIndex(store, defaults, query_log)

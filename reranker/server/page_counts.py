@@ -23,9 +23,7 @@ class PageCounts:
 
 
 def count_choices(index: ServedIndex, results: Results, filters: Filters) -> PageCounts:
-    wider = {
-        name: replace(filters, labels=_others(filters.labels, name)) for name in filters.labels
-    }
+    wider = {name: filters.without(name) for name in filters.labels if name != GENRE}
     if filters.sites:
         wider["site"] = replace(filters, sites=())
     if filters.langs:
@@ -33,16 +31,13 @@ def count_choices(index: ServedIndex, results: Results, filters: Filters) -> Pag
     counted = index.count(results.searched, list(wider.values()), by_facet=True)
     found = dict(zip(wider, counted, strict=True))
     facets = {facet: matches.facets.get(facet, {}) for facet, matches in found.items()}
+    facets[GENRE] = results.genre_counts
     emptied = not results.total and filters != Filters()
     return PageCounts(
         {**results.facets, **facets, MEDIA_TYPE: _media_types(index, results, filters)},
-        found[GENRE].total if GENRE in found else results.total,
+        sum(results.genre_counts.values()),
         index.count(results.searched, [Filters()])[0].total if emptied else 0,
     )
-
-
-def _others(labels: Mapping[str, tuple[str, ...]], facet: str) -> dict[str, tuple[str, ...]]:
-    return {other: values for other, values in labels.items() if other != facet}
 
 
 def _media_types(index: ServedIndex, results: Results, filters: Filters) -> dict[str, int]:

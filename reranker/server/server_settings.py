@@ -25,6 +25,7 @@ class ServerSettings:
     admin_token: str | None = field(default=None, repr=False)
     defaults: SearchOptions = field(default_factory=SearchOptions)
     cues: Path | None = None
+    return_fields: tuple[str, ...] | None = None
     max_body_bytes: int = MAX_BODY_BYTES
     max_query_characters: int = MAX_QUERY_CHARACTERS
     search_seconds: float = SEARCH_SECONDS

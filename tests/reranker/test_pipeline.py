@@ -101,6 +101,19 @@ def test_all_three_give_the_same_order(store, hits, proxied, query, given):
     assert order(proxied(query, given)) == searched
 
 
+def test_all_three_count_every_genre_when_one_is_chosen(store, hits, proxied):
+    def answers(given):
+        options = build_options(given)
+        ours = (search(store, ANALYZER, "flu", options), rerank("flu", hits, options))
+        return [*(results.to_json() for results in ours), proxied("flu", given)]
+
+    every = answers({"topic": "health"})[0]["facets"]["genre"]
+    assert len(every) > 2
+    for results in answers({"topic": "health"}) + answers({"topic": "health", "genre": "faq"}):
+        assert results["genre_counts"] == every
+    assert results["facets"]["genre"] == {"faq": every["faq"]}
+
+
 def test_the_proxy_lifts_the_wanted_genre_from_beyond_its_window(server_url, proxied):
     with proxying(server_url, window=10) as narrow:
         assert proxied("flu photos", {"view": "blend"}, narrow)["hits"][0]["genre"] == "images"

@@ -107,7 +107,7 @@ def check_version(index: str, version: object) -> None:
         )
 
 
-def mapping_for(facets: Iterable[str], *, flat: bool) -> dict[str, Any]:
+def mapping_for(facets: Iterable[str], *, flat: bool = False) -> dict[str, Any]:
     """The version is metadata of a field, which the `read` privilege lets a user see.
 
     A `flat` mapping is for an index with `subobjects: false`, which can map no object.

@@ -6,12 +6,13 @@ from typing import Any
 
 from ....indexer.core.schemes import GENRE, TOPIC
 from ....indexer.stores.foreign.enrichment import KEY
-from ....indexer.stores.foreign.filter_dsl import ENRICHED, Clause
+from ....indexer.stores.foreign.filter_dsl import ENRICHED, Clause, passing
 from .client_search import ClientSearch
 from .raw_hits import (
     BEST,
     Members,
     RawHit,
+    all_of,
     any_of,
     best_in,
     decode,
@@ -28,6 +29,7 @@ MOST_SITES = 20
 UNENRICHED = none_of(ENRICHED)
 
 _OURS = "genrefacet-survey"
+_ANY_GENRE = "genrefacet-any-genre"
 _MOST_VALUES = 1000
 _A_SHARD = 5000  # so that a value that is common overall is counted on every shard
 _MOST_TOP_HITS = 100  # the servers' default for index.max_inner_result_window
@@ -40,6 +42,7 @@ class Survey:
     facets: dict[str, Counter[str]]
     window: list[RawHit]
     sampled: bool  # the window holds the best of each group, rather than the best of all
+    any_genre: Counter[str] | None = None  # if a genre is chosen, the counts without that choice
 
     @property
     def labelled(self) -> int:
@@ -72,8 +75,12 @@ async def survey(searcher: UpstreamSearcher, search: ClientSearch, window: int) 
     own = {
         k: search.body[k] for k in ("suggest", "profile", "track_total_hits") if k in search.body
     }
-    answer = await searcher.ask(request | own | {name: {**search.body.get(name, {}), _OURS: ours}})
-    counted, listed = _take_ours(answer), {"hits": answer["hits"]}
+    aggregations = {**search.body.get(name, {}), _OURS: ours}
+    if GENRE in options.filters.labels:
+        others = searcher.narrowed(all_of(ENRICHED, passing(options.filters.without(GENRE))))
+        aggregations[_ANY_GENRE] = {"filter": others, "aggs": {GENRE: _terms(GENRE)}}
+    answer = await searcher.ask(request | own | {name: aggregations})
+    (counted, wider), listed = _take_ours(answer), {"hits": answer["hits"]}
     answer["hits"] = members(answer["hits"])
     if not counted:  # no index matched
         return Survey(answer, 0, {facet: Counter() for facet in facets}, [], sampled)
@@ -84,7 +91,8 @@ async def survey(searcher: UpstreamSearcher, search: ClientSearch, window: int) 
         answer["hits"] = {**answer["hits"], "max_score": best}
     counts = {facet: _counts(counted[facet]) for facet in facets}
     found = _first_pages(found, search) if sampled else found
-    return Survey(answer, decode(counted["doc_count"]), counts, found, sampled)
+    any_genre = _counts(wider[GENRE]) if wider else None
+    return Survey(answer, decode(counted["doc_count"]), counts, found, sampled, any_genre)
 
 
 def _terms(facet: str) -> dict[str, Any]:
@@ -113,10 +121,12 @@ def _first_pages(found: list[RawHit], search: ClientSearch) -> list[RawHit]:
     return kept
 
 
-def _take_ours(answer: Members) -> Members:
+def _take_ours(answer: Members) -> list[Members]:
     aggregations = members_of_members(answer["aggregations"]) if "aggregations" in answer else {}
-    name = next((name for name in aggregations if name.endswith(_OURS)), None)
-    ours = untyped(aggregations.pop(name)) if name else {}
+    ours = []
+    for wanted in (_OURS, _ANY_GENRE):
+        name = next((name for name in aggregations if name.endswith(wanted)), None)
+        ours.append(untyped(aggregations.pop(name)) if name else {})
     if aggregations:
         answer["aggregations"] = aggregations
     else:

@@ -9,6 +9,7 @@ from ....indexer.core.errors import InputError
 from ....indexer.core.fields import Fields
 from ....indexer.core.records import RawPage
 from ....indexer.core.schemes import GENRE, TOPIC
+from ....indexer.core.selection import Filters
 from ....indexer.core.urls import host_of, page_id, site_of
 from ....indexer.stores.foreign.enrichment import Enrichment
 from ....indexer.stores.foreign.filter_dsl import Clause
@@ -40,6 +41,7 @@ class Window:
     passing: Clause | None  # the options' filters, with the hits that passed them on the spot
     listed: int  # how many hits the list holds
     all_judged: bool  # no match is left that might pass the filters if it had labels
+    any_genre: Counter[str] | None  # if a genre is chosen, the counts without that choice
 
     @property
     def total(self) -> int:
@@ -80,7 +82,10 @@ class WindowReader:
         await self._check_facets(seen, new)
         if new and not (seen.labelled or self._read_any):
             raise CannotRerankError("found no title or text in the hits; name them with --fields")
-        passed = self._passing(new)
+        filters = self._search.options.filters
+        passed = _passing(new, filters)
+        if seen.any_genre is not None:
+            _count(_passing(new, filters.without(GENRE)), {GENRE: seen.any_genre})
         failed = set(new) - set(passed)
         window, others = ([one for one in some if one not in failed] for some in (window, others))
         listed = seen.labelled + len(passed) if self._search.passing else seen.total
@@ -89,7 +94,17 @@ class WindowReader:
             _count(passed if all_counted else window, facets)
         passing = self._search.passing and any_of([self._search.passing, among(passed)])
         judged = len(new) >= unlabelled
-        return Window(seen.answer, window, others, facets, all_counted, passing, listed, judged)
+        return Window(
+            seen.answer,
+            window,
+            others,
+            facets,
+            all_counted,
+            passing,
+            listed,
+            judged,
+            seen.any_genre,
+        )
 
     async def _hits(
         self, seen: Survey, unlabelled: int, all_counted: bool
@@ -125,15 +140,6 @@ class WindowReader:
             self._read_any |= enrichment is not None
             one.enrichment = enrichment or _unknown(page.url)
 
-    def _passing(self, found: Sequence[RawHit]) -> list[RawHit]:
-        def fits(enrichment: Enrichment) -> bool:
-            labels, url = enrichment.card.labels, enrichment.card.url
-            return passes(
-                self._search.options.filters, labels, url, enrichment.lang, enrichment.published
-            )
-
-        return [one for one in found if one.enrichment and fits(one.enrichment)]
-
     async def _check_facets(self, seen: Survey, new: Sequence[RawHit]) -> None:
         """A misspelt facet would otherwise look like a search that found nothing."""
         options = self._search.options
@@ -145,6 +151,14 @@ class WindowReader:
                     f"No document has the facet '{facet}'. Use genre, topic, or the facet of a "
                     "model that was given to enrich."
                 )
+
+
+def _passing(found: Sequence[RawHit], filters: Filters) -> list[RawHit]:
+    def fits(enrichment: Enrichment) -> bool:
+        labels, url = enrichment.card.labels, enrichment.card.url
+        return passes(filters, labels, url, enrichment.lang, enrichment.published)
+
+    return [one for one in found if one.enrichment and fits(one.enrichment)]
 
 
 def _unknown(url: str) -> Enrichment:

@@ -8,6 +8,8 @@ import time
 import httpx
 import pytest
 
+from genrefacet.api import Index
+from genrefacet.indexer.core.location import Location
 from genrefacet.indexer.site import site_writer
 from genrefacet.indexer.stores.factory import open_store
 from genrefacet.indexer.stores.pending_sites import has_pending_sites
@@ -91,3 +93,17 @@ def test_a_site_gets_its_pass_once_the_edits_stop(admin, empty, monkeypatch):
     while has_pending_sites(empty.shelf):
         assert time.monotonic() < deadline
         time.sleep(0.05)
+
+
+def test_only_the_listed_fields_of_a_record_go_to_searchers(tmp_path):
+    with Index(tmp_path / "index", create=True) as index:
+        index.add({"url": URL, "text": "Otters", "Author": "Maple", "cost": 3, "score": 9})
+        [hit] = index.search("otter", view="flat", return_fields=[])["hits"]
+        assert not hit.keys() & {"Author", "cost", "extra"}
+    with (
+        open_store(Location(str(tmp_path / "index"))) as store,
+        serving(store, return_fields=("author",)) as address,
+    ):
+        [hit] = httpx.get(f"{address}/api/search?q=otter&view=flat").json()["hits"]
+        assert hit.keys() & {"Author", "cost", "extra"} == {"Author"}
+        assert httpx.get(f"{address}/api/search?q=otter&return_fields=cost").status_code == 400
