@@ -7,7 +7,7 @@ from ..core.iterators import batches
 from ..core.selection import Filters, Selection
 from ..stores.labelled_index import LabelledIndex
 from .changes import Change
-from .patterns import PageGroup, Pattern, parse_scope, plain_url
+from .patterns import PageGroup, Pattern, PatternIndex, parse_scope, plain_url
 
 MOST_HOSTS = 500  # a server limits the clauses of a query
 
@@ -27,14 +27,10 @@ def _cards_under(index: LabelledIndex, patterns: Sequence[Pattern]) -> Iterator[
     """The pages that match any of the patterns."""
     if not patterns:
         return
-    by_host: dict[str, list[Pattern]] = {"": []}
-    for pattern in patterns:
-        by_host.setdefault(pattern.host, []).append(pattern)
-    anywhere = by_host.pop("")
-    sites = () if anywhere or len(by_host) > MOST_HOSTS else tuple(by_host)
+    hosts, known = {pattern.host for pattern in patterns}, PatternIndex(dict(enumerate(patterns)))
+    sites = () if "" in hosts or len(hosts) > MOST_HOSTS else tuple(sorted(hosts))
     for card in index.scan_cards(Selection(filters=Filters(sites=sites))):
-        address = plain_url(card.url)
-        if any(pattern.matches(address) for pattern in by_host.get(address.host, []) + anywhere):
+        if known.matching(plain_url(card.url)):
             yield card
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from ..core.document import Card
 from ..core.labels import Prediction, winning_labels
-from .patterns import PageGroup, Pattern, plain_url
+from .patterns import PageGroup, Pattern, PatternIndex, plain_url
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,12 +45,9 @@ class Overrides:
         """Of two patterns the more specific wins. Of that one and the page's group, the newer."""
         if not self.rules:
             return {}
-        address, by_host = plain_url(card.url), self._patterns_by_host
-        patterns = sorted(one for host in {"", address.host} for one in by_host.get(host, ()))
         winners: dict[str, int] = {}  # by facet, the position of a rule
-        for _, position, pattern in patterns:
-            if pattern.matches(address):
-                winners.update(dict.fromkeys(self.rules[position].labels, position))
+        for position in sorted(self._index.matching(plain_url(card.url)), key=self._strength):
+            winners.update(dict.fromkeys(self.rules[position].labels, position))
         if (position := self._groups.get(card.group)) is not None:
             for facet in self.rules[position].labels:
                 winners[facet] = max(position, winners.get(facet, position))
@@ -62,8 +59,7 @@ class Overrides:
     @property
     def strongest_first(self) -> list[Rule]:
         """The patterns, and then the groups, newest first."""
-        patterns = sorted(one for each in self._patterns_by_host.values() for one in each)
-        positions = [*self._groups.values(), *(position for _, position, _ in patterns)]
+        positions = [*self._groups.values(), *sorted(self._patterns, key=self._strength)]
         return [self.rules[position] for position in reversed(positions)]
 
     def _predicted(self, card: Card) -> Mapping[str, Prediction]:
@@ -74,15 +70,17 @@ class Overrides:
         }
         return {**card.predictions, **assigned}
 
+    def _strength(self, position: int) -> tuple[int, int]:
+        return self._patterns[position].fixed_characters, position
+
     @cached_property
-    def _patterns_by_host(self) -> dict[str, list[tuple[int, int, Pattern]]]:
-        """So that a page is not tried against the rules of a thousand other sites."""
-        patterns: dict[str, list[tuple[int, int, Pattern]]] = {}
-        for position, rule in enumerate(self.rules):
-            if isinstance(pattern := rule.pattern, Pattern):
-                ranked = pattern.fixed_characters, position, pattern
-                patterns.setdefault(pattern.host, []).append(ranked)
-        return patterns
+    def _patterns(self) -> dict[int, Pattern]:
+        scopes = enumerate(rule.pattern for rule in self.rules)
+        return {position: scope for position, scope in scopes if isinstance(scope, Pattern)}
+
+    @cached_property
+    def _index(self) -> PatternIndex:
+        return PatternIndex(self._patterns)
 
     @cached_property
     def _groups(self) -> dict[str, int]:

@@ -1,7 +1,8 @@
 """URL patterns: `*` stands for any text, and every other character for itself."""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -14,6 +15,8 @@ GROUP_PREFIX = "group:"
 _GROUP = re.compile(rf"{GROUP_PREFIX}([^#]*#[0-9a-f]{{12}})")
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*|\*)://", re.IGNORECASE)
 _FIXED_HOST = re.compile(r"[^*/?#]+(?:/|$)")
+_TOKEN = re.compile(r"[a-z0-9]+")
+_ENCLOSED_TOKEN = re.compile(r"(?<=[^a-z0-9])[a-z0-9]+(?=[^a-z0-9])")
 
 
 class PlainUrl(NamedTuple):
@@ -62,6 +65,42 @@ class Pattern:
                 return False
             position = found + len(piece)
         return address.rest.endswith(last, position)
+
+
+class PatternIndex:
+    """Finds the matches among thousands of patterns by trying only a few of them.
+
+    A pattern is filed under its host or, if that is open, under the rarest word that every match
+    must hold whole, such as `example` for `*.example.org/*`.
+    """
+
+    def __init__(self, patterns: Mapping[int, Pattern]) -> None:
+        self._patterns = patterns
+        self._by_host: dict[str, list[int]] = {}
+        self._by_token: dict[str, list[int]] = {}
+        tokens = {key: _required_tokens(one) for key, one in patterns.items() if not one.host}
+        counts = Counter(token for own in tokens.values() for token in own)
+        for key, pattern in patterns.items():
+            if own := tokens.get(key):
+                self._by_token.setdefault(min(own, key=counts.__getitem__), []).append(key)
+            else:
+                self._by_host.setdefault(pattern.host, []).append(key)
+
+    def matching(self, address: PlainUrl) -> list[int]:
+        """Their keys, in no order."""
+        keys = [key for host in {"", address.host} for key in self._by_host.get(host, ())]
+        if self._by_token:
+            for token in self._by_token.keys() & _TOKEN.findall(address.rest):
+                keys += self._by_token[token]
+        return [key for key in keys if self._patterns[key].matches(address)]
+
+
+def _required_tokens(pattern: Pattern) -> list[str]:
+    """A word beside a star may be part of a longer one in the URL."""
+    pieces = list(pattern.pieces)
+    pieces[0] = f" {pieces[0]}"
+    pieces[-1] = f"{pieces[-1]} "
+    return [token for piece in pieces for token in _ENCLOSED_TOKEN.findall(piece)]
 
 
 @dataclass(frozen=True, slots=True)

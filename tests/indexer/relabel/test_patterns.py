@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from genrefacet.indexer.core.errors import InputError
-from genrefacet.indexer.relabel.patterns import parse_pattern, plain_url
+from genrefacet.indexer.relabel.patterns import PatternIndex, parse_pattern, plain_url
 
 
 def matches(pattern, url):
@@ -76,3 +76,11 @@ def test_agrees_with_a_regular_expression(pattern, path):
 def test_an_empty_pattern_is_refused(pattern):
     with pytest.raises(InputError, match="empty"):
         parse_pattern(pattern)
+
+
+@given(st.lists(st.text("ab./*", min_size=1, max_size=8), max_size=12), st.text("ab./", max_size=8))
+def test_the_index_finds_just_the_patterns_that_match(texts, rest):
+    address = plain_url(f"http://a.b/{rest}")
+    patterns = dict(enumerate(map(parse_pattern, [*texts, "*.b/*", "*a.b*", "a.b/*", "*.a/*"])))
+    expected = [key for key, pattern in patterns.items() if pattern.matches(address)]
+    assert sorted(PatternIndex(patterns).matching(address)) == expected
