@@ -1,14 +1,16 @@
 """How well a page is split: main text against WCXB, and menus on a Chinese site.
 
-python -m benchmarks.main_text
+python -m benchmarks.main_text [--peer]
 """
 
+import argparse
 import gzip
 import json
 import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from statistics import fmean
 
 from genrefacet.indexer.core.errors import UnusablePageError
@@ -19,6 +21,7 @@ from genrefacet.indexer.sources.inputs import read_paths
 from genrefacet.indexer.text.analyzer import Analyzer
 
 from .data import data_file
+from .timing import best_of
 
 SPLITS = {"train": [f"train-{part}" for part in range(1, 5)], "dev": ["dev"]}
 MENU_WORD = "招生"
@@ -65,8 +68,33 @@ def split_scores(
     return scores
 
 
+def compare_with_trafilatura(truths: dict[str, str], analyzer: Analyzer) -> None:
+    """On `dev`, which neither learnt from. Our time also holds the words, features and date."""
+    import trafilatura
+
+    raws = [raw for raw in raw_pages(["corpus/dev"]) if raw.url in truths]
+    extractors = {
+        "genrefacet": lambda raw: parsed(raw, analyzer).main_text,
+        "trafilatura": lambda raw: trafilatura.extract(raw.html) or "",
+    }
+    texts = {name: list(map(extract, raws)) for name, extract in extractors.items()}
+    seconds = best_of(
+        {name: partial(lambda one: list(map(one, raws)), one) for name, one in extractors.items()},
+        rounds=1,
+    )
+    for name, found in texts.items():
+        f1 = fmean(word_f1(text, truths[raw.url]) for text, raw in zip(found, raws, strict=True))
+        cost = 1000 * seconds[name] / len(raws)
+        print(f"{name}: word F1 {f1:.3f}, {cost:.1f} ms of CPU a page, on {len(raws)} pages")
+
+
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--peer", action="store_true", help="compare with trafilatura instead")
     truths, analyzer = true_main_texts(), Analyzer()
+    if parser.parse_args().peer:
+        compare_with_trafilatura(truths, analyzer)
+        return
     scores = {split: split_scores(split, truths, analyzer) for split in SPLITS}
     scores["all"] = scores["train"] + scores["dev"]
     print("split  pages  word F1  true words outside menus")

@@ -24,7 +24,7 @@ from genrefacet.indexer.runs.workers import all_cores
 from . import speed_jobs as jobs
 from .speed_crawls import Crawl, make_crawls
 
-# Each holds every so-manieth page of the corpus.
+# Each holds every so-manieth page of the corpus, or of two whole sites.
 CRAWLS = {
     "main.warc.gz": 7,
     "start.warc.gz": 70,  # enough batches to start both workers
@@ -32,9 +32,12 @@ CRAWLS = {
     "all.warc.zst": 1,
     "tenth.warc.zst": 10,
     "few.warc.zst": 770,
+    "sites.warc.gz": 1,
+    "few-of-sites.warc.gz": 100,
 }
 MAIN, SAMPLE = ("main.warc.gz", "start.warc.gz"), ("start.warc.gz", "few.warc.gz")
 ALL, TENTH = ("all.warc.zst", "few.warc.zst"), ("tenth.warc.zst", "few.warc.zst")
+SITES = ("sites.warc.gz", "few-of-sites.warc.gz")
 MEGABYTE = 1_000_000
 
 
@@ -56,6 +59,11 @@ def all_jobs(server: str) -> dict[str, Job]:
         "index parts, two workers": Job(partial(jobs.index, workers=2, in_parts=True)),
         "classify, two workers": Job(partial(jobs.classify, workers=2)),
         "classify twice": Job(jobs.classify_twice_at_once),
+        "add": Job(jobs.add),
+        "fixed hosts": Job(partial(jobs.index_under_rules, pattern="www.site{}.com/*")),
+        "open hosts": Job(partial(jobs.index_under_rules, pattern="*.site{}.com/*")),
+        "index sites": Job(jobs.index, SITES),
+        "parse sites": Job(jobs.parse, SITES),
         "index on server": Job(partial(jobs.index_on_server, server=server)),
         "bulk": Job(partial(jobs.bulk_load, server=server, prepared={})),
         "usual tools": Job(jobs.usual_tools, SAMPLE),
@@ -114,9 +122,23 @@ def times(what: str, ours: float, theirs: float, **target: float) -> str:
 
 def cpu_rows(got: Results) -> Iterator[str]:
     parse = got.cpu("parse")
-    yield times("`classify` / lxml parse, CPU", got.cpu("classify"), parse, most=5)
-    yield times("`classify --json` / lxml parse, CPU", got.cpu("classify json"), parse, most=5)
+    yield times("`classify` / lxml parse, CPU", got.cpu("classify"), parse, most=4)
+    yield times("`classify --json` / lxml parse, CPU", got.cpu("classify json"), parse, most=4)
     yield times("`index` / lxml parse, CPU", got.cpu("index"), parse, most=7)
+
+
+def site_rows(got: Results) -> Iterator[str]:
+    what = "`index` of two whole sites, with the pass over each / lxml parse, CPU"
+    yield times(what, got.cpu("index sites"), got.cpu("parse sites"), most=7)
+
+
+def add_rows(got: Results) -> Iterator[str]:
+    yield times("speed of `Index.add` / of `index`", got.cpu("index"), got.cpu("add"), least=0.8)
+
+
+def rule_rows(got: Results) -> Iterator[str]:
+    what = "`index` under 2,000 rules `*.site.com/*` / as many with fixed hosts, CPU"
+    yield times(what, got.cpu("open hosts"), got.cpu("fixed hosts"), most=1.1)
 
 
 def usual_rows(got: Results) -> Iterator[str]:
@@ -127,12 +149,14 @@ def usual_rows(got: Results) -> Iterator[str]:
 
 
 def worker_rows(got: Results) -> Iterator[str]:
+    limit = got.wall("classify") / (got.wall("classify twice") / 2)
     for what, one, two in (
         ("`classify`, one file", "classify", "classify, two workers"),
         ("`index`, one file", "index", "index, two workers"),
         ("`index`, several files", "index", "index parts, two workers"),
     ):
-        yield times(f"one worker / two: {what}", got.wall(one), got.wall(two), least=1.7)
+        least = round(0.9 * limit, 2)
+        yield times(f"one worker / two: {what}", got.wall(one), got.wall(two), least=least)
     what = "the machine's own limit: one `classify` / two separate ones at once"
     yield times(what, got.wall("classify"), got.wall("classify twice") / 2)
 
@@ -173,6 +197,9 @@ def size_rows(got: Results) -> Iterator[str]:
 
 PARTS: dict[str, tuple[Callable[[Results], Iterable[str]], set[str]]] = {
     "cpu": (cpu_rows, {"parse", "classify", "classify json", "index"}),
+    "sites": (site_rows, {"index sites", "parse sites"}),
+    "add": (add_rows, {"index", "add"}),
+    "rules": (rule_rows, {"fixed hosts", "open hosts"}),
     "usual": (usual_rows, {"parse", "index", "usual tools", "parse sample"}),
     "workers": (
         worker_rows,

@@ -14,6 +14,7 @@ from genrefacet.indexer.sources.inputs import read_paths
 from .data import data_file
 
 _CORPUS = ("train-1", "train-2", "train-3", "train-4", "dev")
+_SITES = ("university-school", "cake-shop")
 _PARTS = 8
 
 
@@ -24,14 +25,14 @@ class Crawl:
     html_bytes: int = 0
 
     def raw_pages(self) -> list[RawPage]:
-        return list(_raw_pages([self.file]))
+        return list(raw_pages([self.file]))
 
     def in_parts(self) -> Path:
         """A folder of several files with the same pages."""
         folder = self.file.with_name(f"parts-of-{self.file.name}")
         if not folder.exists():
             folder.mkdir()
-            records = [_compress(folder, _warc_record(raw)) for raw in self.raw_pages()]
+            records = [compressed(folder, warc_record(raw)) for raw in self.raw_pages()]
             size = -(-len(records) // _PARTS)
             for start in range(0, len(records), size):
                 part = folder / f"{start:06}{''.join(self.file.suffixes)}"
@@ -40,25 +41,32 @@ class Crawl:
 
 
 def make_crawls(steps: Mapping[Path, int]) -> list[Crawl]:
-    """In each file, every so-manieth page of the corpus."""
+    """In each file, every so-manieth page of the corpus, or of two sites if it is so named."""
     crawls = [Crawl(path) for path in steps]
-    corpus = _raw_pages([data_file(f"corpus/{name}.warc.zst") for name in _CORPUS])
-    with ExitStack() as stack:
-        files = [stack.enter_context(crawl.file.open("wb")) for crawl in crawls]
-        for number, raw in enumerate(corpus):
-            for crawl, file in zip(crawls, files, strict=True):
-                if number % steps[crawl.file] == 0:
-                    file.write(_compress(crawl.file, _warc_record(raw)))
-                    crawl.pages += 1
-                    crawl.html_bytes += len(raw.html or "")
+    of_sites = [crawl for crawl in crawls if "sites" in crawl.file.name]
+    _fill(of_sites, steps, [f"sites/{name}" for name in _SITES])
+    others = [crawl for crawl in crawls if crawl not in of_sites]
+    _fill(others, steps, [f"corpus/{name}" for name in _CORPUS])
     return crawls
 
 
-def _raw_pages(paths: list[Path]) -> Iterator[RawPage]:
+def _fill(crawls: list[Crawl], steps: Mapping[Path, int], sources: list[str]) -> None:
+    pages = raw_pages([data_file(f"{name}.warc.zst") for name in sources if crawls])
+    with ExitStack() as stack:
+        files = [stack.enter_context(crawl.file.open("wb")) for crawl in crawls]
+        for number, raw in enumerate(pages):
+            for crawl, file in zip(crawls, files, strict=True):
+                if number % steps[crawl.file] == 0:
+                    file.write(compressed(crawl.file, warc_record(raw)))
+                    crawl.pages += 1
+                    crawl.html_bytes += len(raw.html or "")
+
+
+def raw_pages(paths: list[Path]) -> Iterator[RawPage]:
     return (one for one in read_paths(list(map(str, paths))) if isinstance(one, RawPage))
 
 
-def _warc_record(raw: RawPage) -> bytes:
+def warc_record(raw: RawPage) -> bytes:
     assert isinstance(raw.html, bytes)
     block = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n" + raw.html
     head = (
@@ -68,6 +76,6 @@ def _warc_record(raw: RawPage) -> bytes:
     return head.encode() + block + b"\r\n\r\n"
 
 
-def _compress(path: Path, record: bytes) -> bytes:
+def compressed(path: Path, record: bytes) -> bytes:
     """A record at a time, as crawlers do."""
     return gzip.compress(record, 6) if path.suffix == ".gz" else zstandard.compress(record, 1)

@@ -1,6 +1,7 @@
 """The jobs that are timed. genrefacet's own run as the real command, in a fresh process."""
 
 import json
+import multiprocessing
 import resource
 import shutil
 import subprocess
@@ -8,12 +9,13 @@ import sys
 import time
 import uuid
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from genrefacet.api import Index
 from genrefacet.indexer.core.location import Location
 from genrefacet.indexer.elastic.connection import Connection
 from genrefacet.indexer.stores.server.store import open_server_store
@@ -23,6 +25,7 @@ from .speed_crawls import Crawl
 
 _PARSES = 5  # as long as its rivals, since a short job finds a fast spell more easily
 _POLL_SECONDS = 0.1
+_RULES = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +47,7 @@ def usual_tools(crawl: Crawl) -> Cost:
 
 
 def classify(crawl: Crawl, *options: str, workers: int = 1) -> Cost:
-    return _command("classify", crawl.file, "--workers", workers, *options, keep_output=False)[0]
+    return run_command("classify", crawl.file, "--workers", workers, *options, keep_output=False)[0]
 
 
 def classify_twice_at_once(crawl: Crawl) -> Cost:
@@ -57,6 +60,35 @@ def index(crawl: Crawl, *, workers: int = 1, in_parts: bool = False) -> Cost:
     folder = index_folder(crawl) if workers == 1 else crawl.file.with_name("other-index")
     shutil.rmtree(folder, ignore_errors=True)
     return _index(crawl, crawl.in_parts() if in_parts else crawl.file, folder, workers, "indexed")
+
+
+def index_under_rules(crawl: Crawl, pattern: str) -> Cost:
+    """None of the rules matches, so the two kinds differ only in how they are looked up."""
+    folder, rules = crawl.file.with_name("ruled-index"), crawl.file.with_name("rules.tsv")
+    shutil.rmtree(folder, ignore_errors=True)
+    rows = (f"rule:{pattern.format(number)}\tnews\n" for number in range(_RULES))
+    rules.write_text("url\tgenre\n" + "".join(rows))
+    Index(folder, create=True).close()
+    run_command("relabel", "import", rules, "--index", folder, "--yes")
+    return _index(crawl, crawl.file, folder, 1, "indexed")
+
+
+def add(crawl: Crawl) -> Cost:
+    """As a program that holds the pages would, but in a fresh process, as its rival runs."""
+    folder = crawl.file.with_name("added-index")
+    shutil.rmtree(folder, ignore_errors=True)
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
+        return fresh.submit(_add, crawl, folder).result()
+
+
+def _add(crawl: Crawl, folder: Path) -> Cost:
+    def work() -> None:
+        with Index(folder, create=True) as index:
+            if index.add(records, workers=1)["failed"]:
+                raise RuntimeError("some pages failed")
+
+    records = [{"url": raw.url, "html": raw.html} for raw in crawl.raw_pages()]
+    return _timed(work)
 
 
 def index_again(crawl: Crawl) -> Cost:
@@ -94,7 +126,7 @@ def _new_index(server: str) -> Iterator[tuple[str, Connection]]:
 
 
 def _index(crawl: Crawl, source: Path, target: Path | str, workers: int, expected: str) -> Cost:
-    cost, output = _command("index", source, "--index", target, "--workers", workers, "--json")
+    cost, output = run_command("index", source, "--index", target, "--workers", workers, "--json")
     counts = json.loads(output)
     if counts["read"] != crawl.pages or counts[expected] + counts["skipped"] != crawl.pages:
         sys.exit(f"Expected {crawl.pages} pages {expected}, but the command reported {counts}.")
@@ -107,8 +139,8 @@ def _timed(work: Callable[[], object]) -> Cost:
     return Cost(time.process_time() - cpu, time.perf_counter() - wall)
 
 
-def _command(*arguments: object, keep_output: bool = True) -> tuple[Cost, bytes]:
-    command = [sys.executable, "-m", "genrefacet.cli", *map(str, arguments)]
+def run_command(*arguments: object, keep_output: bool = True) -> tuple[Cost, bytes]:
+    command = [sys.executable, "-P", "-m", "genrefacet.cli", *map(str, arguments)]
     output = subprocess.PIPE if keep_output else subprocess.DEVNULL
     cpu, wall = _children_cpu(), time.perf_counter()
     peak = unmapped_peak = 0
@@ -120,7 +152,7 @@ def _command(*arguments: object, keep_output: bool = True) -> tuple[Cost, bytes]
             memory = _memory(process.pid)
             peak = max(peak, memory.get("VmHWM", 0))
             unmapped_peak = max(unmapped_peak, memory.get("RssAnon", 0))
-    if process.returncode:
+    if process.returncode > 1:  # 1 is a failed record, which the callers count
         sys.exit(f"{' '.join(command)} failed:\n{errors.decode()}")
     return Cost(_children_cpu() - cpu, time.perf_counter() - wall, peak, unmapped_peak), printed
 
