@@ -107,12 +107,13 @@ def _is_new(path: str, seen: set[int]) -> bool:
 
 
 _LITTER = frozenset({".git", ".hg", ".svn", ".DS_Store", "__MACOSX", "Thumbs.db", "hts-cache"})
+_LITTER_STARTS = ("._", "~$", ".~lock.")  # the last two mark an Office file as open
 _WACZ_PAGE_LIST = re.compile(r"(?:^|/)pages/(?:pages|extraPages)\.jsonl$")
 
 
 def is_litter(name: str) -> bool:
     """Left in a folder or archive by the system or a tool, and never a part of the crawl."""
-    return name in _LITTER or name.startswith("._")
+    return name in _LITTER or name.startswith(_LITTER_STARTS)
 
 
 def reason_to_pass_over(name: str) -> str | None:

@@ -118,7 +118,8 @@ def _read_unknown(stream: Stream, source: Source) -> Iterator[Record]:
     elif reader := _damaged_archive(stream, source, is_binary=binary is not None):
         yield from reader(stream, source)
     elif binary and damaged_type(name_says):
-        yield source.failed(f"damaged: it does not start as a .{name_says} file does")
+        reason = f"damaged: it does not start as a .{name_says} file does"
+        yield source.failed(reason, url=file_url(source))
     elif binary:
         yield source.unusable("not a crawl: binary data")
     else:

@@ -31,6 +31,13 @@ def test_each_file_is_read_once_under_its_true_name(tmp_path):
     ]
 
 
+def test_the_lock_of_an_open_office_file_is_left_out_and_a_damaged_file_has_its_url(tmp_path):
+    fill(tmp_path, dict.fromkeys(("~$plan.docx", ".~lock.plan.docx#", "plan.docx"), b"\5Ann\0\0"))
+    got = Reading(tmp_path, base_url="http://example.org/")
+    assert [record.url for record in got.records] == ["http://example.org/plan.docx"]
+    assert got.failed == got.records
+
+
 def test_a_gbk_file_name_is_decoded(tmp_path):
     fill(tmp_path, {os.fsdecode("通知公告.html".encode("gbk")): PAGE})
     [page] = Reading(tmp_path, base_url="http://example.org/").pages
