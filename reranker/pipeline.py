@@ -61,6 +61,8 @@ def search(
         if options.sort == "date" and query.by_meaning:  # only the store can merge them by date
             found = retriever.searching(query)
     ranking = rank(found, query, options)
+    if query.relaxed and (first := ranking.first):
+        query = replace(query, missing=retriever.missing_from(first.candidate))
     hits = stored_hits(ranking.shown, store, query, options, analyzer, vector)
     results = present(ranking, hits, query, options)
     if GENRE not in options.filters.labels:

@@ -40,7 +40,8 @@ def stored_hits(
     previews = store.previews(ids, menus=options.everywhere)
     if (names := options.return_fields) is not None:
         previews = {id: _with_only(names, preview) for id, preview in previews.items()}
-    marker = Marker(query.selection, analyzer)
+    with_cue = replace(query.selection, required=(*query.selection.required, *query.cue_terms))
+    marker = Marker(with_cue, analyzer)
     hits = {}
     for slot in slots:
         if preview := previews.get(slot.candidate.id):

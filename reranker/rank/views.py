@@ -37,6 +37,12 @@ class Ranking:
     neural: Literal["applied", "timed_out"] | None = None
 
     @property
+    def first(self) -> Slot | None:
+        """The hit that opens the first page."""
+        lists = (self.top, self.slots, *(group.slots for group in self.groups))
+        return next((slots[0] for slots in lists if slots), None)
+
+    @property
     def shown_top(self) -> Sequence[Slot]:
         return () if self.page.start else self.top
 

@@ -32,7 +32,6 @@ class StoreRetriever(Retriever):
             self._search(query := respelt)
         if not self.matches.total and (fewer := _relaxed(store, query.selection, options)):
             self._search(replace(query, selection=fewer, relaxed=True))
-            self.query = replace(self.query, missing=self._missing())
         _check_facets(store, self.matches, options)
         _check_features(store, self.matches, options)
 
@@ -49,6 +48,15 @@ class StoreRetriever(Retriever):
         """Start again, with a query that is taken as it is."""
         self._search(query)
         return self
+
+    def missing_from(self, match: Candidate) -> tuple[str, ...]:
+        """The words that it lacks, spelt as in the query."""
+        query, page = self.query, OneOf("id", (match.id,))
+        terms = [term for term in query.selection.terms if term.weight == 1]
+        alone = (Selection(terms=(term,), everywhere=query.selection.everywhere) for term in terms)
+        held = self._store.find([Boolean(filters=(page, plan(one))) for one in alone], 1)
+        lacking = [term for term, ids in zip(terms, held, strict=True) if not ids]
+        return as_typed(lacking, query.corrected or query.text, self._analyzer)
 
     def _search(self, query: Interpretation) -> None:
         by_score = query.has_words and self._options.sort == "relevance"
@@ -77,17 +85,6 @@ class StoreRetriever(Retriever):
 
         corrector = Corrector(self._store, self._analyzer, self.query, self._options)
         return corrector.corrected(matched=total > 0)
-
-    def _missing(self) -> tuple[str, ...]:
-        """The words that the best match lacks, spelt as in the query."""
-        if not self.matches.candidates:
-            return ()
-        query, best = self.query, OneOf("id", (self.matches.candidates[0].id,))
-        terms = [term for term in query.selection.terms if term.weight == 1]
-        alone = (Selection(terms=(term,), everywhere=query.selection.everywhere) for term in terms)
-        held = self._store.find([Boolean(filters=(best, plan(one))) for one in alone], 1)
-        lacking = [term for term, ids in zip(terms, held, strict=True) if not ids]
-        return as_typed(lacking, query.corrected or query.text, self._analyzer)
 
     def _for(self, batch: Batch) -> SearchRequest:
         selection = self._request.selection

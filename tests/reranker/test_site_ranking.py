@@ -113,6 +113,19 @@ def test_a_page_that_holds_the_cue_too_comes_first(index, view):
     assert results["total"] == index.search("campus")["total"]
 
 
+def test_the_cue_is_marked_where_a_page_holds_it(index):
+    [hit] = index.search("campus vacancies")["top"]
+    assert [hit["snippet"][slice(*at)] for at in hit["highlights"]["snippet"]] == [
+        "vacancies",
+        "campus",
+    ]
+
+
+def test_the_missing_words_are_those_of_the_hit_that_is_shown_first(index):
+    results = index.search("events tram", view="flat")
+    assert (paths(results["hits"])[0], results["missing"]) == ("/events/", ["tram"])
+
+
 @pytest.mark.parametrize(("wanted", "shown"), [("de", "de"), ("fr-CA,en", "fr"), ("ja,en", "en")])
 def test_translations_share_a_hit_in_the_wanted_language(index, wanted, shown):
     [hit] = index.search("erasmus", view="flat", prefer_lang=wanted)["hits"]

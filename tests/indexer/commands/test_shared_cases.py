@@ -1,4 +1,4 @@
-"""Each folder of ../shared/cases/reading holds an input, and what must come of it."""
+"""Each folder of ../shared/cases/reading and search holds an input, and what must come of it."""
 
 import json
 
@@ -7,11 +7,12 @@ import pytest
 from support.paths import SHARED, needs_shared
 from support.spark import invoke
 
-CASES = SHARED / "cases/reading"
+CASES = SHARED / "cases"
+NAMES = sorted(str(path.parent.relative_to(CASES)) for path in CASES.glob("*/*/case.json"))
 
 
 @needs_shared
-@pytest.mark.parametrize("name", sorted(path.parent.name for path in CASES.glob("*/case.json")))
+@pytest.mark.parametrize("name", NAMES)
 def test_the_case_holds(name, tmp_path):
     case = json.loads((CASES / name / "case.json").read_bytes())
     expect, at = case["expect"], ("--index", tmp_path / "index")
