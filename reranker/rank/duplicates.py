@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from xxhash import xxh3_64_intdigest
 
 from ...indexer.stores.protocol import Candidate
-from .ordering import ERROR, Slot
+from .ordering import Slot, is_error
 from .signals import signals_of, with_signals
 
 # A signature leaves out headline and byline, so a reprint differs in none. From 4 bits on, most
@@ -57,7 +57,7 @@ class Slots:
         best = slot.candidate
         if not best.translations:
             return
-        sound = [c for c in slot.copies if c.translations == best.translations and c.genre != ERROR]
+        sound = [c for c in slot.copies if c.translations == best.translations and not is_error(c)]
         wanted = (one for lang in self._languages for one in (best, *sound) if one.lang == lang)
         if (shown := next(wanted, best)) is not best:
             _show(slot, shown)
@@ -80,7 +80,7 @@ class Slots:
 def _show_canonical(slot: Slot) -> None:
     best = slot.candidate
     for one in slot.copies:
-        if not one.is_alias and one.lang == best.lang and one.genre != ERROR:
+        if not one.is_alias and one.lang == best.lang and not is_error(one):
             _show(slot, one)
             return
 

@@ -10,6 +10,7 @@ from .policy import Policy
 from .signals import signals_of
 
 ERROR = "error"
+SURE_ERROR = 0.6  # below this confidence, most pages so labelled are only short
 HITS_A_HOST = 2  # in a group, before other hosts have their turn
 CROWDING = 1e-6  # a hit's score is multiplied by this for each turn that its host has had
 
@@ -39,11 +40,15 @@ class Slot:
         return len(self.copies)
 
 
+def is_error(candidate: Candidate) -> bool:
+    return candidate.genre == ERROR and candidate.confidence >= SURE_ERROR
+
+
 def by_relevance(candidates: Sequence[Candidate], policy: Policy) -> list[Candidate]:
     """Best first and error pages last. Ties stay in the engine's order."""
     if policy.keeps_order:
         return list(candidates)
-    return sorted(candidates, key=lambda one: (one.genre == ERROR, -one.score))
+    return sorted(candidates, key=lambda one: (is_error(one), -one.score))
 
 
 def spread_hosts(slots: Sequence[Slot], policy: Policy) -> list[Slot]:
@@ -57,7 +62,7 @@ def spread_hosts(slots: Sequence[Slot], policy: Policy) -> list[Slot]:
             above = turns[host] = turns.get(host, -1) + 1
             slot.crowding = kept ** (above // HITS_A_HOST)
         slot.adjusted_score = (slot.candidate.score or 1.0) * slot.crowding
-    return sorted(slots, key=lambda slot: (slot.candidate.genre == ERROR, -slot.adjusted_score))
+    return sorted(slots, key=lambda slot: (is_error(slot.candidate), -slot.adjusted_score))
 
 
 def blend(slots: Sequence[Slot], policy: Policy) -> list[Slot]:

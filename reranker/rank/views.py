@@ -13,7 +13,7 @@ from ...indexer.core.schemes import GENRE
 from ...indexer.stores.protocol import Candidate, Matches
 from ..query.options import SearchOptions
 from .duplicates import Slots
-from .ordering import ERROR, Slot, blend, by_relevance, order_groups, spread_hosts
+from .ordering import ERROR, Slot, blend, by_relevance, is_error, order_groups, spread_hosts
 from .policy import Policy
 
 
@@ -87,8 +87,8 @@ class Listing:
     def add(self, batch: Sequence[Candidate], *, last: bool = False) -> None:
         slots = self._slots.admit(by_relevance(batch, self._policy))
         if not self._policy.keeps_order and self._policy.intent != ERROR:
-            self._waiting += [slot for slot in slots if slot.candidate.genre == ERROR]
-            slots = [slot for slot in slots if slot.candidate.genre != ERROR]
+            self._waiting += [slot for slot in slots if is_error(slot.candidate)]
+            slots = [slot for slot in slots if not is_error(slot.candidate)]
         self.placed += blend(slots, self._policy) if self._blended else slots
         self._sound_seen.update(one.id for one in batch if one.genre != ERROR)
         if last or len(self._sound_seen) >= self._sound:

@@ -13,7 +13,7 @@ from ..query.interpretation import Interpretation
 from ..query.options import SearchOptions
 from ..query.passage_choice import PageText, best_passages
 from ..rank.meaning import with_judgements
-from ..rank.ordering import ERROR
+from ..rank.ordering import is_error
 from .retriever import Batch, Retriever
 
 Outcome = Literal["applied", "timed_out"]
@@ -62,7 +62,7 @@ class NeuralRetriever(Retriever):
 
 def _best(candidates: Sequence[Candidate], depth: int) -> list[Candidate]:
     """A copy of a better hit takes up no place, since it will be shown with that one."""
-    sound = sorted((one for one in candidates if one.genre != ERROR), key=lambda one: -one.score)
+    sound = sorted((one for one in candidates if not is_error(one)), key=lambda one: -one.score)
     best: list[Candidate] = []
     distinct: set[int | str] = set()
     for one in sound[: 2 * depth]:

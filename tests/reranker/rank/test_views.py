@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from genrefacet.indexer.stores.protocol import Candidate
 from genrefacet.reranker.query.options import SearchOptions
+from genrefacet.reranker.rank.ordering import by_relevance, is_error
 from genrefacet.reranker.rank.policy import Policy
 from genrefacet.reranker.rank.views import Grouping, Listing
 
@@ -67,6 +68,11 @@ def test_hosts_take_turns_in_a_group_and_one_host_still_fills_it():
     assert grouped(flood)["news"] == [9, 8, 7, 6, 5]
 
 
+def test_only_a_sure_error_page_is_put_last():
+    sure, doubtful, plain = hit(9, "error"), hit(8, "error", confidence=0.4), hit(7)
+    assert by_relevance([sure, doubtful, plain], Policy()) == [doubtful, plain, sure]
+
+
 def test_near_duplicates_collapse_into_the_best_that_is_no_error_page():
     text = 0x1234_5678_9ABC_DEF0
     near, far = text ^ sum(1 << bit for bit in range(0, 48, 16)), text ^ 0b1111
@@ -100,5 +106,5 @@ def test_the_blend_loses_nothing_keeps_the_first_hit_and_ends_with_errors(candid
     assert sum(1 + slot.duplicates for slot in blend) == len(candidates)
     assert sorted(s.candidate.id for s in blend) == sorted(s.candidate.id for s in flat)
     assert blend[0].candidate == flat[0].candidate
-    errors = [slot.candidate.genre == "error" for slot in blend]
+    errors = [is_error(slot.candidate) for slot in blend]
     assert errors == sorted(errors)
