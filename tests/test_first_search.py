@@ -9,8 +9,10 @@ import pytest
 
 from support.browser import Visit, chromium
 from support.cli import COMMAND, run, run_lines
+from support.manual import code_blocks
 from support.parts import missing, served_folder
 from support.paths import EXAMPLES, ROOT
+from support.spark import invoke
 
 MANUAL = (ROOT / "docs" / "first-search.md").read_text(encoding="utf-8")
 
@@ -36,12 +38,21 @@ def test_both_ways_to_crawl_give_the_same_pages(site, tmp_path):
     assert mirrored == archived
 
 
+def test_the_chinese_tutorial_s_commands_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "examples").symlink_to(EXAMPLES)
+    *steps, _ = "".join(code_blocks("first-search.zh.md", "sh")).splitlines()
+    printed = "".join(invoke(*shlex.split(step)[1:]).stdout for step in steps)
+    assert "17 pages for 禽流感" in printed
+    assert '"corrected":"禽流感"' in printed
+
+
 def test_from_a_mirror_to_a_search_page(tmp_path):
     (tmp_path / "examples").symlink_to(EXAMPLES)
-    lines = "".join(re.findall(r"```sh\n(.*?)```", MANUAL, re.DOTALL)).splitlines()
+    lines = "".join(code_blocks("first-search.md", "sh")).splitlines()
     *steps, serve = (shlex.split(line.replace("8000", "0"))[1:] for line in lines)
     printed = "".join(run(*step, cwd=tmp_path).stdout for step in steps)
-    assert "图集 (images)" in printed
+    assert "Q&A (faq)" in printed
     with subprocess.Popen([*COMMAND, *serve], cwd=tmp_path, stderr=subprocess.PIPE) as server:
         try:
             address = re.search(r"http://127.0.0.1:\d+", server.stderr.readline().decode())[0]

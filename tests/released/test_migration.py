@@ -18,6 +18,7 @@ from released import FOLDER
 from released.fixtures import restore
 from released.interface import PAGE
 from support.documents import filled_store
+from support.manual import code_blocks
 from support.relabelling import Admin
 from support.servers import ask, fresh_name
 
@@ -147,3 +148,15 @@ def test_a_writer_migrates_first_and_says_so(old, caplog):
     assert Admin(old).labels()[PAGE] == ("faq", "manual")
     with open_store(old) as store:
         assert store.format.is_current
+
+
+def test_the_manual_s_steps_upgrade_an_index_and_keep_its_corrections(old, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    admin = Admin(old)
+    for command in code_blocks("upgrading.md", "sh"):
+        admin.run(*command.split()[1:])
+    admin.run("check")
+    page = admin.json("show", PAGE)
+    assert (page["genre"], page["genre_source"]) == ("official", "manual")
+    with open_store(old) as store:
+        assert store.format.version == FORMAT_VERSION
