@@ -1,7 +1,7 @@
 """Finding a query's words in text as it was written, without segmenting that text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from copy import copy
 from functools import cache, cached_property
 from itertools import chain, islice
@@ -24,6 +24,7 @@ from .results import Span
 
 MOST_TERMS = 24
 MOST_PLACES = 100  # of one term in one text
+APART = "\n" * 5  # no phrase is matched across so wide a gap
 
 _BETWEEN = r"[\W_]{0,4}"
 _ALPHABETS = (range(0x41, 0x700), range(0x1E00, 0x2130), range(0xFB00, 0xFF5F))
@@ -42,6 +43,7 @@ class Marker:
         self._terms = [_Sought(terms[words]) for words in longest]
         spellings = [each for term in self._terms for each in (term.own, *term.variants)]
         self._han = any(has_unspaced(each.wanted) for each in spellings)
+        self._has_letters = any(term.letters for term in self._terms)
         self._analyzer = analyzer
         self._lang = ""
         # Characters that stand just as in the query need no confirming.
@@ -64,7 +66,9 @@ class Marker:
         if not self._terms or not text:
             return []
         folded, origins = _fold(text, self._han)
-        letters = folded.encode(errors="replace").translate(None, _NOT_ALPHANUMERIC)
+        letters = b""
+        if self._has_letters:
+            letters = folded.encode(errors="replace").translate(None, _NOT_ALPHANUMERIC)
         places, forms = [], None
         for term in self._terms:
             found = self._find(term.own, folded)
@@ -90,6 +94,15 @@ class Marker:
             else:
                 spans.append((start, end))
         return spans
+
+    def spans_in_each(self, texts: Mapping[str, str]) -> dict[str, list[Span]]:
+        """In one pass, since for short texts a pass costs more than the search."""
+        spans, start, found = self.spans(APART.join(texts.values())), 0, {}
+        for name, text in texts.items():
+            end = start + len(text)
+            found[name] = [(a - start, min(b, end) - start) for a, b in spans if start <= a < end]
+            start = end + len(APART)
+        return found
 
     def _find(self, spelling: "_Spelling", folded: str) -> list[Span]:
         found = spelling.pattern.finditer(folded)

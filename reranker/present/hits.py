@@ -100,7 +100,7 @@ def _stored_hit(
         snippet=texts["snippet"],
         score=round(slot.candidate.score, 4),
         labels=preview.labels,
-        highlights={name: marker.spans(text) for name, text in texts.items()},
+        highlights=marker.spans_in_each(texts),
         host=host_of(preview.url),
         lang=preview.lang,
         published=preview.published,

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate
 
-from .highlights import Marker
+from .highlights import APART, Marker
 from .results import Question, Span
 
 SNIPPET_BYTES = 240  # of UTF-8: two lines of a results page in English, and as many in Chinese
@@ -15,7 +15,6 @@ ELLIPSIS = "…"
 _STRETCH = 50_000  # characters searched at a time; a long text is read only up to its first match
 _OVERLAP = 200
 _OPENING = 3_000  # of a stretch, which is enough if it has every term
-_APART = "\n" * 5  # no phrase is matched across so wide a gap
 _SENTENCE_END = re.compile(r"[。！？；\n]+\s*|[.!?]\s+")
 # A page's own "Q3:" and "答：", since each view sets question and answer apart in its own way.
 _LABEL = (
@@ -110,9 +109,9 @@ def best_question(questions: Sequence[tuple[str, str]], marker: Marker) -> Quest
     if not questions:
         return None
     texts = [text for pair in questions for text in pair]
-    ends = list(accumulate(len(text) + len(_APART) for text in texts))
+    ends = list(accumulate(len(text) + len(APART) for text in texts))
     fits = [0] * len(questions)
-    for places in marker.places(_APART.join(texts)):
+    for places in marker.places(APART.join(texts)):
         for number in {bisect(ends, start) for start, _ in places}:
             fits[number // 2] += 1 if number % 2 else 2
     if not any(fits):

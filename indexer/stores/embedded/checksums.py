@@ -14,7 +14,7 @@ from pathlib import Path
 import orjson
 
 from ..damage import DamagedPagesError
-from .folder import COMMIT, MANAGED, PagesFolder, replace_file
+from .folder import COMMIT, MANAGED, PagesFolder, replace_file, small_file
 
 _VERIFIED = ".verified.json"
 _SEGMENT_PARTS = ("term", "idx", "pos", "fast", "fieldnorm", "store")
@@ -36,7 +36,7 @@ class PageChecksums:
     def commit(self) -> bytes:
         # Its content and not its time, which is too coarse to tell two quick commits apart.
         try:
-            return (self._path / COMMIT).read_bytes()
+            return small_file(self._path, COMMIT)
         except FileNotFoundError:
             raise self._damaged(COMMIT, "is missing") from None
 
@@ -62,7 +62,7 @@ class PageChecksums:
         noted: Stamps | None = None
         for name in self._files(commit):
             try:
-                status = (self._path / name).stat()
+                status = os.stat(f"{self._path}/{name}")  # noqa: PTH116 (a Path costs more)
                 stamp = [status.st_size, status.st_mtime_ns]
                 if not trusting or self._sound.get(name) != stamp:
                     noted = self._noted() if noted is None else noted

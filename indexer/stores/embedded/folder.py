@@ -88,9 +88,15 @@ def _is_content(name: str) -> bool:
     return name not in _NOT_CONTENT and not name.startswith(UNFINISHED)
 
 
+def small_file(folder: Path, name: str) -> bytes:
+    """For those that every search reads, where making a Path costs more than the read."""
+    with open(f"{folder}/{name}", "rb", buffering=0) as file:  # noqa: PTH123
+        return file.read()
+
+
 def marker_bytes(folder: Path) -> bytes:
     try:
-        return (folder / MARKER).read_bytes()
+        return small_file(folder, MARKER)
     except FileNotFoundError:
         raise _damaged_marker(folder, "is missing") from None
 
