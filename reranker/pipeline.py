@@ -53,8 +53,7 @@ def search(
     query, vector = retriever.query, None
     found: Retriever = SignalRetriever(retriever, store, query, options)
     if encoder and options.semantic and query.has_words:
-        matched = retriever.matches.total > 0 and not query.relaxed
-        vector = query_vector(encoder, query, analyzer, matched=matched)
+        vector = query_vector(encoder, query, matched=retriever.matches.total > 0)
     if vector:
         found = MeaningRetriever(found, store, query, vector, options)
         query = found.query

@@ -47,7 +47,13 @@ class IndexEncoder:
     max_passages: int  # of a page, that get a vector
     fingerprint: str  # its vector of a fixed text, which tells the model under any name
     emptiness: str  # the direction of texts that say nothing
-    good_cosine: float  # of a query and a passage that answers it; each model has its own range
+    # Each model has its own range: from a query and any passage, to one and its answer.
+    chance_cosine: float
+    good_cosine: float
+
+    def cosine_at(self, share: float) -> float:
+        """So far up the model's range."""
+        return self.chance_cosine + share * (self.good_cosine - self.chance_cosine)
 
     def load(self) -> "Encoder":
         if not _has_fingerprint(encoder := load_encoder(self.name), self.fingerprint):
@@ -59,9 +65,9 @@ class IndexEncoder:
 
     def query_vector(self, text: str) -> bytes:
         """Short texts all lean towards emptiness, which would put a bare title near any query."""
-        from .vectors import without
+        from .vectors import turned_from
 
-        return without(self.load().query(text), b64decode(self.emptiness))
+        return turned_from(self.load().query(text), b64decode(self.emptiness))
 
 
 def stored_encoder(store: Store) -> IndexEncoder | None:
@@ -99,17 +105,24 @@ def full_name(name: str) -> str:
 
 
 def _measured(name: str, max_passages: int) -> IndexEncoder:
-    from .vectors import cosines, mean_direction, without
+    from .vectors import cosines, mean_direction, turned_from
 
     encoder = load_encoder(name)
     emptiness = mean_direction(list(map(encoder.query, _EMPTY_TEXTS)))
     fingerprint, *answers = encoder.passages([_FIXED_TEXT, *_GOOD_MATCHES.values()])
-    good = [
-        cosines(without(encoder.query(query), emptiness), answer)[0]
-        for query, answer in zip(_GOOD_MATCHES, answers, strict=True)
-    ]
+    queries = (turned_from(encoder.query(query), emptiness) for query in _GOOD_MATCHES)
+    table = [cosines(query, b"".join(answers)) for query in queries]
+    good = [row.pop(at) for at, row in enumerate(table)]
+    chance = [cosine for row in table for cosine in row]
     as_text = (b64encode(vector).decode() for vector in (fingerprint, emptiness))
-    return IndexEncoder(name, max_passages, next(as_text), next(as_text), sum(good) / len(good))
+    return IndexEncoder(
+        name,
+        max_passages,
+        next(as_text),
+        next(as_text),
+        sum(chance) / len(chance),
+        sum(good) / len(good),
+    )
 
 
 @lru_cache(maxsize=8)

@@ -7,6 +7,7 @@ import numpy as np
 from ..classify.default.terms import word_hashes
 from ..classify.default.word_table import word_table
 from ..text.analyzer import Analyzer
+from ..text.folding import has_han
 from .vectors import as_bytes
 
 _TABLE = "144217aa41d7"  # indexes hold its vectors, so it stays when a later table comes
@@ -26,7 +27,8 @@ class TableEncoder:
         return list(map(self.query, texts))
 
     def knows(self, word: str) -> bool:
-        return len(self._rows(word)) == len(self._analyzer.words(word)) > 0
+        words = [word] if has_han(word) else self._analyzer.words(word[:_LONGEST_WORD])
+        return len(self._table.words.find(word_hashes(words))[1]) == len(words) > 0
 
     def _rows(self, text: str) -> np.ndarray:
         words = [word for word in self._analyzer.words(text) if len(word) <= _LONGEST_WORD]

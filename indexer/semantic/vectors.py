@@ -32,10 +32,10 @@ def mean_direction(vectors: Sequence[bytes]) -> bytes:
     return as_bytes(_directions(b"".join(vectors), len(vectors[0])).mean(axis=0))
 
 
-def without(vector: bytes, direction: bytes) -> bytes:
-    """The part of a vector that stands at right angles to another."""
+def turned_from(vector: bytes, direction: bytes) -> bytes:
+    """The vector, less half of its part that lies in that direction."""
     one, other = _directions(vector + direction, len(vector))
-    return as_bytes(one - (one * other).sum() * other)
+    return as_bytes(one - (one * other).sum() / 2 * other)
 
 
 def _directions(rows: bytes, dimensions: int) -> np.ndarray:

@@ -59,6 +59,7 @@ def encode_shown(document: Document) -> bytes:
     shown = _heads(document.page, _SHOWN)
     if context := document.context:
         shown["own"] = _heads(context, _OWN_TEXTS)
+        shown["short_title"] = context.short_title
     if vectors := current_vectors(document):
         shown["vectors"] = vectors.key, vectors.dimensions, b64encode(vectors.rows).decode()
     return _pack(shown, document.extra)
@@ -95,6 +96,7 @@ def decode_preview(card: Card, shown: bytes, *, menus: bool) -> Preview:
         details="\n".join(filter(None, (page.field_text, page.description))),
         media_type=page.media_type,
         page_starts=page.page_starts,
+        short_title=stored.get("short_title") or page.title,
         vectors=vectors,
     )
 

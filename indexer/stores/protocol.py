@@ -71,6 +71,7 @@ class Preview:
     details: str = ""  # what is searched beside the text: the description and a record's fields
     media_type: str = "text/html"
     page_starts: tuple[int, ...] = ()
+    short_title: str = ""  # without the site's name
     vectors: Vectors | None = None
 
 

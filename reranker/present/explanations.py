@@ -41,6 +41,7 @@ def explain(slot: Slot, query: Interpretation, options: SearchOptions) -> tuple[
 def _relevance(signals: Signals, query: Interpretation) -> list[str]:
     cue = f"'{' … '.join(query.cues)}'" if query.cues else "the cue"
     how = "is just what was asked for" if signals.called else "holds every word"
+    cosine = f" (cosine {signals.cosine:.2f})" if signals.cosine else ""
     steps = (
         ("+", signals.name_score, "for the words in its title and in the links to it"),
         ("×", signals.name_factor, f"as its title or a link to it {how}"),
@@ -48,7 +49,7 @@ def _relevance(signals: Signals, query: Interpretation) -> list[str]:
         ("×", signals.depth_factor, "as a page of that name has a shorter address"),
         ("×", signals.whole_factor, f"as it holds {cue} too"),
         ("+", signals.head_start, f"to stand above the pages without {cue}"),
-        ("+", signals.for_meaning, f"for its meaning (cosine {signals.cosine:.2f})"),
+        ("+", signals.for_meaning, f"for its meaning{cosine}"),
         ("+", signals.for_answer, f"from the cross-encoder (log-odds {signals.log_odds or 0:.1f})"),
         *(("×", factor, f"as an admin has set for {what}") for what, factor in signals.boosts),
         ("+", signals.pin_lift or 0.0, "for its pin"),

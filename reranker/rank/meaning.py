@@ -9,17 +9,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from ...indexer.semantic.index_encoder import IndexEncoder
 from ...indexer.stores.protocol import Candidate, Neighbour
 from ..query.interpretation import Interpretation
 from .signals import signals_of, with_signals
 
 NEIGHBOURS = 100
-MOST_BY_MEANING = 20
-# Cosines, as shares of the encoder's cosine for a good match.
-FAINT = 0.25  # a page that is further gains nothing
-NEAR = 0.5  # a page that is further is no match by meaning alone
+MOST_BY_MEANING = 10
+# Cosines, as shares of the encoder's range from a chance match to a good one.
+FAINT = 0.2  # a page that is further gains nothing
+NEAR = 0.45  # a page that is further is no match by meaning alone
 LEAST_RANGE = 0.3  # where all are about as near, none gains much
-NEARLY_BEST = 0.65  # of the nearest page's cosine, which a match by meaning alone must have too
+NEARLY_BEST = 0.6  # of the nearest page's cosine, which a match by meaning alone must have too
 
 # What the nearest page gains, as a share of the best score by words.
 WEIGHT = 0.3
@@ -30,9 +31,10 @@ ANSWER_WEIGHT = 3.0  # what the cross-encoder's choice gains, as a share of the 
 TEMPERATURE = 4.0  # so many log-odds lower, a page gains 1/e as much
 
 
-def near_enough(neighbours: Sequence[Neighbour], good_cosine: float) -> list[str]:
+def near_enough(neighbours: Sequence[Neighbour], encoder: IndexEncoder) -> list[str]:
     """The ids of those that match whatever words they have. `neighbours` are nearest first."""
-    least = max(NEAR * good_cosine, NEARLY_BEST * neighbours[0].cosine)
+    chance = encoder.chance_cosine
+    least = max(encoder.cosine_at(NEAR), chance + NEARLY_BEST * (neighbours[0].cosine - chance))
     return [one.id for one in neighbours[:MOST_BY_MEANING] if one.cosine >= least]
 
 
@@ -40,7 +42,7 @@ def with_meaning(
     by_words: Sequence[Candidate],
     by_meaning: Sequence[Candidate],
     neighbours: Sequence[Neighbour],
-    good_cosine: float,
+    encoder: IndexEncoder,
     query: Interpretation,
 ) -> dict[str, Candidate]:
     """By id, the neighbours with their new scores. `by_meaning` come scored by their few words."""
@@ -48,13 +50,17 @@ def with_meaning(
     for one in by_meaning:
         found[one.id] = _with(one, text_score=SOME_WORDS * one.score, by_meaning_alone=True)
     best = max((one.score for one in found.values()), default=0.0) or 1.0
-    furthest = neighbours[-1].cosine if len(neighbours) >= NEIGHBOURS else FAINT * good_cosine
-    reach = max(neighbours[0].cosine - furthest, LEAST_RANGE * good_cosine)
+    furthest = neighbours[-1].cosine if len(neighbours) >= NEIGHBOURS else encoder.cosine_at(FAINT)
+    reach = max(
+        neighbours[0].cosine - furthest, encoder.cosine_at(LEAST_RANGE) - encoder.chance_cosine
+    )
     most = best * (RELAXED_WEIGHT if query.relaxed or not by_words else WEIGHT)
+    cosines = {one.id: one.cosine for one in neighbours}
     return {
-        one.id: _with(one, cosine=near.cosine, for_meaning=most * (near.cosine - furthest) / reach)
-        for near in neighbours
-        if (one := found.get(near.id))
+        id: _with(one, cosine=cosines.get(id, 0.0), for_meaning=most * nearness)
+        for id, one in found.items()
+        if (nearness := _share(one, (cosines.get(id, furthest) - furthest) / reach))
+        or signals_of(one).by_meaning_alone
     }
 
 
@@ -69,6 +75,11 @@ def with_judgements(
         for one in best
         if (odds := log_odds.get(one.id)) is not None
     }
+
+
+def _share(candidate: Candidate, earned: float) -> float:
+    """Neither model knows a site, so a page that is called just what was asked for gains in full."""
+    return 1.0 if signals_of(candidate).leads else earned
 
 
 def _with(candidate: Candidate, **changes: Any) -> Candidate:

@@ -28,7 +28,9 @@ def top_slots(
     top = best[:TOP_SIZE]
     if len(best) <= 1 or policy.breadth < 1:
         return top
-    if any(_is_understood(slot.candidate, query) for slot in top):
+    if signals_of(best[0].candidate).by_meaning_alone:
+        return top
+    if not query.subject and any(_is_understood(slot.candidate, query) for slot in top):
         return top
     if query.subject:  # the cue's group comes next, so only what was asked for in full precedes it
         return [slot for slot in top if names_of(slot.candidate).holds_the_query]
@@ -43,8 +45,6 @@ def top_slots(
 def _is_understood(candidate: Candidate, query: Interpretation) -> bool:
     """Its meaning put it there, and in a group it might stand below a chance match of words."""
     signals = signals_of(candidate)
-    if query.subject:
-        return False
     if signals.log_odds is not None and len(query.selection.terms) > 1:
         return True
     return signals.by_meaning_alone or (query.relaxed and signals.for_meaning > 0)

@@ -53,23 +53,23 @@ class MeaningRetriever(Retriever):
     def _nearest(self, filters: Filters) -> list[Neighbour]:
         """Quoted phrases, words after a minus and the query's own filters still hold."""
         passing = within(replace(self.query.selection, terms=(), boosts=(), pinned=()), filters)
-        floor = FAINT * self._vector.good_cosine
+        floor = self._vector.encoder.cosine_at(FAINT)
         return self._store.nearest(self._vector.numbers, passing, NEIGHBOURS, floor)
 
     def _join(self, neighbours: Sequence[Neighbour]) -> None:
         if not neighbours:
             return
-        words, query, good_cosine = self._words, self.query, self._vector.good_cosine
+        words, query, encoder = self._words, self.query, self._vector.encoder
         selection = within(query.selection, self._options.filters)
         by_words = {one.id: one for one in (*words.matches.candidates, *words.beside)}
         unseen = [one.id for one in neighbours if one.id not in by_words]
         if not words.complete:
             by_words |= {one.id: one for one in self._among(selection, unseen).candidates}
-        near = near_enough(neighbours, good_cosine)
+        near = near_enough(neighbours, encoder)
         alone = [id for id in near if id not in by_words]
         added = self._among(replace(selection, minimum=0), alone, count=True)
         self._fused = with_meaning(
-            list(by_words.values()), added.candidates, neighbours, good_cosine, query
+            list(by_words.values()), added.candidates, neighbours, encoder, query
         )
         pool = self._scored(words.matches.candidates)
         self.matches = Matches(
