@@ -78,7 +78,7 @@ def with_judgements(
 
 
 def _share(candidate: Candidate, earned: float) -> float:
-    """Neither model knows a site, so a page that is called just what was asked for gains in full."""
+    """Neither model knows a site, so a page called just what was asked for gains in full."""
     return 1.0 if signals_of(candidate).leads else earned
 
 
