@@ -77,12 +77,16 @@ def _dated_headline(parts: list[str], layout: Layout, lines: Lines, regions: Reg
     if max(parts, key=len, default="").lower() in main or parts[0].lower() in main:
         return ""
     for at in _heading_lines(layout, lines, regions)[:1]:
-        heading, below = layout.lines[at], layout.lines[at + 1 : at + 3]
-        is_dated = any(len(line) <= _LONGEST_DATELINE and _YEAR.search(line) for line in below)
-        is_alone = not _has_like(layout, regions, at)
-        if is_dated and is_alone and _is_headline(heading) and not _shares_words(parts[0], heading):
+        heading = layout.lines[at]
+        is_article = _is_dated(layout, at) and not _has_like(layout, regions, at)
+        if is_article and _is_headline(heading) and not _shares_words(parts[0], heading):
             return heading
     return ""
+
+
+def _is_dated(layout: Layout, at: int) -> bool:
+    below = layout.lines[at + 1 : at + 3]
+    return any(len(line) <= _LONGEST_DATELINE and _YEAR.search(line) for line in below)
 
 
 def _shares_words(part: str, heading: str) -> bool:
@@ -123,6 +127,7 @@ def _heading_lines(layout: Layout, lines: Lines, regions: Regions) -> list[int]:
             ranked.append((0, at))
         elif (tag in _HEADINGS or is_titled[at]) and not is_out[at] and not is_frame[at]:
             leads = any(is_prose[n] and _SENTENCE.search(layout.lines[n]) for n in following)
+            leads = leads or (tag == "h2" and _is_dated(layout, at) and is_prose[at:].any())
             # A lesser heading that has its like further down heads one part of the page.
             if leads and not _has_like(layout, regions, at):
                 ranked.append((_HEADINGS.index(tag) if tag in _HEADINGS else 3, at))
@@ -133,9 +138,11 @@ def _heading_lines(layout: Layout, lines: Lines, regions: Regions) -> list[int]:
 
 
 def _has_like(layout: Layout, regions: Regions, at: int) -> bool:
-    tag = layout.line_tags[at]
+    """Whether the main text has a later heading of that rank, with a date if this one has."""
+    tag, is_dated = layout.line_tags[at], _is_dated(layout, at)
     later = enumerate(islice(layout.line_tags, at + 1, None), at + 1)
-    return tag in _HEADINGS and any(other == tag and regions.main[line] for line, other in later)
+    alike = (line for line, other in later if other == tag and regions.main[line])
+    return tag in _HEADINGS and any(not is_dated or _is_dated(layout, line) for line in alike)
 
 
 class _Names:

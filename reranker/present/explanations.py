@@ -3,7 +3,7 @@
 from ...indexer.core.schemes import GENRE
 from ..query.interpretation import Interpretation
 from ..query.options import SearchOptions
-from ..rank.ordering import ERROR, Slot
+from ..rank.ordering import Slot, is_error
 from ..rank.signals import Signals, signals_of
 
 
@@ -17,7 +17,7 @@ def explain(slot: Slot, query: Interpretation, options: SearchOptions) -> tuple[
         lines = [*_relevance(signals_of(one), query), *_factors(slot, query)]
         if signals_of(one).by_meaning_alone:
             lines.append("matches by meaning alone, as it has too few of the words")
-        if one.genre == ERROR:
+        if is_error(one):
             lines.append("after all other pages, as an error page")
     if one.id in query.selection.pinned:
         lines.append("before other hits, as an admin has pinned it for this query")

@@ -5,7 +5,7 @@ from heapq import nlargest
 
 from ...indexer.stores.protocol import Candidate
 from ..query.interpretation import Interpretation
-from .ordering import ERROR, Slot
+from .ordering import Slot, is_error
 from .policy import Policy
 from .signals import PROMINENT, Signals, signals_of
 
@@ -23,7 +23,7 @@ def top_slots(
     chosen_genre = query.intent and not query.cues
     if policy.keeps_order or chosen_genre or not query.has_words:
         return []
-    sound = (slot for slot in slots if slot.candidate.genre != ERROR)
+    sound = (slot for slot in slots if not is_error(slot.candidate))
     best = nlargest(TOP_SIZE + 1, sound, key=lambda slot: slot.candidate.score)
     top = best[:TOP_SIZE]
     if len(best) <= 1 or policy.breadth < 1:

@@ -55,6 +55,8 @@ def test_any_other_title_stays(title, heading, url):
     ("title", "below", "gives_way"),
     [
         ("Quayside Voice", "By Ann Lee, 12 April 2021", True),
+        ("Quayside Voice", f"12 April 2021<p>{ENGLISH}<h2>What to do</h2>", True),
+        ("Quayside Voice", f"12 April 2021<p>{ENGLISH}<h2>Pier reopens</h2><p>2 May 2021", False),
         ("Quayside Voice", "By Ann Lee", False),
         ("Northern pier storm", "12 April 2021", False),
         ("Ferries are diverted until Friday", "12 April 2021", False),
