@@ -40,15 +40,19 @@ def _from_json(text: str, name: str) -> Iterator[JudgedQuery]:
         records = enumerate(whole if isinstance(whole, list) else [whole], 1)
     else:
         records = ((number, _parsed(line)) for number, line in _lines(text))
-    for number, record in records:
-        query = record.get("query") if isinstance(record, dict) else None
-        grades = _grades(record.get("relevant")) if isinstance(query, str) else None
-        if not query or grades is None:
+    for place, (number, record) in enumerate(records, 1):
+        where = f"{name}, {'entry' if whole else 'line'} {number}"
+        if not isinstance(record, dict):
             raise InputError(
-                f"{name}, {'entry' if whole else 'line'} {number} is no judged query. Write "
-                f"{_EXAMPLE}, or give a TREC qrels file after the topics."
+                f"{where} is not a valid JSON object. Write {_EXAMPLE}, or give a TREC qrels file "
+                "after the topics."
             )
-        yield JudgedQuery(str(record.get("id", number)), query, grades)
+        query, grades = record.get("query"), _grades(record.get("relevant"))
+        if not (isinstance(query, str) and query.strip()):
+            raise InputError(f"{where} has no 'query'. Write {_EXAMPLE}.")
+        if grades is None:
+            raise InputError(f"{where} has no list of 'relevant' pages. Write {_EXAMPLE}.")
+        yield JudgedQuery(str(record.get("id", place)), query.strip(), grades)
 
 
 def _grades(relevant: Any) -> dict[str, float] | None:
@@ -93,7 +97,7 @@ def _topics(text: str, name: str) -> Iterator[tuple[str, str]]:
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(text.split("\n"), 1):
-        if line.strip() and not line.lstrip().startswith("#"):
+        if line.strip() and not line.lstrip().startswith(("#", "//", "```")):
             yield number, line
 
 

@@ -4,6 +4,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
+from heapq import nsmallest
 from typing import Any
 
 from .query_log import Click, Entry, Search
@@ -25,19 +26,21 @@ def summarise(entries: Iterable[Entry], size: int = 20) -> dict[str, Any]:
     first_pages = sorted((s for s in searches.values() if s.page == 1), key=lambda s: s.time)
     counts = Counter(_folded(search.query) for search in first_pages)
     latest = {_folded(search.query): search for search in first_pages}
-    ranked = sorted(counts, key=lambda key: (-counts[key], key))
+    empty = Counter(_folded(search.query) for search in first_pages if not search.total)
+    partial = Counter(_folded(search.query) for search in first_pages if search.partial)
 
-    def listed(keys: Iterable[str]) -> list[dict[str, Any]]:
-        return [{"query": key, "count": counts[key]} for key in list(keys)[:size]]
+    def listed(times: Counter[str], keys: Iterable[str]) -> list[dict[str, Any]]:
+        commonest = nsmallest(size, keys, key=lambda key: (-times[key], key))
+        return [{"query": key, "count": times[key]} for key in commonest]
 
     return {
         "searches": len(first_pages),
-        "empty_searches": sum(not search.total for search in first_pages),
+        "empty_searches": empty.total(),
         "clicks": len(known),
-        "popular": listed(ranked),
-        "empty": listed(key for key in ranked if not latest[key].total),
-        "partial": listed(key for key in ranked if latest[key].partial),
-        "unclicked": listed(key for key in ranked if latest[key].total and not clicked[key]),
+        "popular": listed(counts, counts),
+        "empty": listed(empty, (key for key in empty if not latest[key].total)),
+        "partial": listed(partial, (key for key in partial if latest[key].partial)),
+        "unclicked": listed(counts, (k for k in counts if latest[k].total and not clicked[k])),
         "clicks_by_genre": dict(Counter(click.genre for click in known).most_common()),
         "searches_by_day": dict(Counter(_timestamp(search)[:10] for search in first_pages)),
     }

@@ -146,6 +146,8 @@ class TuningDrafts:
     def _check_words(self, text: str) -> None:
         if not any(map(str.isalnum, text)):
             raise InputError(f"'{text}' has no word to search for. Give letters or digits.")
+        if control := re.search(r"[\x00-\x1f\x7f-\x9f]", text):
+            raise InputError(f"'{text}' holds the character U+{ord(control[0]):04X}. Remove it.")
 
 
 def unmatched_boost(store: Store, setting: Setting) -> str:

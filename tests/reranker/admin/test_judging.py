@@ -77,7 +77,7 @@ def test_two_settings_are_compared_query_by_query(admin, tmp_path):
     ("queries", "qrels", "reason"),
     [
         ([], None, "holds no query"),
-        (['{"query": "a", "relevant": []}', '{"query": "b"}'], None, "line 2 is no judged query"),
+        (['{"query": "a", "relevant": []}', '{"query": "b"}'], None, "line 2 has no list of"),
         (["1\tsoil"], None, "qrels file"),
         (["1\tsoil"], ["1 0 http://a.example/1"], "line 1 is no judgment"),
         (["1\tsoil"], ["2 0 http://a.example/1 1"], "no topic that"),

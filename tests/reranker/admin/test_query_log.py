@@ -10,6 +10,7 @@ from genrefacet.indexer.core.location import Location
 from genrefacet.indexer.stores.shelved import lasting_names
 from genrefacet.reranker.admin import query_log
 from genrefacet.reranker.admin.query_log import DAY, QueryLog, Search, logged_entries
+from genrefacet.reranker.admin.query_report import summarise
 from support.browser import serving
 from support.documents import filled_store, make_document
 from support.relabelling import Admin
@@ -70,6 +71,12 @@ def test_searches_and_clicks_are_counted_with_nothing_about_the_visitor(location
     assert not any(trace in queries + events for trace in ("visitor", "Telltale", "10.1", "127.0"))
     admin.run("queries", "--clear", "--yes")
     assert admin.json("queries")["searches"] == 0
+
+
+def test_a_query_is_listed_as_empty_until_it_finds_a_page():
+    totals = [("mended", 0), ("mended", 3), ("lost", 2), ("lost", 2), ("lost", 0)]
+    entries = (Search(str(n), n, *asked, False, 1, []) for n, asked in enumerate(totals))
+    assert summarise(entries)["empty"] == [{"query": "lost", "count": 1}]
 
 
 def test_nothing_is_logged_by_default(folder):

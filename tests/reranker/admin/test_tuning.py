@@ -141,6 +141,7 @@ def test_what_cannot_be_set_is_refused_and_changes_nothing(admin, tmp_path):
         (("synonyms", tmp_path / "bad.txt"), "bad.txt, line 2"),
         (("import", tmp_path / "bad.txt"), "bad.txt, line 1"),
         (("pin", "kettle", f"{CONTACT}s"), f"Did you mean '{CONTACT}'"),
+        (("pin", "\x1b[32mkettle", CONTACT), "U+001B"),
         (("pin", "!!", CONTACT), "no word"),
         (("pin", "kettle site:a.example", CONTACT), "any filter"),
         (("boost", "*", "nan"), "cannot be nan"),
