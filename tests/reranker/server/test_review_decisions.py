@@ -203,10 +203,10 @@ def test_on_a_phone_the_buttons_stay_put_and_uncovered(review):
     page = review(viewport={"width": 375, "height": 800}, has_touch=True)
     places = []
     for count in range(1, 4):
-        buttons = page.locator("#item button").all()
-        places.append([button.bounding_box() for button in buttons])
+        boxes = "all => all.map(one => one.getBoundingClientRect().toJSON())"
+        places.append(page.locator("#item button").evaluate_all(boxes))
         decide(page, "y")
         reviewed(page, count)
     status = page.locator("#status").bounding_box()
     assert places[0] == places[1] == places[2]
-    assert all(status["y"] + status["height"] < box["y"] < 800 - box["height"] for box in places[0])
+    assert all(status["y"] + status["height"] < box["y"] < box["bottom"] < 800 for box in places[0])
