@@ -56,7 +56,10 @@ def groups(
     if json:
         print_json({"groups": [group.to_json() for group in found]})
     elif not found:
-        tell("No groups: they are found on sites that have three or more pages in the index.")
+        tell(
+            "No groups. They are found on sites with three or more pages in the index; an index "
+            "of an earlier release needs 'genrefacet migrate' first."
+        )
     else:
         for place, group in enumerate(found, 1):
             _print_group(place, group)
