@@ -6,6 +6,7 @@ Every write gets the next sequence number of its shard, so the index needs no fi
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from ...elastic.connection import Connection
 from .documents import ForeignDocument, scroll
@@ -19,11 +20,6 @@ class Shard:
     index: str
     uuid: str  # an index that is made anew counts from 0 again
     number: int
-
-    @property
-    def preference(self) -> str:
-        """Always the same copy of it, since copies lag behind each other."""
-        return f"_shards:{self.number}|genrefacet"
 
 
 Marks = dict[Shard, int]  # the highest sequence number of each
@@ -50,7 +46,7 @@ class ChangeFeed:
         for shard, mark in news.items():
             since = {"range": {"_seq_no": {"gt": self._done.get(shard, -1), "lte": mark}}}
             query = {"bool": {"filter": [{"term": {"_index": shard.index}}, since]}}
-            yield from scroll(self._connection, query, preference=shard.preference)
+            yield from scroll(self._connection, query, preference=self._preference(shard))
 
     def note_done(self, news: Marks) -> None:
         self._done |= news
@@ -58,11 +54,21 @@ class ChangeFeed:
     def _highest(self, shard: Shard) -> int:
         highest_first = {"order": "desc", "unmapped_type": "long"}  # as in an index with no mapping
         body = {"size": 1, "sort": [{"_seq_no": highest_first}], "_source": False}
-        answer = self._connection.request(
-            "POST", [shard.index, "_search"], body, params={"preference": shard.preference}
-        )
+        params = {"preference": self._preference(shard)}
+        answer = self._connection.request("POST", [shard.index, "_search"], body, params=params)
         self._connection.check_shards(answer.json)
         return max((hit["sort"][0] for hit in answer.json["hits"]["hits"]), default=-1)
+
+    def _preference(self, shard: Shard) -> str:
+        """Always the same copy of it, since copies lag behind each other."""
+        return f"_shards:{shard.number}|{self._copy}"
+
+    @cached_property
+    def _copy(self) -> str:
+        """Elasticsearch refuses the first name, and OpenSearch the second after a shard's."""
+        path, params = [self._connection.index, "_search"], {"preference": "_primary"}
+        answer = self._connection.request("POST", path, {"size": 0}, params=params, accept=[400])
+        return "_primary" if answer.status == 200 else "genrefacet"
 
 
 def _shards(target: Target) -> Sequence[Shard]:
