@@ -1,6 +1,7 @@
 """Making our indexes on a server, and telling them from other people's."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from importlib.resources import files
 from typing import Any
 
@@ -64,6 +65,18 @@ def create_pages(
         **{name: _mapping_of(field) for name, field in all_fields().items()},
     }
     _create(connection, index, body | {"aliases": {alias: {}}})
+
+
+def fit_to_single_node(connection: Connection, index: str) -> None:
+    """The default replica cannot be placed on one node, and would turn the whole cluster yellow.
+
+    Not every user or cluster allows these requests, and the index is as good without them.
+    """
+    with suppress(StoreError):
+        health = connection.request_once("GET", ["_cluster", "health", index]).json
+        one_unplaced_each = health.get("unassigned_shards") == health.get("active_primary_shards")
+        if health.get("number_of_data_nodes") == 1 and one_unplaced_each:
+            connection.request_once("PUT", [index, "_settings"], {"auto_expand_replicas": "0-1"})
 
 
 def create_index(

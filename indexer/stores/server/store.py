@@ -21,7 +21,7 @@ from ..plan import Clause, plan
 from ..protocol import Matches, Neighbour, Preview, SearchRequest, Writer
 from ..versions import IndexFormat
 from .companion import Companion, ServerLog, ServerShelf
-from .indexes import create_pages, index_format
+from .indexes import create_pages, fit_to_single_node, index_format
 from .multi_search import ServerSearcher
 from .query_dsl import query_for
 from .spare_index import SpareIndex
@@ -84,7 +84,7 @@ class ServerStore:
     def create(self, shards: int | None, replicas: int | None) -> None:
         alias = self.connection.index
         index = f"{alias}-genrefacet-pages"
-        # Some clusters refuse settings, or all but their own, so none is sent unasked.
+        # Some clusters refuse settings, or all but their own, so it is made with none unasked.
         asked = {"number_of_shards": shards, "number_of_replicas": replicas}
         settings = {name: value for name, value in asked.items() if value is not None}
         self._companion.exists()  # one of an unknown format is refused before anything is made
@@ -94,6 +94,8 @@ class ServerStore:
                 f"The server of {self.name} has the index {index} without its alias. "
                 f"Add the alias {alias} again, or choose another name."
             )
+        if replicas is None:
+            fit_to_single_node(self.connection, index)
 
     def search(self, requests: Sequence[SearchRequest]) -> list[Matches]:
         return self._searcher.search(requests, self.format.lacking)

@@ -63,12 +63,21 @@ def test_a_shard_that_is_left_out_without_failing_is_missed(server_url, server_l
 @pytest.mark.parametrize("replicas", [None, 0])
 def test_only_the_settings_that_were_asked_for_are_sent(server_url, server_location, replicas):
     with faulty_proxy(server_url) as proxy:
+        proxy.inject(answer(410, b"{}"), on="_cluster", times=None)  # as Elastic Serverless does
         location = Location(server_location.index.replace(server_url, proxy.url))
         with open_store(location, create=True, replicas=replicas) as store:
             store.log.append({})
     sent = [json.loads(one.body)["settings"] for one in proxy.seen if b'"mappings"' in one.body]
     asked = [{"number_of_replicas": 0}, {"index.number_of_replicas": "0"}]
     assert sent == ([{}, {}] if replicas is None else asked)
+
+
+def test_a_single_node_stays_green(server_url, server_location):
+    with open_store(server_location, create=True) as store:
+        store.log.append({})
+    name = server_location.index.rpartition("/")[2]
+    health = ask("GET", f"{server_url}/_cluster/health/{name}*?wait_for_status=green&timeout=10s")
+    assert (health["status"], health["active_shards"]) == ("green", 2)
 
 
 def test_a_cluster_that_balances_replicas_over_three_zones(server_url, server_location, tmp_path):
