@@ -1,5 +1,6 @@
 """--config: a TOML file of settings, which options and environment variables override."""
 
+import os
 from collections.abc import Collection, Iterable, Mapping
 from functools import partial
 from pathlib import Path
@@ -48,20 +49,25 @@ def _apply(every_name: Collection[str], context: Any, _: object, path: str | Non
     options = {
         flag.removeprefix("--"): option
         for option in context.command.params
-        for flag in option.opts
+        for flag in (*option.opts, *option.secondary_opts)
         if flag.startswith("--") and option.expose_value
     }
     own = _spelt_as_flags(_table_of(file, tables, context))
     _check_names(file, "setting", own, options, f"'{context.command_path} --help' lists them.")
-    settings = {key: value for key, value in (shared | own).items() if key in options}
-    if isinstance(index := settings.get("index"), str) and not (
-        "://" in index or "cloud-id" in settings
-    ):
-        settings["index"] = _beside(file, index)
-    context.default_map = {
-        options[key].name: _checked(file, key, value, options[key], context)
-        for key, value in settings.items()
-    }
+    context.default_map = defaults = {}
+    for key, value in (shared | own).items():
+        if (option := options.get(key)) and not (value == "" and _names_a_file(option)):
+            defaults[option.name] = _checked(file, key, value, option, context)
+            option.show_default = False  # or --help would print a password
+    if index := defaults.pop("index", None):
+        defaults["index"] = partial(_index_named, file, index, context)
+
+
+def _index_named(file: Path, index: str, context: Any) -> str:
+    """Called once the options are read, since a cloud id from anywhere makes it no folder."""
+    in_cloud = any(one.get("cloud_id") for one in (context.params, context.default_map))
+    is_folder = not ("://" in index or in_cloud or os.environ.get("GENREFACET_CLOUD_ID"))
+    return _beside(file, index) if is_folder else index
 
 
 def _read(file: Path) -> dict[str, Any]:
@@ -70,13 +76,13 @@ def _read(file: Path) -> dict[str, Any]:
     from ..text.decoding import decode_text
 
     try:
-        return tomllib.loads(decode_text(file.read_bytes()))
+        return tomllib.loads(decode_text(file.read_bytes()), parse_float=str)  # 1.10 stays so
     except OSError as error:
         raise InputError(f"Cannot read {file}: {error.strerror}. Check --config.") from None
     except tomllib.TOMLDecodeError as error:
         raise InputError(
-            f"{file} is not valid TOML: {error}. Put text in single quotes, and the settings "
-            f"that commands share under [{_SHARED}]."
+            f"{file} is not valid TOML: {error}. Put text in straight single quotes, true and "
+            f"false in lower case, and the settings that commands share under [{_SHARED}]."
         ) from None
 
 
@@ -106,19 +112,25 @@ def _check_names(
 
 def _checked(file: Path, key: str, value: Any, option: Any, context: Any) -> Any:
     """As text, so that it is read just as the option would be."""
+    if isinstance(value, bool) and not option.is_flag:
+        raise InputError(f"{file}: '{key}' is not true or false. Give a value, or leave it out.")
     texts = [str(one) for one in (value if isinstance(value, list) else [value])]
-    if option.metavar == "FILE" or option.type.name == "path":
+    if _names_a_file(option):
         texts = [_beside(file, text) for text in texts]
     if isinstance(value, dict):
         texts = [f"{name}={each}" for name, each in value.items()]
     given = texts if option.multiple else ",".join(texts)
     try:
-        option.type_cast_value(context, given)
+        read = option.type_cast_value(context, given)
     except typer.BadParameter as error:
         raise InputError(f"{file}: '{key}' is not valid: {error.message} Mend it.") from None
-    return given
+    return not read if f"--{key}" in option.secondary_opts else given
+
+
+def _names_a_file(option: Any) -> bool:
+    return option.metavar == "FILE" or option.type.name == "path"
 
 
 def _beside(file: Path, path: str) -> str:
     """A service's working folder is seldom the one that its operator had in mind."""
-    return str(file.parent / Path(path).expanduser())
+    return path if path == "-" else str(file.parent / Path(path).expanduser())

@@ -1,8 +1,12 @@
 import os
 
 import pytest
+from typer import Exit
+from typer.main import get_command
 
 from genrefacet.api import Index
+from genrefacet.cli import assemble
+from genrefacet.indexer.core.location import DEFAULT_INDEX
 from support.cli import refusal, run_json
 
 
@@ -33,6 +37,37 @@ def test_a_command_under_another_has_its_own_table(folder):
     assert run_json("relabel", "set", "http://a.example/0", "--config", file)["changed"] == 1
 
 
+def settings_of_serve(folder, text, *arguments):
+    (file := folder / "serve.toml").write_text(text)
+    root = get_command(assemble("serve"))
+    context = root.make_context("genrefacet", ["serve"])
+    arguments = ["--config", str(file), *arguments]
+    return root.commands["serve"].make_context("serve", arguments, parent=context).params
+
+
+def test_values_are_read_as_they_were_meant(folder):
+    text = "password = 1.10\n[serve]\nno-thumbnails = true\nlogo = ''\nindex = ''"
+    read = settings_of_serve(folder, text)
+    assert (read["password"], read["thumbnails"], read["logo"]) == ("1.10", False, None)
+    assert read["index"] == DEFAULT_INDEX
+
+
+def test_a_cloud_id_from_anywhere_makes_the_index_a_name(folder, monkeypatch):
+    assert settings_of_serve(folder, "index = 'pages'")["index"] == str(folder / "pages")
+    assert settings_of_serve(folder, "index = 'pages'\ncloud-id = 'a:b'")["index"] == "pages"
+    assert settings_of_serve(folder, "index = 'pages'", "--cloud-id=a:b")["index"] == "pages"
+    monkeypatch.setenv("GENREFACET_CLOUD_ID", "a:b")
+    assert settings_of_serve(folder, "index = 'pages'")["index"] == "pages"
+
+
+def test_help_prints_no_secret_of_the_file(folder, capsys):
+    with pytest.raises(Exit):
+        settings_of_serve(folder, "password = 'hunter2'", "--help")
+    printed = capsys.readouterr().out
+    assert "--password" in printed
+    assert "hunter2" not in printed
+
+
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
@@ -41,6 +76,7 @@ def test_a_command_under_another_has_its_own_table(folder):
         ("port = 1", "'port' is no shared setting."),
         ("[serve]\nport = 'eighty'", "'port' is not valid"),
         ("[serve]\ntitle = Search", "is not valid TOML"),
+        ("[serve]\nadmin-token = false", "'admin-token' is not true or false"),
         (None, "No such file"),
     ],
 )
