@@ -16,7 +16,9 @@ _LABELS = ("genre", "topic")
 
 
 class GenrefacetRetriever(BaseRetriever):
-    """The best `k` pages, each with its main text. `options` are those of `Index.search`.
+    """The best `k` pages. `options` are those of `Index.search`.
+
+    A document holds a page's main text, or with the option `passages` its best passages.
 
     Example:
         retriever = GenrefacetRetriever(index=Index("./genrefacet-index"), k=4)
@@ -30,12 +32,10 @@ class GenrefacetRetriever(BaseRetriever):
     def _get_relevant_documents(
         self, query: str, *, run_manager: CallbackManagerForRetrieverRun, **more: Any
     ) -> list[Document]:
-        options = {"view": "blend", "size": more.pop("k", self.k), **self.options, **more}
-        return [
-            Document(page["main_text"], id=hit["id"], metadata={"source": hit["url"], **hit})
-            for hit in _listed(self.index.search(query, **options))
-            if (page := self.index.get(hit["id"]))
-        ]
+        options = {"view": "blend", **self.options, **more}
+        k = options.pop("k", self.k)
+        options = {"size": k, "full_text": not options.get("passages"), **options}
+        return [_retrieved(hit) for hit in _listed(self.index.search(query, **options))[:k]]
 
 
 class GenrefacetReranker(BaseDocumentCompressor):
@@ -57,6 +57,11 @@ class GenrefacetReranker(BaseDocumentCompressor):
         ]
         results = rerank(query, hits, **{"view": "blend", "size": self.top_n, **self.options})
         return [_labelled(documents[hit[_PLACE]], hit) for hit in _listed(results)[: self.top_n]]
+
+
+def _retrieved(hit: dict[str, Any]) -> Document:
+    text = hit.pop("full_text", None) or "\n\n".join(hit.get("passages") or ())
+    return Document(text, id=hit["id"], metadata={**hit, "source": hit["url"]})
 
 
 def _labelled(document: Document, hit: dict[str, Any]) -> Document:

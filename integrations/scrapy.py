@@ -9,7 +9,7 @@ from scrapy.crawler import Crawler
 from scrapy.utils.defer import maybe_deferred_to_future
 from twisted.internet.threads import deferToThread
 
-from ..api import Index
+from ..api import GenrefacetError, Index
 
 __all__ = ["IndexPipeline"]
 
@@ -32,7 +32,7 @@ class IndexPipeline:
 
         self._crawler = crawler
         self._fields = crawler.settings.getdict("GENREFACET_FIELDS")
-        self._batch_size = crawler.settings.getint("GENREFACET_BATCH_SIZE", 200)
+        self._batch_size = max(crawler.settings.getint("GENREFACET_BATCH_SIZE", 200), 1)
         self._waiting: list[dict[str, Any]] = []
         credentials = {name: setting(name) for name in _CREDENTIALS}
         self._index = Index(setting("index") or "./genrefacet-index", create=True, **credentials)
@@ -43,13 +43,20 @@ class IndexPipeline:
 
     async def process_item(self, item: Any) -> Any:
         self._waiting.append(ItemAdapter(item).asdict())
-        if len(self._waiting) >= self._batch_size:
-            await self._flush()
+        if len(self._waiting) % self._batch_size == 0:  # after a failure, a batch later
+            try:
+                await self._flush()
+            except GenrefacetError as error:  # raising would keep the item from later pipelines
+                _log.error("%d items wait to be indexed: %s", len(self._waiting), error)
         return item
 
     async def close_spider(self) -> None:
         with self._index:
-            await self._flush()
+            try:
+                await self._flush()
+            except GenrefacetError:
+                _log.error("%d items were not indexed.", len(self._waiting))
+                raise
 
     async def _flush(self) -> None:
         """In a thread, so that downloads go on meanwhile."""

@@ -48,6 +48,32 @@ def test_a_spider_fills_an_index(crawled):
     assert "Deprecation" not in log
 
 
+def test_items_go_on_and_wait_while_the_index_cannot_be_written_to(tmp_path):
+    outage = """
+from genrefacet.api import GenrefacetError, Index
+add, faults = Index.add, [GenrefacetError("The disk is full.")]
+
+def add_unless_full(*given, **options):
+    if faults:
+        raise faults.pop()
+    return add(*given, **options)
+
+async def start(_):
+    for n in range(3):
+        yield {"url": f"https://a.example/{n}", "text": "Otters"}
+
+Index.add, SiteSpider.start = add_unless_full, start
+"""
+    (tmp_path / "spider.py").write_text(SPIDER + outage)
+    command = [sys.executable, "-m", "scrapy", "runspider", "spider.py", "-o", "items.jsonl"]
+    command += ["--set=GENREFACET_BATCH_SIZE=2", "--set=TELNETCONSOLE_ENABLED=0"]
+    log = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stderr
+    assert "wait to be indexed: The disk is full." in log
+    assert len((tmp_path / "items.jsonl").read_text().splitlines()) == 3
+    with Index(tmp_path / "genrefacet-index") as index:
+        assert len(index) == 3
+
+
 def test_langchain_retrieves_and_reranks(crawled, monkeypatch, capsys):
     monkeypatch.chdir(crawled[0])
     names = {}
@@ -60,6 +86,19 @@ def test_langchain_retrieves_and_reranks(crawled, monkeypatch, capsys):
         assert len(retriever.invoke("county")) > 1
         [only] = retriever.invoke("drainage", k=1)
         assert "Minutes of the drainage board" in only.page_content
+
+
+def test_the_retriever_gives_whole_texts_or_passages_and_always_the_url(tmp_path):
+    text = "The committee approved the minutes. " * 40 + "\nOtters came back to the river."
+    with Index(tmp_path / "index", create=True) as index:
+        index.add({"url": "https://a.example/1", "text": text, "source": "Reuters"})
+        [whole] = GenrefacetRetriever(index=index).invoke("otters")
+        [short] = GenrefacetRetriever(index=index, options={"passages": 1}).invoke("otters")
+    assert whole.page_content.split() == text.split()
+    assert whole.metadata["source"] == "https://a.example/1"
+    assert "full_text" not in whole.metadata
+    assert "Otters came back" in short.page_content
+    assert len(short.page_content) < len(text) / 2
 
 
 def test_the_reranker_labels_copies_of_the_documents():
