@@ -4,7 +4,7 @@
     python scripts/servers.py start opensearch
     python scripts/servers.py stop               # all of them
 
-Elasticsearch needs a JDK and Maven, the secure one openssl too, and OpenSearch micromamba.
+All need a JDK and Maven, the secure one openssl too, and OpenSearch micromamba.
 """
 
 import argparse
@@ -84,6 +84,8 @@ def start(server: Server) -> dict:
         (_fetch_opensearch if server.product == "opensearch" else _fetch_elasticsearch)(server)
     if server.secure and not (server.home / "plugins" / "email-analysis").exists():
         _install_email_analysis(server)
+    if server.product == "opensearch" and not (server.home / "plugins" / "knn").exists():
+        _install_knn(server)
     shutil.rmtree(server.folder, ignore_errors=True)
     port = _free_port(server.port)
     details = {"url": f"{'https' if server.secure else 'http'}://127.0.0.1:{port}"}
@@ -130,10 +132,7 @@ def stop(server: Server) -> bool:
 def _fetch_elasticsearch(server: Server) -> None:
     group = "org.elasticsearch.distribution.integ-test-zip"
     with tempfile.TemporaryDirectory(dir=STATE) as scratch:
-        artifact = f"-Dartifact={group}:elasticsearch:{server.version}:zip"
-        _run(["mvn", "-B", "-q", "dependency:copy", artifact, "-DoutputDirectory=."], scratch)
-        with zipfile.ZipFile(next(Path(scratch).glob("*.zip"))) as archive:
-            archive.extractall(scratch)
+        _unpack_artifact(f"{group}:elasticsearch:{server.version}", scratch)
         home = Path(scratch, server.home.name)
         (home / "logs").mkdir(exist_ok=True)
         for program in (home / "bin").iterdir():
@@ -152,6 +151,20 @@ def _fetch_opensearch(server: Server) -> None:
         (home / name).mkdir(exist_ok=True)
     _hand_over(home)
     server.home.symlink_to(home)
+
+
+def _install_knn(server: Server) -> None:
+    """The usual distributions of OpenSearch have this plugin, and conda-forge's has none."""
+    with tempfile.TemporaryDirectory(dir=STATE) as scratch:
+        _unpack_artifact(f"org.opensearch.plugin:opensearch-knn:{server.version}.0", scratch, "knn")
+        Path(scratch, "knn").rename(server.home / "plugins" / "knn")
+
+
+def _unpack_artifact(name: str, scratch: str, folder: str = ".") -> None:
+    artifact = f"-Dartifact={name}:zip"
+    _run(["mvn", "-B", "-q", "dependency:copy", artifact, "-DoutputDirectory=."], scratch)
+    with zipfile.ZipFile(next(Path(scratch).glob("*.zip"))) as archive:
+        archive.extractall(Path(scratch, folder))
 
 
 def _install_email_analysis(server: Server) -> None:
