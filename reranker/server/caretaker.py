@@ -56,6 +56,6 @@ class Caretaker:
             try:
                 catch_up(self._store)
                 self.editor.finish(quiet_seconds=QUIET_SECONDS)
-            except GenrefacetError as error:
+            except (GenrefacetError, OSError) as error:
                 if str(error) != told:
                     _log.warning("%s", told := str(error))
