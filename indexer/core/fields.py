@@ -110,11 +110,14 @@ def values_by_role(
 
 
 def nested_fields(record: Mapping[str, Any]) -> dict[str, Any]:
-    """By path, the fields with a usual name that a crawler keeps one level down."""
+    """By path, the fields with a usual name that a crawler keeps inside an object."""
+    holders = {holder: record[holder] for holder in _HOLDERS if holder in record}
+    if isinstance(metadata := holders.get("metadata"), dict):
+        holders["metadata.headers"] = metadata.get("headers")
     return {
         path: value
-        for holder in _HOLDERS
-        if holder in record and isinstance(inner := record[holder], dict)
+        for holder, inner in holders.items()
+        if isinstance(inner, dict)
         for key, value in inner.items()
         if _usual_roles(path := f"{holder}.{key}")
     }

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
-from ..text.dates import parse_date
+from ..text.dates import parse_date, spreadsheet_time
 
 _ARC_DATE = re.compile(r"(\d{4})(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)?\d{0,3}")
 _YEAR_FIRST = re.compile(r"\d{4}[-/]")
@@ -37,6 +37,8 @@ def _parse(given: object) -> datetime:
     text = str(given).strip()
     if re.fullmatch(r"\d{9,10}(?:\.\d+)?|1\d{12}", text):  # Unix time, in seconds or thousandths
         return datetime.fromtimestamp(int(text.partition(".")[0][:10]), UTC)
+    if counted := spreadsheet_time(text):
+        return counted
     if digits := _ARC_DATE.fullmatch(text):
         text = "{}-{}-{}T{}:{}:{}".format(*digits.groups("00"))
     if _YEAR_FIRST.match(text):

@@ -21,6 +21,7 @@ from .vector_texts import current_vectors
 
 _SHOWN = ("title", "text", "main_text", "side_text", "lang", "published", "images", "questions")
 _SHOWN += ("description", "field_text", "media_type", "page_starts")
+_SHOWN_DEFAULTS = {name: getattr(Page(""), name) for name in _SHOWN}
 _ANALYSED = tuple(field.name for field in fields(Page) if field.name not in (*_SHOWN, "html"))
 _TUPLES = tuple(field.name for field in fields(Page) if isinstance(field.default, tuple))
 _OWN_TEXTS = ("main_text", "side_text")  # packed beside the page's, they take next to no space
@@ -80,23 +81,24 @@ def decode_preview(card: Card, shown: bytes, *, menus: bool) -> Preview:
     stored, extra = _unpack(shown)
     vectors = _vectors(stored)
     own = {name: text for name, text in stored.pop("own", {}).items() if text is not None}
-    page = _page(card, stored | own)
+    page = _SHOWN_DEFAULTS | stored | own  # a Page would cost as much as all the rest
+    own_text = "\n".join(filter(None, (page["main_text"], page["side_text"])))
     return Preview(
         id=card.id,
         url=card.url,
-        title=page.title,
-        text=page.text if menus else "\n".join(filter(None, (page.main_text, page.side_text))),
-        lang=page.lang,
-        published=page.published,
+        title=page["title"],
+        text=page["text"] if menus else own_text,
+        lang=page["lang"],
+        published=page["published"],
         captured=card.capture.captured,
         labels=card.labels,
-        images=page.images,
-        questions=page.questions,
+        images=_tuples(page["images"]),
+        questions=_tuples(page["questions"]),
         extra=extra,
-        details="\n".join(filter(None, (page.field_text, page.description))),
-        media_type=page.media_type,
-        page_starts=page.page_starts,
-        short_title=stored.get("short_title") or page.title,
+        details="\n".join(filter(None, (page["field_text"], page["description"]))),
+        media_type=page["media_type"],
+        page_starts=_tuples(page["page_starts"]),
+        short_title=stored.get("short_title") or page["title"],
         vectors=vectors,
     )
 

@@ -56,6 +56,13 @@ def parse_date(text: str, *, day_first: bool = False) -> str | None:
     return None
 
 
+def spreadsheet_time(text: str) -> datetime.datetime | None:
+    """A date whose cell lost its format is saved as a count of days: 45413.5 for 1 May 2024."""
+    if not re.fullmatch(r"[34][0-9]{4}(?:\.[0-9]+)?", text):
+        return None
+    return datetime.datetime(1899, 12, 30) + datetime.timedelta(seconds=round(float(text) * 86400))
+
+
 def possible_day(year: str | int, month: str | int, day: str | int) -> str | None:
     """As 2024-05-01, unless the calendar lacks it or it is too far off to date a page."""
     try:

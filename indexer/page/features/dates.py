@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ...core.fields import names_by_role, nested_fields, plain_name
-from ...text.dates import parse_date, possible_day
+from ...text.dates import parse_date, possible_day, spreadsheet_time
 from ..content import Content
 from ..headline import FRONT_PAGE
 from ..wordlists import word_lists
@@ -45,7 +45,7 @@ def find_published(content: Content, captured: str | None = None) -> str | None:
 
 
 def date_in_fields(fields: Mapping[str, Any]) -> str | None:
-    """The date among the other fields of a record: a text, or Unix seconds or milliseconds."""
+    """The date among the other fields of a record: a text, Unix time or a spreadsheet's."""
     if not fields:
         return None
     fields = {**fields, **nested_fields(fields)}
@@ -54,7 +54,8 @@ def date_in_fields(fields: Mapping[str, Any]) -> str | None:
         plain_name(name): fields[name] for name in fields if name not in roles.get("captured", ())
     }
     names = (*word_lists("dates")["fields"], *map(plain_name, roles.get("published", ())))
-    return _first_date(str(named[name]) for name in names if name in named)
+    texts = (str(named[name]) for name in names if name in named)
+    return _first_date(str(spreadsheet_time(text) or text) for text in texts)
 
 
 def date_in_url(url: str) -> str | None:

@@ -16,6 +16,7 @@ from genrefacet.indexer.sources.capture_times import capture_time
         "1. Mai 2024, 08:30",
         "01.05.2024 08:30",
         "2024年5月1日 上午8时30分",
+        "45413.3541666667",
         1714552200,
         "1714552200000",
     ],

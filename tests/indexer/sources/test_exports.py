@@ -89,6 +89,8 @@ def test_a_day_of_publication_is_read_from_the_metadata(tmp_path):
         ({"metadata": {"canonicalUrl": f"{URL}-again"}}, "is_alias", True),
         ({"metadata": {"canonicalUrl": URL}}, "is_alias", False),
         ({"metadata": {"description": "Holts, counted."}}, "description", "Holts, counted."),
+        ({"published": "44491"}, "published", "2021-10-22"),
+        ({"metadata": {"headers": {"x-robots-tag": "noindex"}}}, "noindex", True),
         ({"meta_description": "Holts, counted."}, "description", "Holts, counted."),
         ({"html": "<h1>Share this</h1><p>Otters are back."}, "title", "Survey"),
         ({"metadata": {"languageCode": "ja"}, "text": "会社概要"}, "lang", "ja"),
