@@ -34,10 +34,8 @@ class VectorField:
         body |= {"size": size, "track_total_hits": False}
         body |= {"stored_fields": "_none_", "docvalue_fields": ["id"]}
         [answer] = self.connection.search([body], connection.SHORT_PATIENCE)
-        # The scores are (1 + cosine) / 2 and 1 + cosine.
-        scale = 2 if self.kind == "dense_vector" else 1
         found = (
-            Neighbour(hit["fields"]["id"][0], scale * hit["_score"] - 1)
+            Neighbour(hit["fields"]["id"][0], 2 * hit["_score"] - 1)  # it is (1 + cosine) / 2
             for hit in answer["hits"]["hits"]
         )
         close = (one for one in found if one.cosine >= floor)
@@ -75,8 +73,11 @@ def passage_fields(vectors: Vectors) -> list[_Json]:
 
 
 def _exact_scores(numbers: list[int]) -> _Json:
-    """OpenSearch builds a graph only in an index that was made for one, and this needs none."""
-    params = {"field": _VECTOR, "query_value": numbers, "space_type": "cosinesimil"}
-    script = {"lang": "knn", "source": "knn_score", "params": params}
+    """OpenSearch builds a graph only in an index that was made for one, and this needs none.
+
+    Its ready-made script, knn_score, scales a cosine one way before 2.19 and another way since.
+    """
+    source = "Math.max(0, (1.0 + cosineSimilarity(params.query, doc[params.field])) / 2)"
+    script = {"source": source, "params": {"field": _VECTOR, "query": numbers}}
     scored = {"script_score": {"query": {"match_all": {}}, "script": script}}
     return {"nested": {"path": PASSAGES, "score_mode": "max", "query": scored}}
