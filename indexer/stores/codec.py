@@ -38,7 +38,7 @@ UNSTORABLE = (orjson.JSONEncodeError, UnicodeEncodeError, MemoryError)
 
 
 def encode_card(card: Card) -> bytes:
-    return orjson.dumps(card, default=_plain, option=orjson.OPT_SERIALIZE_NUMPY)
+    return _json(card)
 
 
 def decode_card(encoded: bytes | str) -> Card:
@@ -63,7 +63,7 @@ def encode_shown(document: Document) -> bytes:
         shown["short_title"] = context.short_title
     if vectors := current_vectors(document):
         shown["vectors"] = vectors.key, vectors.dimensions, b64encode(vectors.rows).decode()
-    return _pack(shown, document.extra)
+    return _pack(shown, _parted(document.extra)[0])
 
 
 def encode_analysed(document: Document) -> bytes:
@@ -74,6 +74,8 @@ def encode_analysed(document: Document) -> bytes:
     tails = [_tails(part) for part in (document.page, context)]
     if any(tails):
         analysed["tails"] = tails
+    if huge := _parted(document.extra)[1]:
+        analysed["huge_extra"] = huge
     return _pack(analysed)
 
 
@@ -103,9 +105,12 @@ def decode_preview(card: Card, shown: bytes, *, menus: bool) -> Preview:
     )
 
 
-def decode_document(card: Card, shown: bytes, analysed: bytes) -> Document:
+def decode_document(card: Card, shown: bytes, analysed: bytes, *, brief: bool = False) -> Document:
     stored, extra = _unpack(shown)
-    (rest,) = _unpack(analysed)
+    too_long = brief and zstandard.frame_content_size(analysed) > 2 * SHOWN_CHARACTERS
+    (rest,) = [{}] if too_long else _unpack(analysed)
+    extra |= rest.pop("huge_extra", {})
+    stored.pop("short_title", None)  # the context has it
     context = rest.pop("context", {}) | stored.pop("own", {})
     for part, tails in zip((stored, context), rest.pop("tails", ()), strict=False):
         part |= {name: part[name] + tail for name, tail in tails.items()}
@@ -134,6 +139,18 @@ def _tails(part: Page | SiteContext | None) -> dict[str, str]:
     return {name: tail for name, text in texts.items() if (tail := text[SHOWN_CHARACTERS:])}
 
 
+def _parted(extra: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """A record's own fields: those that a hit has room for, and the others."""
+    shown, huge, room = {}, {}, SHOWN_CHARACTERS
+    for name, value in extra.items():
+        size = len(value if isinstance(value, str) else _json(value))
+        if size <= room:
+            shown[name], room = value, room - size
+        else:
+            huge[name] = value
+    return shown, huge
+
+
 def _page(card: Card, stored: dict[str, Any]) -> Page:
     tuples = {name: _tuples(stored[name]) for name in _TUPLES if name in stored}
     return _build(Page, {"url": card.url, **stored, **tuples})
@@ -159,8 +176,11 @@ def _build(kind: type[Stored], stored: dict[str, Any]) -> Stored:
 
 
 def _pack(*parts: Mapping[str, Any]) -> bytes:
-    encoded = orjson.dumps(parts, default=_plain, option=orjson.OPT_SERIALIZE_NUMPY)
-    return zstandard.compress(encoded, _COMPRESSION_LEVEL)
+    return zstandard.compress(_json(parts), _COMPRESSION_LEVEL)
+
+
+def _json(value: object) -> bytes:
+    return orjson.dumps(value, default=_plain, option=orjson.OPT_SERIALIZE_NUMPY)
 
 
 def _unpack(packed: bytes) -> list[dict[str, Any]]:

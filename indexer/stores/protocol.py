@@ -168,7 +168,9 @@ class Store(Protocol):
 
     def cards(self, ids: Sequence[str]) -> dict[str, Card]: ...
 
-    def documents(self, ids: Sequence[str]) -> dict[str, Document]: ...
+    def documents(self, ids: Sequence[str], *, brief: bool = False) -> dict[str, Document]:
+        """With `brief`, a huge page has only what a hit shows of it. Never write that back."""
+        ...
 
     def scan_cards(self, selection: Selection) -> Iterator[Card]:
         """Every match once, in order of id and in flat memory, even while the caller writes."""

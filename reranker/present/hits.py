@@ -49,7 +49,8 @@ def stored_hits(
             if signals_of(slot.candidate).by_meaning_alone:
                 quoted = "".join(best_passages(page_text(preview, vector), query, 1))
             hit = _stored_hit(slot, previews, quoted, marker, explain(slot, query, options))
-            texts = asked_texts(partial(_whole_text, store, preview, vector), query, options)
+            read = partial(_own_text, store, preview, vector, whole=options.full_text)
+            texts = asked_texts(read, query, options)
             hits[preview.id] = replace(hit, **texts) if texts else hit
     return hits
 
@@ -67,10 +68,10 @@ def asked_texts(
     }
 
 
-def _whole_text(store: Store, preview: Preview, vector: QueryVector | None) -> PageText:
+def _own_text(store: Store, preview: Preview, vector: QueryVector | None, whole: bool) -> PageText:
     """A preview holds only the start of a very long text."""
     page = page_text(preview, vector)
-    document = store.documents([preview.id]).get(preview.id)
+    document = store.documents([preview.id], brief=not whole).get(preview.id)
     return replace(page, text=vector_texts(document)[1]) if document else page
 
 

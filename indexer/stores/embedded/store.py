@@ -86,9 +86,10 @@ class EmbeddedStore:
         with self._row_readers, self._reading():
             return {card.id: card for card in map(_card, self._reader.rows(ids))}
 
-    def documents(self, ids: Sequence[str]) -> dict[str, Document]:
+    def documents(self, ids: Sequence[str], *, brief: bool = False) -> dict[str, Document]:
+        documents = (_document(row, brief) for row in self._reader.rows(ids))
         with self._row_readers, self._reading():
-            return {found.card.id: found for found in map(_document, self._reader.rows(ids))}
+            return {found.card.id: found for found in documents}
 
     def scan_cards(self, selection: Selection) -> Iterator[Card]:
         with self._reading():
@@ -155,5 +156,5 @@ def _card(row: tantivy.Document) -> Card:
     return codec.decode_card(row["card"][0])
 
 
-def _document(row: tantivy.Document) -> Document:
-    return codec.decode_document(_card(row), row["shown"][0], row["analysed"][0])
+def _document(row: tantivy.Document, brief: bool = False) -> Document:
+    return codec.decode_document(_card(row), row["shown"][0], row["analysed"][0], brief=brief)

@@ -129,9 +129,9 @@ class ServerStore:
         found = self._fetch(ids, _CARD_BATCH, stored_fields="card", _source="false")
         return {hit["_id"]: _card(hit) for hit in found}
 
-    def documents(self, ids: Sequence[str]) -> dict[str, Document]:
+    def documents(self, ids: Sequence[str], *, brief: bool = False) -> dict[str, Document]:
         found = self._fetch(ids, _PAGE_BATCH, _source_includes=",".join(_WHOLE))
-        return {hit["_id"]: _document(hit) for hit in found}
+        return {hit["_id"]: _document(hit, brief) for hit in found}
 
     def scan_cards(self, selection: Selection) -> Iterator[Card]:
         return map(_card, self._scan(selection, size=_CARD_BATCH, stored_fields=["card"]))
@@ -208,8 +208,8 @@ def _preview(source: dict[str, str], menus: bool) -> Preview:
     return codec.decode_preview(card, base64.b64decode(source["shown"]), menus=menus)
 
 
-def _document(hit: dict[str, Any]) -> Document:
+def _document(hit: dict[str, Any], brief: bool = False) -> Document:
     card, shown, analysed = (hit["_source"][part] for part in _WHOLE)
     return codec.decode_document(
-        codec.decode_card(card), base64.b64decode(shown), base64.b64decode(analysed)
+        codec.decode_card(card), base64.b64decode(shown), base64.b64decode(analysed), brief=brief
     )

@@ -38,7 +38,7 @@ class Lookup:
     def pages(self, clauses: Sequence[Clause], size: int) -> list[Document]:
         """The best few for each clause."""
         ids = list(dict.fromkeys(one for found in self.ids(clauses, size) for one in found))
-        documents = self.store.documents(ids) if ids else {}
+        documents = self.store.documents(ids, brief=True) if ids else {}
         return [documents[one] for one in ids if one in documents]
 
     def having(self, terms: Iterable[Term], *, scored: bool = False) -> Clause:

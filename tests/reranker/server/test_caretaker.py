@@ -3,6 +3,7 @@
 import socket
 import time
 import tracemalloc
+from dataclasses import replace
 
 import httpx
 import pytest
@@ -80,14 +81,20 @@ def test_a_client_that_stalls_is_dropped(client, sent):
         assert stalled.recv(1) == b""
 
 
-def test_a_hit_on_a_huge_page_decodes_a_bounded_part_and_the_index_keeps_all(tmp_path, monkeypatch):
+@pytest.mark.parametrize(("query", "passages"), [("heron", None), ("heron", 2), ("herron", None)])
+def test_a_hit_on_a_huge_page_decodes_a_bounded_part_and_the_index_keeps_all(
+    tmp_path, monkeypatch, query, passages
+):
     monkeypatch.setattr(codec, "SHOWN_CHARACTERS", 10_000)
     page = make_document(URLS[0], "Heron", "A heron nests here.\n" * 50_000)
+    page = replace(page, extra={"raw": ["nest"] * 200_000, "price": 3})
     with filled_store(Location(str(tmp_path)), [page]) as store, api.Index(tmp_path) as index:
-        assert store.documents([page.card.id])[page.card.id].page == page.page
-        assert index.search("heron")["total"] == 1
+        kept = store.documents([page.card.id])[page.card.id]
+        assert (kept.page, kept.extra) == (page.page, page.extra)
+        [hit] = index.search(query, view="flat", passages=passages)["hits"]
+        assert hit["price"] == 3
         tracemalloc.start()
-        index.search("heron")
+        index.search(query, passages=passages)
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
     assert peak < len(page.page.text) / 2
