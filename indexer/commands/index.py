@@ -89,6 +89,10 @@ def index(
     replicas: Annotated[
         int | None, typer.Option(min=0, help="Replicas of a new index on a server.")
     ] = None,
+    readable_text: Annotated[
+        bool | None,
+        typer.Option(help="On a server, keep a text field for other clients; on at first."),
+    ] = None,
     wait: Wait = 0,
     spark: Spark = None,
     report: ReportFile = None,
@@ -137,6 +141,7 @@ def index(
         urls=UrlFilter.of(include or (), exclude or ()),
         sync=Sync(paths, approval) if sync else None,
         reread=partial(read_again, paths, reading),
+        readable_text=readable_text,
         search_fields=field_names(search_fields),
         filter_fields=field_names(filter_fields, filtered=True),
         vectors=_vector_options(location, encoder, max_passages) if semantic else None,

@@ -68,6 +68,7 @@ class IndexOptions:
     reread: Callable[[], Iterable[Record]] = tuple
     search_fields: tuple[str, ...] | None = None
     filter_fields: tuple[str, ...] | None = None
+    readable_text: bool | None = None  # on a server, for its other clients
     vectors: VectorOptions | None = None
     vector_progress: Progress | None = None
 
@@ -106,6 +107,8 @@ def indexing(store: Store, options: IndexOptions) -> Iterator[tuple[SiteWriter, 
     ) as writer:
         if options.vectors:
             record_encoder(store, options.vectors)
+        if options.readable_text is not None:
+            shelved.set_readable_text(store.shelf, options.readable_text)
         shelved.save_models(store, options.models)
         if options.dictionary is not None:
             shelved.save_dictionary(store, options.dictionary)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _DICTIONARY = "dictionary.txt"
 _SELECTORS = "selectors.json"
+_NO_READABLE_TEXT = "no-readable-text"
 _CURRENT_MODELS = "models.json"  # facet to the name of its model on the shelf
 QUERY_LOG_PREFIX = "searches-"  # of the files that hold visitors' searches
 
@@ -89,6 +90,17 @@ def updated_selectors(
     if after != before:
         store.shelf.save(_SELECTORS, orjson.dumps(after))
     return after
+
+
+def keeps_readable_text(shelf: Shelf) -> bool:
+    return shelf.load(_NO_READABLE_TEXT) is None
+
+
+def set_readable_text(shelf: Shelf, kept: bool) -> None:
+    if kept:
+        shelf.remove(_NO_READABLE_TEXT)
+    else:
+        shelf.save(_NO_READABLE_TEXT, b"1")
 
 
 def current_models(store: Shelved) -> dict[str, str]:

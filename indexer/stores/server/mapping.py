@@ -23,7 +23,7 @@ from ..index_fields import (
 OWN_FACETS = ("genre", "topic")  # each has a field; users' facets share `facets`
 
 
-def build_source(document: Document) -> dict[str, Any]:
+def build_source(document: Document, *, readable: bool = True) -> dict[str, Any]:
     card, page = document.card, document.page
     host = indexed_host(card)
     return {
@@ -32,7 +32,7 @@ def build_source(document: Document) -> dict[str, Any]:
         "host": host,
         "site": site_of(host) or None,
         "title": page.title,
-        "text": _readable_text(document),
+        "text": _readable_text(document) if readable else None,
         "published": page.published,
         "day": digits(page.published or "", DAY_DIGITS),
         "keywords": page.keywords,

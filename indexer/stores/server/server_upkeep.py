@@ -54,7 +54,9 @@ class ServerUpkeep:
         with self._companion.lease(wait) as lease:
             spare.prepare()
             try:
-                with closing(ServerWriter(spare.connection, lease.check)) as writer:
+                with closing(
+                    ServerWriter(spare.connection, lease.check, self._store.shelf)
+                ) as writer:
                     yield NewPages(ServerStore(spare.connection), writer, switch)
             finally:
                 with suppress(StoreError):  # the next restore or migration finds it by its alias

@@ -152,7 +152,7 @@ class ServerStore:
             migrate_before_writing(self, wait)
         with (
             self._companion.lease(wait) as lease,
-            closing(ServerWriter(self.connection, lease.check)) as writer,
+            closing(ServerWriter(self.connection, lease.check, self.shelf)) as writer,
         ):
             self.look_at_format()  # a later release may have migrated it since it was opened
             self.connection.refresh()  # scans must see what a killed holder had written
@@ -168,7 +168,7 @@ class ServerStore:
                 spare.prepare()
                 self.connection.refresh()
                 spare.connection.refresh()
-                with closing(ServerWriter(spare.connection, lease.check)) as writer:
+                with closing(ServerWriter(spare.connection, lease.check, self.shelf)) as writer:
                     written = copy_pages(self, ServerStore(spare.connection), writer, progress)
                 lease.check()
                 spare.switch()
@@ -178,7 +178,7 @@ class ServerStore:
 
     def helping_writer(self) -> AbstractContextManager[Writer]:
         """A writer that takes no lease, for a process that works for the one that holds it."""
-        return closing(ServerWriter(self.connection, lambda: None))
+        return closing(ServerWriter(self.connection, lambda: None, self.shelf))
 
     def close(self) -> None:
         self.connection.close()

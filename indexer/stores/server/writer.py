@@ -1,6 +1,7 @@
 """Writing documents to a server."""
 
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import Any
 
 import orjson
@@ -10,6 +11,8 @@ from ...core.records import Failed, Origin
 from ...elastic.bulk import BulkOutcome, BulkSender
 from ...elastic.connection import Connection
 from .. import codec
+from ..protocol import Shelf
+from ..shelved import keeps_readable_text
 from ..vector_texts import current_vectors
 from .mapping import build_source, card_fields
 from .vector_field import PASSAGES, add_vector_field, passage_fields
@@ -18,7 +21,10 @@ _Page = tuple[str, Origin]  # how to name a page that is refused
 
 
 class ServerWriter:
-    def __init__(self, connection: Connection, check_lease: Callable[[], None]) -> None:
+    def __init__(
+        self, connection: Connection, check_lease: Callable[[], None], shelf: Shelf
+    ) -> None:
+        self._shelf = shelf
         self._connection = connection
         self._check_lease = check_lease
         self._failed: list[Failed] = []
@@ -34,7 +40,8 @@ class ServerWriter:
     def put(self, documents: Iterable[Document]) -> None:
         for document in documents:
             try:
-                self._send("index", document.card, build_source(document) | self._vectors(document))
+                source = build_source(document, readable=self._readable)
+                self._send("index", document.card, source | self._vectors(document))
             except codec.UNSTORABLE as error:
                 self._failed.append(codec.unstorable(document.card, error))
 
@@ -65,6 +72,11 @@ class ServerWriter:
         if self._searches_vectors is None:
             self._searches_vectors = add_vector_field(self._connection, vectors.dimensions)
         return {PASSAGES: passage_fields(vectors)} if self._searches_vectors else {}
+
+    @cached_property
+    def _readable(self) -> bool:
+        """Looked up late, since a run saves its options once it holds the writer."""
+        return keeps_readable_text(self._shelf)
 
     def _send(self, action: str, card: Card, body: dict[str, Any]) -> None:
         lines = _lines({action: {"_id": card.id}}, body)

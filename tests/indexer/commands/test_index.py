@@ -3,10 +3,13 @@ from pathlib import Path
 
 import pytest
 
+from genrefacet.api import Index
 from genrefacet.indexer.core.location import Location
 from genrefacet.indexer.stores.factory import open_store
 from support.cli import refusal, run, run_json
 from support.crawls import html_page, response, write_jsonl, write_warc
+from support.servers import ask
+from support.spark import invoke
 
 
 @pytest.fixture
@@ -70,3 +73,14 @@ def test_the_dictionary_stays_with_the_index(tmp_path):
     run("index", first, "--dictionary", tmp_path / "words.txt", *at)
     run("index", later, *at)
     assert "量子纠缠态" in run_json("show", "urn:x:2", *at[:2])["keywords"]
+
+
+def test_a_server_s_index_remembers_to_leave_out_the_readable_text(crawl, server_location):
+    def texts():
+        hits = ask("GET", f"{server_location.index}/_search")["hits"]["hits"]
+        return [hit["_source"]["text"] for hit in hits]
+
+    invoke("index", crawl, "--index", server_location.index, "--workers", 1, "--no-readable-text")
+    with Index(server_location.index) as index:
+        index.add({"url": "http://example.org/otters", "text": "Otters"})
+        assert (texts(), index.search("otters")["total"]) == ([None] * 3, 1)
