@@ -1,5 +1,6 @@
 """A file that a command writes after long work: checked first, then replaced whole."""
 
+import errno
 import os
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -40,6 +41,9 @@ def replacing_file(path: Path) -> Iterator[IO[bytes]]:
         finally:
             unfinished.unlink(missing_ok=True)
     except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            remedy = "Make room for it, or name a file on another disk."
+            raise InputError(f"Cannot write {path}: {error.strerror}. {remedy}") from error
         raise _cannot_write(path, error.strerror) from error
 
 

@@ -22,6 +22,7 @@ SHELF = "shelf"
 COMMIT = "meta.json"
 MANAGED = ".managed.json"
 _FIRST_PAGES = "pages"
+_HOST_AND_PORT = re.compile(r"[\w.-]+:\d{2,5}")
 _ANY_PAGES = re.compile(r"pages(-\d+-[0-9a-f]{8})?")  # a migration adds its format's tag
 UNFINISHED = ".genrefacet-"  # starts the name of anything not yet renamed into place
 # What a file system or a file manager puts in a folder that its owner would call empty.
@@ -72,6 +73,11 @@ def prepare_folder(folder: Path, *, create: bool) -> None:
                 f"{folder} holds other files and is not a genrefacet index. "
                 "Give --index an index, or a new or empty folder."
             )
+    if _HOST_AND_PORT.fullmatch(host := folder.parent.name) and not folder.parent.exists():
+        raise StoreError(
+            f"{folder} looks like a server's address. Write it as http://{host}/{folder.name}, "
+            "or with https://."
+        )
     if not create:
         raise StoreError(
             f"There is no index at {folder}. "

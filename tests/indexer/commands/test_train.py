@@ -63,5 +63,5 @@ def test_a_full_disk_leaves_the_old_model(tmp_path):
 
     options = "--facet", "kind", "--method", "knn", "--out", out, *ALONE
     done = run("train", LABELS, PAGES, *options, status=2, preexec_fn=limit_files)
-    assert f"Cannot write {out}" in done.stderr
+    assert f"Cannot write {out}: File too large. Make room" in done.stderr
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]

@@ -69,6 +69,12 @@ def test_a_file_is_no_index(tmp_path):
         open_store(Location(str(tmp_path / "file" / "index")), create=True)
 
 
+def test_a_server_s_address_without_its_scheme_makes_no_folder(tmp_path):
+    with pytest.raises(StoreError, match="Write it as http://localhost:9200/pages"):
+        open_store(Location(str(tmp_path / "localhost:9200/pages")), create=True)
+    assert contents(tmp_path) == {}
+
+
 def test_looking_for_an_index_makes_nothing(tmp_path):
     with pytest.raises(StoreError, match="There is no index"):
         open_store(Location(str(tmp_path / "index")))
