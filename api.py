@@ -215,8 +215,10 @@ class Index:
         named, matching = _strings("urls", urls), _strings("patterns", patterns)
         return cast(Deleted, self._editor.delete(named, matching, block=block, wait=wait))
 
-    def relabel(self, urls: Iterable[str], **labels: str) -> Change:
+    def relabel(self, urls: Iterable[str], *, new: bool = False, **labels: str) -> Change:
         """Correct the labels of indexed pages. A correction outlasts later crawls.
+
+        With `new`, a facet of your own, or a label of one, is taken though it looks like a slip.
 
         Example:
             index.relabel(["https://example.org/help.html"], genre="faq")
@@ -224,7 +226,8 @@ class Index:
         from .indexer.relabel.transactions import correct
 
         _expect(str, "a label", **labels)
-        return cast(Change, correct(self._store, _strings("urls", urls), labels).to_json())
+        outcome = correct(self._store, _strings("urls", urls), labels, new=new)
+        return cast(Change, outcome.to_json())
 
     def __iter__(self) -> Iterator[Document]:
         return (cast(Document, document.to_json()) for document in self._store.scan(Selection()))

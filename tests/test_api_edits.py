@@ -55,6 +55,14 @@ def test_the_manual_s_code_runs(server_url, tmp_path, monkeypatch, capsys):
     assert lines[-1] == "['Geese on the marsh', 'Bird flu returns']"
 
 
+def test_a_facet_that_looks_like_a_slip_is_taken_when_called_new(index):
+    index.add(record(1))
+    with pytest.raises(api.GenrefacetError, match="Did you mean"):
+        index.relabel(URL, tonic="gin")
+    index.relabel(URL, tonic="gin", new=True)
+    assert index.get(URL)["tonic"] == "gin"
+
+
 def test_a_page_is_added_corrected_replaced_and_deleted(index):
     assert index
     assert (len(index), list(index), index.get(URL), URL in index) == (0, [], None, False)

@@ -96,6 +96,7 @@ def correct(
     pages: Sequence[str],
     labels: Mapping[str, str],
     *,
+    new: bool = False,
     who: str | None = None,
     wait: float = WAIT_SECONDS,
 ) -> ChangeOutcome:
@@ -103,7 +104,7 @@ def correct(
     if not labels:
         raise InputError("No label was given. Give a genre, a topic or another facet's label.")
     ledger = read_ledger(index)
-    checked = KnownLabels(index, ledger).checked(labels)
+    checked = KnownLabels(index, ledger).checked(labels, new=new)
     wanted = [WantedLabels(page, url, checked) for page, url in named_pages(index, pages).items()]
     change = Change("set", who or login_name(), pages=page_edits(index, ledger.overrides, wanted))
     return carry_out(index, change, foresee(index, ledger, change), wait=wait)
