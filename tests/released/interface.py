@@ -18,6 +18,7 @@ LABELLED = (STARTUP / "labels.tsv", STARTUP / "pages")
 HITS = json.dumps([{"url": PAGE, "title": "创业", "genre": "news", "topic": "finance"}])
 # Their keys are labels or other values, not field names.
 KEYED_BY_DATA = {"facets", "genres", "per_class", "classes", "left_out", "parameters", "highlights"}
+KEYED_BY_DATA |= {"genre_counts"}
 
 
 def public_names(scratch):
@@ -54,10 +55,10 @@ def _routes(location):
             yield f"route {method} {path}"
             for parameter in operation.get("parameters", ()):
                 yield f"route {method} {path} {parameter['name']}"
-            bodies = {"takes": operation.get("requestBody"), "gives": operation["responses"]["200"]}
-            for way, body in bodies.items():
-                if body:
-                    schema = body["content"]["application/json"]["schema"]
+            gives = operation["responses"].get("200", {})
+            for way, body in {"takes": operation.get("requestBody", {}), "gives": gives}.items():
+                if as_json := body.get("content", {}).get("application/json"):
+                    schema = as_json["schema"]
                     yield from _properties(f"route {method} {path} {way} ", schema, schemas)
 
 
