@@ -63,7 +63,7 @@ class IndexPipeline:
         batch, self._waiting = self._waiting, []
         adding = deferToThread(self._index.add, batch, fields=self._fields)
         try:
-            summary = await maybe_deferred_to_future(adding)
+            summary: Any = await maybe_deferred_to_future(adding)
         except Exception:
             self._waiting += batch  # the index may be back for the next try
             raise

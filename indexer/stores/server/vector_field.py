@@ -2,7 +2,7 @@
 
 from array import array
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from ...core.document import Vectors
 from ...elastic import connection
@@ -45,8 +45,8 @@ class VectorField:
 def vector_field(connection: Connection) -> VectorField | None:
     path = [connection.index, "_field_caps"]
     kinds = connection.request("GET", path, params={"fields": _VECTOR}).json["fields"].get(_VECTOR)
-    kind = next((one for one in ("dense_vector", "knn_vector") if one in (kinds or ())), None)
-    return kind and VectorField(connection, kind)
+    found = (VectorField(connection, kind) for kind in get_args(Kind) if kind in (kinds or ()))
+    return next(found, None)
 
 
 def add_vector_field(connection: Connection, dimensions: int) -> bool:
