@@ -101,7 +101,7 @@ def rank(retriever: Retriever, query: Interpretation, options: SearchOptions) ->
     """The admins' tuning has the last word on scores."""
     neural, by_relevance = None, options.sort == "relevance" and not retriever.presorted
     if options.neural and by_relevance and query.has_words:
-        retriever = NeuralRetriever(retriever, query, options)
+        retriever = NeuralRetriever(retriever, query, options, partial(_signals, retriever, query))
         neural = retriever.outcome
     if options.tuning:
         from .retrieve.tuned_retriever import TunedRetriever

@@ -1,18 +1,18 @@
 """What a page's meaning adds to its score: the nearness of its vectors, and a cross-encoder's say.
 
 Both only add, so a page that neither has looked at keeps its score and its place below them.
+Neither knows the site, so a page that is called just what was asked for gains from both in full.
 `benchmarks.semantic` measures the weights.
 """
 
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from ...indexer.semantic.index_encoder import IndexEncoder
 from ...indexer.stores.protocol import Candidate, Neighbour
 from ..query.interpretation import Interpretation
-from .signals import signals_of, with_signals
+from .signals import Signals, signals_of, with_signals
 
 NEIGHBOURS = 100
 MOST_BY_MEANING = 10
@@ -27,8 +27,12 @@ WEIGHT = 0.3
 RELAXED_WEIGHT = 1.0  # no page has all the words, so they say less
 SOME_WORDS = 0.75  # a page with too few words to match keeps so much of its score for those it has
 
-ANSWER_WEIGHT = 3.0  # what the cross-encoder's choice gains, as a share of the best score
-TEMPERATURE = 4.0  # so many log-odds lower, a page gains 1/e as much
+# What one more in the cross-encoder's log-odds gains, as a share of the best score.
+ANSWER_WEIGHT = 0.15
+QUESTION_WEIGHT = 0.2  # it was trained on questions
+NAMED_SHARE = 0.3  # of that weight, where the best page is named by the query
+USUAL_WORDS = 5  # the weight falls for a longer query, whose words alone rank well
+COSINE_ODDS = 8.0  # the cross-encoder favours the query's own words, and the vectors offset that
 
 
 def near_enough(neighbours: Sequence[Neighbour], encoder: IndexEncoder) -> list[str]:
@@ -55,31 +59,42 @@ def with_meaning(
         neighbours[0].cosine - furthest, encoder.cosine_at(LEAST_RANGE) - encoder.chance_cosine
     )
     most = best * (RELAXED_WEIGHT if query.relaxed or not by_words else WEIGHT)
-    cosines = {one.id: one.cosine for one in neighbours}
-    return {
-        id: _with(one, cosine=cosines.get(id, 0.0), for_meaning=most * nearness)
-        for id, one in found.items()
-        if (nearness := _share(one, (cosines.get(id, furthest) - furthest) / reach))
-        or signals_of(one).by_meaning_alone
-    }
+    cosines, fused = {one.id: one.cosine for one in neighbours}, {}
+    for id, one in found.items():
+        if (leads := signals_of(one).leads) or id in cosines:
+            nearness = 1.0 if leads else (cosines[id] - furthest) / reach
+            fused[id] = _with(one, cosine=cosines.get(id, 0.0), for_meaning=most * nearness)
+    return fused
 
 
 def with_judgements(
-    best: Sequence[Candidate], log_odds: Mapping[str, float], query: Interpretation
+    best: Sequence[Candidate],
+    log_odds: Mapping[str, float],
+    query: Interpretation,
+    names_of: Callable[[Candidate], Signals],
 ) -> dict[str, Candidate]:
     """By id, those of the best that the cross-encoder has read, with their new scores."""
-    most = ANSWER_WEIGHT * (max((one.score for one in best), default=0.0) or 1.0)
-    surest = max(log_odds.values(), default=0.0)
+    if not (read := [one for one in best if one.id in log_odds]):
+        return {}
+    words = sum(term.weight == 1 for term in query.selection.terms)
+    weight = QUESTION_WEIGHT if query.loose else ANSWER_WEIGHT
+    weight *= (best[0].score or 1.0) * USUAL_WORDS / max(words, USUAL_WORDS)
+    weight *= NAMED_SHARE if signals_of(best[0]).named else 1.0
+    cosines = [signals_of(one).cosine for one in read]
+    faintest = min(filter(None, cosines), default=0.0)
+    verdicts = [
+        log_odds[one.id] + COSINE_ODDS * (cosine or faintest)
+        for one, cosine in zip(read, cosines, strict=True)
+    ]
+    lowest, highest = min(verdicts), max(verdicts)
     return {
-        one.id: _with(one, log_odds=odds, for_answer=most * math.exp((odds - surest) / TEMPERATURE))
-        for one in best
-        if (odds := log_odds.get(one.id)) is not None
+        one.id: _with(
+            one,
+            log_odds=log_odds[one.id],
+            for_answer=weight * ((highest if names_of(one).leads else verdict) - lowest),
+        )
+        for one, verdict in zip(read, verdicts, strict=True)
     }
-
-
-def _share(candidate: Candidate, earned: float) -> float:
-    """Neither model knows a site, so a page called just what was asked for gains in full."""
-    return 1.0 if signals_of(candidate).leads else earned
 
 
 def _with(candidate: Candidate, **changes: Any) -> Candidate:

@@ -1,19 +1,21 @@
 """Any retriever's candidates, the best of them scored again by a cross-encoder."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Literal
 
 from ...indexer.core.document import Card
 from ...indexer.semantic.loading import load_cross_encoder
-from ...indexer.semantic.passages import titled
+from ...indexer.semantic.passages import passages, titled
 from ...indexer.stores.protocol import Candidate
 from ..query.interpretation import Interpretation
 from ..query.options import SearchOptions
 from ..query.passage_choice import PageText, best_passages
 from ..rank.meaning import with_judgements
 from ..rank.ordering import is_error
+from ..rank.signals import Signals
 from .retriever import Batch, Retriever
 
 Outcome = Literal["applied", "timed_out"]
@@ -25,7 +27,13 @@ _LONGEST_QUERY = 300
 class NeuralRetriever(Retriever):
     """If the time runs out, every candidate stays as it was."""
 
-    def __init__(self, first: Retriever, query: Interpretation, options: SearchOptions) -> None:
+    def __init__(
+        self,
+        first: Retriever,
+        query: Interpretation,
+        options: SearchOptions,
+        names_of: Callable[[Candidate], Signals],
+    ) -> None:
         self._first = first
         self.pool_size, self.group_step = first.pool_size, first.group_step
         self.windowed = first.windowed
@@ -33,13 +41,17 @@ class NeuralRetriever(Retriever):
         deadline = time.monotonic() + options.neural_budget
         best = _best([*first.matches.candidates, *first.beside], options.neural_depth)
         pages = first.texts([one.id for one in best])
-        texts = {id: text for id, page in pages.items() if (text := _read(page, query))}
-        log_odds = model.scores(
-            query.prose[:_LONGEST_QUERY], list(texts.values()), deadline - time.monotonic()
-        )
-        self.outcome: Outcome = "timed_out" if log_odds is None else "applied"
-        judged = dict(zip(texts, log_odds, strict=True)) if log_odds else {}
-        self._judged = with_judgements(best, judged, query)
+        readings = {id: own for id, page in pages.items() if (own := _readings(page, query))}
+        texts = [text for own in readings.values() for text in own]
+        scores = model.scores(query.prose[:_LONGEST_QUERY], texts, deadline - time.monotonic())
+        self.outcome: Outcome = "timed_out" if scores is None else "applied"
+        log_odds = {}
+        if scores:
+            by_text = dict(zip(texts, scores, strict=True))
+            log_odds = {
+                id: sum(map(by_text.__getitem__, own)) / len(own) for id, own in readings.items()
+            }
+        self._judged = with_judgements(best, log_odds, query, names_of)
         self.matches = replace(first.matches, candidates=self._scored(first.matches.candidates))
         self.beside = self._scored(first.beside)
 
@@ -73,5 +85,10 @@ def _best(candidates: Sequence[Candidate], depth: int) -> list[Candidate]:
     return best
 
 
-def _read(page: PageText, query: Interpretation) -> str:
-    return titled(page.title[:_LONGEST_TITLE], "".join(best_passages(page, query, 1)))
+def _readings(page: PageText, query: Interpretation) -> list[str]:
+    """A question may be answered anywhere. Keywords name a subject, which the opening shows."""
+    parts = best_passages(page, query, 1) or [""]
+    if not query.loose:
+        parts += islice(passages(page.text), 1)
+    titled_parts = (titled(page.title[:_LONGEST_TITLE], part) for part in dict.fromkeys(parts))
+    return list(filter(None, titled_parts))

@@ -72,7 +72,7 @@ def test_the_server_can_use_it_by_default(index, module_location):
         assert client.get("/api/search", params=asked | {"cross_encoder": "x"}).status_code == 400
 
 
-@pytest.mark.parametrize("scores", [(), (12, 9, 5, 1)], ids=["unscored", "scored"])
+@pytest.mark.parametrize("scores", [(), (12, 11, 9, 7)], ids=["unscored", "scored"])
 def test_another_engines_hits_are_reordered(scores):
     hits = [hit | {"score": score} for hit, score in zip(HITS, scores, strict=False)] or HITS
     assert names(rerank(QUESTION, hits, view="flat")["hits"]) == AS_GIVEN
@@ -108,3 +108,9 @@ def test_the_proxy_reads_texts_that_the_caller_does_not_fetch(server_url, server
 def test_a_model_of_the_wrong_kind_is_refused():
     with pytest.raises(GenrefacetError, match="is not a cross-encoder"):
         rerank(QUESTION, HITS, neural=True, cross_encoder=DEFAULT_ENCODER)
+
+
+def test_a_page_called_just_what_was_asked_for_keeps_its_place():
+    section = {"url": "https://museum.example/a", "title": "Museum shop", "text": "1 2 3 Next"}
+    hits = [section | {"genre": "links"}, HITS[2] | {"title": "What the shop sells"}]
+    assert names(rerank("museum shop", hits, view="flat", **NEURAL)["hits"]) == ["a", "shop"]

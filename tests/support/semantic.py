@@ -21,8 +21,8 @@ QUESTION = "when does the museum close?"
 HITS = [
     {"url": f"https://museum.example/{name}", "title": title, "text": text, "genre": "news"}
     for name, title, text in (
-        ("friends", "Close friends of the museum", "The museum thanks its close friends."),
-        ("vote", "A close vote", "The vote on the museum budget was close, the mayor said."),
+        ("friends", "Close friends of the museum", "Our close friends gave us a vase."),
+        ("vote", "A close vote", "The vote was close, said the mayor, who owns a museum cat."),
         ("shop", "Museum shop", "The museum shop sells postcards and books."),
         ("visit", "Visit", f"{FILLER}\nThe museum opens at 9 am and closes at 6 pm every day."),
     )
