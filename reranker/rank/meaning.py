@@ -29,7 +29,7 @@ SOME_WORDS = 0.75  # a page with too few words to match keeps so much of its sco
 
 # What one more in the cross-encoder's log-odds gains, as a share of the best score.
 ANSWER_WEIGHT = 0.15
-QUESTION_WEIGHT = 0.2  # it was trained on questions
+SURE = 1.0  # for a question, log-odds above even count so much more
 NAMED_SHARE = 0.3  # of that weight, where the best page is named by the query
 USUAL_WORDS = 5  # the weight falls for a longer query, whose words alone rank well
 COSINE_ODDS = 8.0  # the cross-encoder favours the query's own words, and the vectors offset that
@@ -77,13 +77,12 @@ def with_judgements(
     if not (read := [one for one in best if one.id in log_odds]):
         return {}
     words = sum(term.weight == 1 for term in query.selection.terms)
-    weight = QUESTION_WEIGHT if query.loose else ANSWER_WEIGHT
-    weight *= (best[0].score or 1.0) * USUAL_WORDS / max(words, USUAL_WORDS)
+    weight = ANSWER_WEIGHT * (best[0].score or 1.0) * USUAL_WORDS / max(words, USUAL_WORDS)
     weight *= NAMED_SHARE if signals_of(best[0]).named else 1.0
     cosines = [signals_of(one).cosine for one in read]
     faintest = min(filter(None, cosines), default=0.0)
     verdicts = [
-        log_odds[one.id] + COSINE_ODDS * (cosine or faintest)
+        _verdict(log_odds[one.id], cosine or faintest, query)
         for one, cosine in zip(read, cosines, strict=True)
     ]
     lowest, highest = min(verdicts), max(verdicts)
@@ -95,6 +94,10 @@ def with_judgements(
         )
         for one, verdict in zip(read, verdicts, strict=True)
     }
+
+
+def _verdict(log_odds: float, cosine: float, query: Interpretation) -> float:
+    return log_odds + (SURE * max(log_odds, 0.0) if query.loose else COSINE_ODDS * cosine)
 
 
 def _with(candidate: Candidate, **changes: Any) -> Candidate:

@@ -28,18 +28,26 @@ def top_slots(
     top = best[:TOP_SIZE]
     if len(best) <= 1 or policy.breadth < 1:
         return top
-    if signals_of(best[0].candidate).by_meaning_alone:
-        return top
     if not query.subject and any(_is_understood(slot.candidate, query) for slot in top):
         return top
     if query.subject:  # the cue's group comes next, so only what was asked for in full precedes it
-        return [slot for slot in top if names_of(slot.candidate).holds_the_query]
+        return [
+            slot
+            for slot in top
+            if names_of(slot.candidate).holds_the_query or _answers(slot.candidate)
+        ]
     first = names_of(best[0].candidate)
     one_word = len(query.selection.terms) + len(query.selection.required) == 1
     if first.called or (first.named and (first.inlinks >= PROMINENT or not one_word)):
         return top
     stands_out = best[0].candidate.score >= CLEAR_LEAD * best[-1].candidate.score
     return top if stands_out else []
+
+
+def _answers(candidate: Candidate) -> bool:
+    """Both models read the whole query, with its cue."""
+    signals = signals_of(candidate)
+    return signals.by_meaning_alone if signals.log_odds is None else signals.log_odds > 0
 
 
 def _is_understood(candidate: Candidate, query: Interpretation) -> bool:
