@@ -4,7 +4,7 @@ import re
 import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import Stemmer
 
@@ -98,6 +98,9 @@ class _ChunkCache(dict[bytes, str]):
         return [word[:_LONGEST_WORD] for word in pattern.findall(folded)]
 
 
+_shared_chunks = cache(_ChunkCache)  # a dictionary changes only how unspaced text is cut
+
+
 class Analyzer:
     """The one analysis that pages, queries and models share."""
 
@@ -106,7 +109,7 @@ class Analyzer:
         self.dictionary = dictionary
         self.version = version
         self._rules = _RULES.get(version, _RULES[ANALYSIS_VERSION])
-        self._chunks = _ChunkCache(self._rules)
+        self._chunks = _shared_chunks(self._rules)
 
     def __reduce__(self) -> tuple[type["Analyzer"], tuple[str, int]]:
         return Analyzer, (self.dictionary, self.version)

@@ -18,6 +18,7 @@ _DECLARATION_BYTES = 64 * 1024
 _JAPANESE_ESCAPE = re.compile(rb"\x1b\$[B@][!-~]{2}")
 _SEVEN_BIT = ("iso2022_jp_ext", "iso2022_kr", "hz")
 _FEW_CHARACTERS = 16
+_ASCII = bytes(range(128))
 _CHANCE_LETTER = re.compile("[\u0250-\u07ff]")  # what a character of GBK may be, read as UTF-8
 
 
@@ -83,7 +84,8 @@ def _valid_by_chance(body: bytes, text: str, content_type: str) -> str | None:
         if _JAPANESE_ESCAPE.search(body):
             return _SEVEN_BIT[0]
         return next((c for c in _declared(body, content_type) if c in _SEVEN_BIT), None)
-    may_be_gbk = _CHANCE_LETTER.search(text) and max(text) < "\u0800"
+    letters = body.translate(None, _ASCII).decode()
+    may_be_gbk = _CHANCE_LETTER.search(letters) and max(letters) < "\u0800"
     return "gb18030" if may_be_gbk and "gb18030" in _declared(body, content_type) else None
 
 

@@ -25,8 +25,8 @@ from .shells import fill_shell
 
 _CLEARLY_UTF8 = 16  # continuation bytes; fewer may be another encoding that is valid by chance
 _SELF_CLOSED = re.compile(rb"<(script|title|style|textarea|iframe)(?=[\s/])[^<>]*+(?<=/)>", re.I)
-# Tag managers' snippets hold one, anywhere in a page. A fixed start keeps the search quick.
-_SELF_CLOSED_FRAME = re.compile(rb"<iframe\s[^<>]*+(?<=/)>")
+# Tag managers' snippets hold one, anywhere in a page. A rare first byte keeps the search quick.
+_SELF_CLOSED_FRAME = re.compile(rb"frame(?<=<iframe)\s[^<>]*+(?<=/)>")
 _CONTROL = re.compile(rb"\xc2[\x80-\x9f]")
 _TITLE_TEXT = re.compile(rb"<title(?:\s[^<>]*+)?>[^<]*+", re.I)
 _TITLE_END = re.compile(rb"</title[\s>]", re.I)
@@ -34,7 +34,7 @@ _TITLE_END = re.compile(rb"</title[\s>]", re.I)
 
 def extract_html(raw: RawPage) -> Extraction:
     html, encoded = _decoded(raw)
-    markup = _CONTROL.sub(_as_windows, encoded)
+    markup = _without_controls(encoded)
     root = parse_html(markup)
     layout = lay_out(root)
     is_suspect = (
@@ -85,8 +85,14 @@ def _decoded(raw: RawPage) -> tuple[str | None, bytes]:
     return html, html.encode(errors="replace")
 
 
-def _as_windows(control: re.Match[bytes]) -> bytes:
+def _without_controls(html: bytes) -> bytes:
     """Windows text that a site took for Latin-1 has control characters for quotes and dashes."""
+    first, last = html.find(0xC2), html.rfind(0xC2)  # many times quicker than the pattern
+    has_controls = first >= 0 and _CONTROL.search(html, first, last + 2)
+    return _CONTROL.sub(_as_windows, html) if has_controls else html
+
+
+def _as_windows(control: re.Match[bytes]) -> bytes:
     return control[0][1:].decode("cp1252", "ignore").encode()
 
 

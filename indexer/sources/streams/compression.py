@@ -2,12 +2,12 @@
 
 import re
 import time
-import zlib
 from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
 import zstandard
+from zlib_ng import zlib_ng as zlib  # twice as quick
 
 from ...core.limits import MAX_PAGE_BYTES, MEGABYTE
 from ..read_options import past_limit
