@@ -62,6 +62,6 @@ def present_names(trained_on: Iterable[str]) -> tuple[str, ...]:
 @cache
 def _measured_names() -> frozenset[str]:
     """The parser gives every page the same names, so it is asked, and no list can go stale."""
-    [page] = parse_pages([RawPage("urn:page", title="page")], Analyzer(), labels_only=True)
+    [page] = parse_pages([RawPage("urn:page", title="page")], Analyzer(), "labels")
     assert isinstance(page, Page)
     return frozenset(page_numbers(page))

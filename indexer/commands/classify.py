@@ -53,7 +53,7 @@ def classify(
         raise InputError("--out is for --spark. Without it, use --json > documents.jsonl.")
     labeller = Labeller([read_model(path) for path in model or ()])
     analyzer = Analyzer(read_dictionary(dictionary) or "")
-    builder = DocumentBuilder(analyzer, labeller, labels_only=not json and out is None)
+    builder = DocumentBuilder(analyzer, labeller, "json" if json or out is not None else "labels")
     with run_report(report) as run:
         tally = run.tally
         if spark is not None and out:

@@ -123,6 +123,11 @@ def host_of(url: str) -> str:
     return ascii_host(parts["host"]).rstrip(".") if parts else ""
 
 
+def site_name(url: str) -> str:
+    """Hosts under one domain have templates of their own, so each is a site to the pass."""
+    return host_of(url).removeprefix("www.")
+
+
 def path_prefixes(url: str) -> list[str]:
     """/en and /en/news for /en/News/: every path by which a site filter finds this URL."""
     parts = _URL.match(url.strip())

@@ -16,6 +16,7 @@ from typing import Any
 from .errors import GenrefacetError
 
 _SECONDS_TO_START = 600.0
+_PIPE_BYTES = 1 << 20
 
 
 class WorkerDiedError(Exception):
@@ -56,6 +57,8 @@ class Worker:
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
             process_group=0,  # Ctrl-C is for the parent; a worker ends with its input
         )
+        for pipe in (self._process.stdin, self._process.stdout):
+            _widen(pipe)
         try:
             self._ask(self._pickled_work, _SECONDS_TO_START)
         except WorkerDiedError:
@@ -82,6 +85,15 @@ class Worker:
         if isinstance(answer, Exception):
             raise answer
         return answer
+
+
+def _widen(pipe: Any) -> None:
+    """Each time that it fills, the worker waits for a thread here to get the interpreter."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):  # the system allows less
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
 
 
 def _serve() -> None:

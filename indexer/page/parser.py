@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import repeat
-from typing import Any
+from operator import or_
+from typing import Any, Literal
 
 from ..core.errors import UnusablePageError
 from ..core.media_types import HTML
@@ -35,6 +36,9 @@ from .features.zones import classifier_zones
 # Raise it when the same input would give another Page: indexed pages then count as changed.
 PAGE_VERSION = 2
 
+# How much of a Page is filled: what classifiers read, also what `Document.to_json` gives, or all.
+Purpose = Literal["labels", "json", "index"]
+
 _COUNTED = 5000  # characters of words that keywords and vocabulary ratios are drawn from
 
 
@@ -44,27 +48,21 @@ def parse_page(raw: RawPage, analyzer: Analyzer) -> Page:
 
 
 def parse_pages(
-    raws: Sequence[RawPage], analyzer: Analyzer, *, labels_only: bool = False
+    raws: Sequence[RawPage], analyzer: Analyzer, purpose: Purpose = "index"
 ) -> list[Page | UnusablePageError]:
-    """What `parse_page` gives or raises for each, at a tenth less cost.
-
-    `labels_only` leaves out what no classifier reads: language, date, keywords, signature,
-    images and links.
-    """
+    """What `parse_page` gives or raises for each, at a tenth less cost."""
     outcomes: list[tuple[RawPage, Extraction] | UnusablePageError] = []
     for raw in raws:
         try:
             outcomes.append((raw, extract(raw)))
         except UnusablePageError as unusable:
             outcomes.append(unusable.with_traceback(None))  # its frames hold the whole batch
-    pages = iter(
-        _describe([one for one in outcomes if isinstance(one, tuple)], analyzer, labels_only)
-    )
+    pages = iter(_describe([one for one in outcomes if isinstance(one, tuple)], analyzer, purpose))
     return [next(pages) if isinstance(one, tuple) else one for one in outcomes]
 
 
 def _describe(
-    batch: list[tuple[RawPage, Extraction]], analyzer: Analyzer, labels_only: bool = False
+    batch: list[tuple[RawPage, Extraction]], analyzer: Analyzer, purpose: Purpose = "index"
 ) -> list[Page]:
     """Each stage runs over all pages in turn, so its code and tables stay in the CPU's cache."""
     raws = [raw for raw, _ in batch]
@@ -79,14 +77,12 @@ def _describe(
     features = list(map(page_features, contents, counts))
     signals = list(map(page_signals, contents, counts, pictures, questions, outlines))
     details: list[dict[str, Any]] = [{} for _ in batch]
-    if not labels_only:
-        details = list(map(_details, raws, contents, pictures))
-        for own, content in zip(details, contents, strict=True):
-            own["signature"] = signature(
-                content.metadata.title, content.main_text, content.side_text
-            )
+    if purpose != "labels":
+        details = list(map(_shown_details, raws, contents))
         for own, content, counted, searched in zip(details, contents, counts, words, strict=True):
             own["keywords"] = find_keywords(counted, searched[TITLE], content.own_text, analyzer)
+    if purpose == "index":
+        details = list(map(or_, details, map(_stored_details, contents, pictures)))
     return [
         Page(
             url=raw.url,
@@ -124,23 +120,31 @@ def _own_word_counts(words: dict[str, str]) -> Counter[str]:
     return Counter(f"{words[MAIN][:_COUNTED]} {words[SIDE][: _COUNTED // 4]}".split())
 
 
-def _details(raw: RawPage, content: Content, pictures: list[tuple[str, int]]) -> dict[str, Any]:
+def _shown_details(raw: RawPage, content: Content) -> dict[str, Any]:
     """Fields of the Page that no classifier reads."""
-    layout, metadata = content.layout, content.metadata
-    base_url = resolve(content.url, metadata.base) if metadata.base else ""
-    anchors = anchor_texts(layout)
+    metadata = content.metadata
     return {
         "lang": detect_language(content.own_text, metadata.lang),
         "published": date_in_fields(raw.extra)
         or find_published(content, raw.captured)
         or metadata.created,
+        "noindex": asks_noindex(f"{metadata.robots}{raw.robots}"),
+    }
+
+
+def _stored_details(content: Content, pictures: list[tuple[str, int]]) -> dict[str, Any]:
+    """Fields of the Page that only an index has a use for."""
+    layout, metadata = content.layout, content.metadata
+    base_url = resolve(content.url, metadata.base) if metadata.base else ""
+    anchors = anchor_texts(layout)
+    return {
+        "signature": signature(metadata.title, content.main_text, content.side_text),
         "images": picture_urls(content, pictures, base_url or content.url),
         "links": tuple(anchors),
         "anchors": tuple(anchors.values()),
         "link_lines": link_lines(content.lines),
         "markup": markup_names(layout),
         "base_url": base_url,
-        "noindex": asks_noindex(f"{metadata.robots}{raw.robots}"),
         "is_alias": is_alias(content, base_url),
         "translations": translations_key(content, base_url),
         "stand_in": stand_in_reason(content, base_url),

@@ -18,7 +18,7 @@ from ..core.labels import Prediction, winning_labels
 from ..core.page import Page
 from ..core.records import Failed, RawPage, Record, Revisit, Skipped
 from ..core.urls import page_id
-from ..page.parser import parse_pages
+from ..page.parser import Purpose, parse_pages
 from ..stores.record_fields import RecordFields
 from ..text.analyzer import Analyzer
 from .workers import ordered_map
@@ -33,7 +33,7 @@ _BATCH_BYTES = 2 * 1024 * 1024
 class DocumentBuilder:
     analyzer: Analyzer = field(default_factory=Analyzer)
     labeller: Labeller = field(default_factory=Labeller)
-    labels_only: bool = False  # the documents are then not fit to store
+    purpose: Purpose = "index"  # for any other, the documents are not fit to store
     skips_stand_ins: bool = False  # so that a bot check or a redirect never replaces a page
     fields: RecordFields = field(default_factory=RecordFields)
     selectors: ContentSelectors | None = None
@@ -53,7 +53,7 @@ class DocumentBuilder:
     def _build(self, raws: Sequence[RawPage]) -> list[Outcome]:
         if self.selectors:
             raws = [replace(raw, selectors=self.selectors) for raw in raws]
-        parsed = parse_pages(raws, self.analyzer, labels_only=self.labels_only)
+        parsed = parse_pages(raws, self.analyzer, self.purpose)
         if self.skips_stand_ins:
             parsed = [
                 UnusablePageError(page.stand_in)

@@ -9,11 +9,12 @@ from ..classify.labeller import Labeller
 from ..core.document import Card, Document
 from ..core.iterators import batches
 from ..core.labels import Prediction
+from ..core.urls import site_name
 from ..relabel.labelled_writer import LabelledWriter
 from ..stores.protocol import Store
 from ..text.analyzer import Analyzer
 from .kept_groups import kept_groups
-from .survey import FEWEST_PAGES, SiteSurvey, pages_under, site_name, unplaced
+from .survey import FEWEST_PAGES, SiteSurvey, pages_of, unplaced
 
 SAMPLED_PAGES = 2000
 GLANCED_PAGES = 100
@@ -53,7 +54,7 @@ class SitePass:
             self._place(site, sample, self._named(changed), with_sample=False)
 
     def _documents(self, site: str) -> Iterator[Document]:
-        scanned = self._store.scan(pages_under(site))
+        scanned = self._store.scan(pages_of(site))
         return (one for one in scanned if site_name(one.card.url) == site)
 
     def _named(self, ids: Collection[str]) -> Iterator[Document]:

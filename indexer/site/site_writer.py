@@ -8,6 +8,7 @@ from ..core.document import Card, Document
 from ..core.iterators import Progress, batches
 from ..core.records import Failed
 from ..core.selection import Selection
+from ..core.urls import site_name
 from ..relabel.labelled_writer import LabelledWriter, labelled_writer
 from ..relabel.overrides import Overrides
 from ..semantic.vector_pass import add_vectors
@@ -20,7 +21,7 @@ from ..stores.pending_sites import (
 from ..stores.protocol import SearchRequest, Store
 from ..stores.shelved import stored_analyzer, stored_labeller
 from .site_pass import GLANCED_PAGES, SitePass
-from .survey import FEWEST_PAGES, pages_under, site_name
+from .survey import FEWEST_PAGES, pages_of
 
 _MOST_IDS = 2000  # remembered of a site; one of so many is likely to be in its sample
 _MOST_SITES = 100_000
@@ -132,7 +133,7 @@ class SiteWriter:
         """Each with its size. Counting first spares a crawl of one-page sites any reading."""
         sizes = {}
         for sites in batches(self._changed, _COUNTED_AT_ONCE):
-            found = self._store.search([SearchRequest(pages_under(site), size=0) for site in sites])
+            found = self._store.search([SearchRequest(pages_of(site), size=0) for site in sites])
             for site, matches in zip(sites, found, strict=True):
                 if matches.total >= FEWEST_PAGES or site in self._shrunk:
                     sizes[site] = matches.total

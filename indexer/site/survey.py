@@ -6,8 +6,9 @@ from dataclasses import replace
 from ..core.document import Document, SiteContext
 from ..core.page import ANCHORS, MAIN, MENUS, SHORT_TITLE, SIDE, Page
 from ..core.selection import Filters, Selection
-from ..core.urls import host_of
+from ..core.urls import site_name
 from ..page.features.signature import signature
+from ..stores.index_fields import site_term
 from ..text.analyzer import Analyzer
 from .groups import KeptGroups, PageGroups
 from .links import LinkTable, address, link_addresses
@@ -17,14 +18,9 @@ from .titles import SiteNames
 FEWEST_PAGES = 3  # a smaller site shows nothing that its pages do not
 
 
-def site_name(url: str) -> str:
-    """Hosts under one domain have templates of their own, so each is a site here."""
-    return host_of(url).removeprefix("www.")
-
-
-def pages_under(site: str) -> Selection:
-    """Its subdomains match too. Pages without a host are one site, which no filter names."""
-    return Selection(filters=Filters(sites=(site,) if site else ()))
+def pages_of(site: str) -> Selection:
+    """Without its subdomains. Pages without a host are one site."""
+    return Selection(filters=Filters(sites=(site_term(site),)))
 
 
 def unplaced(document: Document) -> Document:

@@ -4,6 +4,7 @@ A part that lacks a field decodes with that field's default, and one that is unk
 over. So a new field of Page or Card needs only a default, and its name in _SHOWN if hits show it.
 """
 
+import threading
 from base64 import b64decode, b64encode
 from collections.abc import Mapping
 from dataclasses import fields
@@ -35,6 +36,17 @@ Stored = TypeVar("Stored", bound=Card | Capture | Origin | Prediction | Label | 
 
 # What encoding raises for a value that JSON, UTF-8 or the memory left cannot hold.
 UNSTORABLE = (orjson.JSONEncodeError, UnicodeEncodeError, MemoryError)
+
+
+class _Zstd(threading.local):
+    """A context takes a while to set up, and serves one thread at a time."""
+
+    def __init__(self) -> None:
+        self.compressor = zstandard.ZstdCompressor(_COMPRESSION_LEVEL)
+        self.decompressor = zstandard.ZstdDecompressor()
+
+
+_ZSTD = _Zstd()
 
 
 def encode_card(card: Card) -> bytes:
@@ -176,7 +188,7 @@ def _build(kind: type[Stored], stored: dict[str, Any]) -> Stored:
 
 
 def _pack(*parts: Mapping[str, Any]) -> bytes:
-    return zstandard.compress(_json(parts), _COMPRESSION_LEVEL)
+    return _ZSTD.compressor.compress(_json(parts))
 
 
 def _json(value: object) -> bytes:
@@ -184,7 +196,7 @@ def _json(value: object) -> bytes:
 
 
 def _unpack(packed: bytes) -> list[dict[str, Any]]:
-    return orjson.loads(zstandard.decompress(packed))
+    return orjson.loads(_ZSTD.decompressor.decompress(packed))
 
 
 def _plain(value: object) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from ..core.document import Card, Document
 from ..core.labels import lineage
 from ..core.media_types import HTML
 from ..core.page import ANCHORS, FIELDS, MAIN, MENUS, META, SIDE, TITLE
-from ..core.urls import host_of, host_suffixes, path_prefixes
+from ..core.urls import host_of, host_suffixes, path_prefixes, site_name
 from ..text.analyzer import units
 from ..text.folding import has_unspaced
 from ..text.pinyin import sound_texts
@@ -159,8 +159,13 @@ def indexed_host(card: Card) -> str:
     return host_of(card.url)[-_LONGEST_HOST:]
 
 
+def site_term(site: str) -> str:
+    """It finds the pages of one site, so that the pass over it need read no others."""
+    return f"={site[-_LONGEST_HOST:]}"
+
+
 def _site_terms(card: Card) -> list[str]:
-    return list(host_suffixes(indexed_host(card)))
+    return [*host_suffixes(indexed_host(card)), site_term(site_name(card.url))]
 
 
 def feature_numbers(document: Document) -> dict[str, float]:

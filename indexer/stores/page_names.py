@@ -1,6 +1,7 @@
 """What a page is called and where it stands in its site, as numbers that ranking compares."""
 
 import re
+from functools import lru_cache
 
 from xxhash import xxh32_intdigest
 
@@ -30,6 +31,7 @@ def name_key(words: str) -> float:
     return float(xxh32_intdigest(words.replace(" ", "").encode())) if words else 0.0
 
 
+@lru_cache(maxsize=1)  # several fields ask in turn
 def url_depth(url: str) -> int:
     """How many steps of path and query lead to a page: 0 for a front page."""
     place = loose_address(url).lower()

@@ -19,7 +19,11 @@ _MONTH_AND_DAY = re.compile(
     r"(?<![\d/.年-])(?:(\d\d?[-/]\d\d?) \d\d?:|(\d\d?月\d\d?)日)"
     r"|\b([A-Z][a-z]{2,8}\.? \d\d?|\d\d? [A-Z][a-z]{2,8})\b"
 )
-_DATELINE_NAME = re.compile(r"ub(?:lish)?[_-]?(?i:time|date)|[Pp]ost[_-]?(?i:time|date)")
+# Apart, since a pattern is quick only with a fixed start.
+_DATELINE_NAMES = (
+    re.compile(r"ub(?:lish)?[_-]?(?i:time|date)"),
+    re.compile(r"ost(?<=[Pp]ost)[_-]?(?i:time|date)"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,10 +96,11 @@ def _short_opening(content: Content) -> str:
 
 def has_dateline_without_year(content: Content) -> bool:
     """Such as "10-12 09:30", "3 days ago", or a place that a script fills."""
-    opening = _short_opening(content)
-    if _wording("partial").search(opening) or _wording("published").search(opening):
+    names = " ".join(content.layout.names)
+    if any(name.search(names) for name in _DATELINE_NAMES):
         return True
-    return _DATELINE_NAME.search(" ".join(content.layout.names)) is not None
+    opening = _short_opening(content)
+    return any(_wording(kind).search(opening) for kind in ("partial", "published"))
 
 
 def _ends(content: Content) -> tuple[range, range]:

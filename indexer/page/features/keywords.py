@@ -17,6 +17,7 @@ _SEARCHED = 20_000
 _RARE_SPACED = 6.0  # the IDF of a word that is too rare for data/idf.txt
 _RARE_CHINESE = 9.0
 _COMMON_CHINESE = 4.5  # in jieba's table, function words are below this
+_COMMONER = re.compile(r"\n([^ ]*+) ([0-8](?:\.\d*)?)(?!\S)")  # rows below _RARE_CHINESE
 _WORD = re.compile(r"[^\W\d_\u3000-\u9fff]+(?:\+\+|#)?")
 
 
@@ -83,6 +84,5 @@ def _chinese_idf() -> dict[str, float]:
 
 def _read_idf(path: Path) -> dict[str, float]:
     """Rare words all count alike, so only the others take memory."""
-    with path.open(encoding="utf-8") as table:
-        rows = (line.partition(" ") for line in table)
-        return {word: idf for word, _, value in rows if (idf := float(value)) < _RARE_CHINESE}
+    rows = _COMMONER.findall("\n" + path.read_text(encoding="utf-8"))
+    return {word: float(idf) for word, idf in rows}

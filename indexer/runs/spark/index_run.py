@@ -19,10 +19,9 @@ from ...core.iterators import Progress
 from ...core.location import Location
 from ...core.records import Failed, Gone, RawPage, Record, Revisit
 from ...core.tally import Tally
-from ...core.urls import page_id
+from ...core.urls import page_id, site_name
 from ...relabel.overrides import Overrides
 from ...relabel.patterns import UrlFilter
-from ...site.survey import site_name
 from ...sources.archives.segments import Segment, joined
 from ...sources.records.field_warnings import with_warnings
 from ...stores import codec

@@ -7,11 +7,13 @@ from collections.abc import Iterator
 from typing import Any
 
 import zstandard
-from zlib_ng import zlib_ng as zlib  # twice as quick
+from zlib_ng import zlib_ng
 
 from ...core.limits import MAX_PAGE_BYTES, MEGABYTE
 from ..read_options import past_limit
 from .stream import CHUNK_BYTES, Chunk, Damage, MemberStart, Stream
+
+zlib: Any = zlib_ng  # its type stubs lack `copy`, and mistake `error`
 
 _MAGIC = {
     "gzip": re.compile(rb"\x1f\x8b\x08[\x00-\x1f]"),

@@ -9,6 +9,7 @@ from genrefacet.indexer.classify.labeller import Labeller
 from genrefacet.indexer.core.errors import UnusablePageError
 from genrefacet.indexer.core.records import RawPage
 from genrefacet.indexer.page.parser import parse_page, parse_pages
+from genrefacet.indexer.runs.document_builder import DocumentBuilder
 from genrefacet.indexer.text.analyzer import Analyzer
 from support.pages import ANALYZER, parse, searched
 
@@ -154,7 +155,19 @@ def test_parsing_for_labels_alone_changes_no_prediction():
         "<title>Bird flu</title><p>2024-05-01</p><p>Bird flu <a href=/a>spreads</a><img src=b.jpg>"
     )
     raws = [RawPage("http://a.example/news", html)]
-    whole, lean = parse_pages(raws, ANALYZER), parse_pages(raws, ANALYZER, labels_only=True)
+    whole, lean = parse_pages(raws, ANALYZER), parse_pages(raws, ANALYZER, "labels")
     assert whole[0].keywords
     assert not lean[0].keywords
     assert Labeller().predict(lean) == Labeller().predict(whole)
+
+
+def test_parsing_for_json_alone_gives_the_same_json():
+    html = (
+        "<title>Bird flu</title><meta name=robots content=noindex><p>2024-05-01</p>"
+        "<p>Bird flu <a href=/a>spreads</a><img src=b.jpg>"
+    )
+    raws = [RawPage("http://a.example/news", html)]
+    [whole], [lean] = DocumentBuilder()(raws), DocumentBuilder(purpose="json")(raws)
+    assert whole.page.links
+    assert not lean.page.links
+    assert lean.to_json() == whole.to_json()

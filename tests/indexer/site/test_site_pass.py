@@ -17,6 +17,7 @@ from genrefacet.indexer.site import site_pass, site_writer
 from genrefacet.indexer.site.kept_groups import keep_group
 from genrefacet.indexer.site.site_pass import SitePass
 from genrefacet.indexer.site.site_writer import finish_sites
+from genrefacet.indexer.site.survey import pages_of
 from genrefacet.indexer.stores.factory import open_store
 from genrefacet.indexer.stores.protocol import SearchRequest
 from support.blog import NOTICE, ROOT, blog, blog_page, post
@@ -186,6 +187,18 @@ def test_a_kept_group_has_its_key_when_the_site_has_grown(store, kept):
 def test_pages_without_a_host_are_one_site(folder):
     index(folder, [replace(page, url=page.url.replace(ROOT, "file:///blog")) for page in blog()])
     assert matches(folder, "orchid").total == 1
+
+
+def test_a_pass_reads_only_the_pages_of_its_own_site(store):
+    hostless = [RawPage(f"urn:note:{n}", text=f"Note {n}") for n in range(3)]
+    pages = {
+        "": hostless,
+        "garden.example": [post(1), post(2, root="http://www.garden.example")],
+        "shed.garden.example": [post(3, root="http://shed.garden.example")],
+    }
+    index(store, [page for own in pages.values() for page in own])
+    for site, own in pages.items():
+        assert {card.url for card in store.scan_cards(pages_of(site))} == {one.url for one in own}
 
 
 def test_a_second_stage_revises_the_model_but_not_a_correction(store, monkeypatch):
