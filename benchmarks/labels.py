@@ -59,9 +59,9 @@ class Outcome:
         rows = [row for row, own in enumerate(self.languages) if language in ("", own)]
         return score_predictions([self.truth[r] for r in rows], [self.said[r] for r in rows])
 
-    def confident_accuracy(self) -> float:
+    def confident_accuracy(self, share: float = CONFIDENT_SHARE) -> float:
         order = np.argsort([-one.confidence for one in self.said], kind="stable")
-        top = order[: round(CONFIDENT_SHARE * len(order))]
+        top = order[: round(share * len(order))]
         return float(np.mean([self.said[row].value == self.truth[row] for row in top]))
 
 
@@ -155,15 +155,17 @@ def main() -> None:
             print(summary_row(facet, given, outcome[facet]))
     for facet, outcome in results["HTML"].items():
         print(*class_table(facet, outcome), sep="\n")
-        print("\nCommonest errors:", _confusions(outcome.scores()))
+        print("\nCommonest errors:", commonest_errors(outcome.scores()))
     print("\nsites/university-school")
     for facet, outcome in outcomes(university_pages()).items():
         scores = outcome.scores()
-        print(f"{facet}: accuracy {scores.accuracy:.3f} on {scores.pages}; {_confusions(scores)}")
+        print(
+            f"{facet}: accuracy {scores.accuracy:.3f} on {scores.pages}; {commonest_errors(scores)}"
+        )
     print("\n" + speed(random.Random(0).sample([page for page, _ in dev], 400)))
 
 
-def _confusions(scores: Scores) -> str:
+def commonest_errors(scores: Scores) -> str:
     return ", ".join(f"{one.label} as {one.predicted} {one.pages}" for one in scores.confusions[:5])
 
 

@@ -29,8 +29,14 @@ _Entries = tuple[np.ndarray, np.ndarray]  # keys, and the value of each
 
 def base_opinions(base: Classifier, classes: tuple[str, ...], pages: Sequence[Page]) -> np.ndarray:
     """The base model's probabilities, in the columns of `classes`."""
-    opinions = np.zeros((len(pages), len(classes)))
-    opinions[:, [classes.index(label) for label in base.classes]] = base.probabilities(pages)
+    return _widened(base.probabilities(pages), base.classes, classes)
+
+
+def _widened(
+    probabilities: np.ndarray, own: tuple[str, ...], classes: tuple[str, ...]
+) -> np.ndarray:
+    opinions = np.zeros((len(probabilities), len(classes)))
+    opinions[:, [classes.index(label) for label in own]] = probabilities
     return np.maximum(opinions, _LEAST_PROBABILITY)
 
 
@@ -59,7 +65,12 @@ class CorrectionLayer:
 
     def probabilities(self, pages: Sequence[Page]) -> np.ndarray:
         batch = PageBatch.of(pages)
-        opinions = base_opinions(self.base, self.classes, batch)
+        return self.over(self.base.probabilities(batch), batch)
+
+    def over(self, probabilities: np.ndarray, pages: Sequence[Page]) -> np.ndarray:
+        """The layer over these probabilities: the base model's, or those that a site revised."""
+        batch = PageBatch.of(pages)
+        opinions = _widened(probabilities, self.base.classes, self.classes)
         scores = np.log(opinions)
         for (keys, values), row in zip(site_features(batch, opinions), scores, strict=True):
             rows, found = find_keys(self.keys, keys)

@@ -19,6 +19,7 @@ from .methods import Classifier
 from .model_file import Model, read_model
 
 SHIPPED = Path(__file__).parent / "models"
+SECOND_STAGE = SHIPPED / "second-stage.model"
 LABELS_SHOWN = 3
 REASONS_SHOWN = 10
 
@@ -45,7 +46,7 @@ class Labeller:
     @cached_property
     def fingerprint(self) -> str:
         """Changes when any facet's model does."""
-        digest = xxhash.xxh3_64()
+        digest = xxhash.xxh3_64(SECOND_STAGE.read_bytes())
         for facet in self.facets:
             given = self._given.get(facet)
             digest.update(given.content if given else shipped_path(facet).read_bytes())
@@ -71,17 +72,23 @@ class Labeller:
         self, sample: Sequence[Document]
     ) -> Callable[[Sequence[Document]], list[dict[str, Prediction]]] | None:
         """What revises predictions for the pages of the sampled site, if any model does."""
-        return None
+        from .second_stage.stage import FEWEST_PAGES, SecondStage, revisable
+
+        if sum(document.page.has_html for document in sample) < FEWEST_PAGES:
+            return None
+        return SecondStage(self, sample) if revisable(self) else None
 
 
 def predictions(classifier: Classifier, pages: Sequence[Page]) -> list[Prediction]:
-    """Each page's two likeliest labels."""
-    probabilities = classifier.probabilities(pages)
+    return likeliest(classifier.probabilities(pages), classifier.classes)
+
+
+def likeliest(probabilities: np.ndarray, names: Sequence[str]) -> list[Prediction]:
+    """Each row's two likeliest labels."""
     best = np.argsort(-probabilities, axis=1, kind="stable")[:, :2]
     confidences = np.take_along_axis(probabilities, best, axis=1).astype(float).round(4)
-    names = classifier.classes
     if len(names) == 1:
-        return [Prediction(names[0], 1.0)] * len(pages)
+        return [Prediction(names[0], 1.0)] * len(probabilities)
     return [
         Prediction(names[first], confidence, names[second], runner_up_confidence)
         for (first, second), (confidence, runner_up_confidence) in zip(

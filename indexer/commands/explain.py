@@ -67,6 +67,8 @@ def _print_facet(facet: str, likely: "list[LikelyLabel]", in_force: Label | None
         heading.append(
             f" is {printable(in_force.value)}, by {_SET_BY[in_force.source]}. The model says:"
         )
+    elif in_force and in_force.value != likely[0].label:
+        heading.append(f" is {printable(in_force.value)} in the index. The page alone gives:")
     headers = (Text(f"{printable(one.label)} {one.confidence:.0%}", "cyan") for one in likely)
     table = Table(*(Column(header, overflow="fold") for header in headers), box=None)
     for row in zip_longest(*(map(_reason_cell, one.reasons) for one in likely), fillvalue=""):

@@ -26,6 +26,8 @@ PARAMETERS: Mapping[str, Any] = {
     "held_out": 700,  # pages that are enough for that, and for calibration
     "copies": True,  # also learn from each page's bare text and a snippet
     "grafts": False,  # also learn from articles set into other pages' templates
+    "specialists": False,  # the SVM leaves all but the terms to the network
+    "number_units": 0,  # of a second network, which reads the numbers alone
     "mixup": False,  # the network learns from mixtures of two pages
 }
 _PAGES_AT_ONCE = 64
@@ -35,6 +37,7 @@ def check(parameters: Mapping[str, Any]) -> None:
     limits = {"terms": 2_000_000, "hidden": 2048, "rounds": 10, "held_out": 10_000_000}
     ranges = {name: (1, most) for name, most in limits.items()}
     ranges |= {"steps": (1, 100_000), "numbers": (0, 10), "balance": (0, 1)}
+    ranges["number_units"] = (0, 2048)
     for name, (least, most) in ranges.items():
         if not least <= parameters[name] <= most:
             raise InputError(

@@ -33,6 +33,9 @@ _TRUST_FIRMNESS = 10.0
 _FIRST_BLEND = np.array([0.7, 0.4])
 _BLEND_FIRMNESS = 2.0
 _NETWORK_GAIN = 12.0  # brings the dense columns to the size that the network's rates suit
+# On a large training set, models that read different things blend better than ones that read all.
+_SVM_DENSE_SHARE = 0.2
+_NUMBER_NETWORK_SHARE, _NUMBER_DROPOUT = 0.33, 0.25
 
 
 def fit_ensembles(
@@ -73,13 +76,15 @@ class EnsembleTrainer:
         self.centre[-len(KINDS) :] = 0  # these three are the biases
         # After `ensemble`, each row's probabilities by models that had not seen its site.
         self.held_out = np.full(self.targets.shape, 1 / len(data.classes))
+        self._dense_share = 1.0
         self._solved: dict[int, np.ndarray] = {}  # each fold's latest weights
         self._design = DesignMatrix(
             data.terms, data.dense - self.centre, data.terms.mean(axis=0), np.empty(0)
         )
 
-    def ensemble(self) -> Ensemble:
-        rows, scores = self.tune()
+    def ensemble(self, *, every_fold: bool = False) -> Ensemble:
+        """With `every_fold`, all rows get their `held_out` probabilities."""
+        rows, scores = self.tune(every_fold)
         blend = self._blend(rows, scores)
         self.held_out[rows] = softmax(np.vecdot(scores, blend[self.data.kinds[rows], None]))
         everything = np.arange(len(self.targets))
@@ -102,11 +107,13 @@ class EnsembleTrainer:
         )
 
     def design(self) -> DesignMatrix:
-        return replace(self._design, scale=np.sqrt(self.trust[self.blocks], dtype=np.float32))
+        scale = np.sqrt(self.trust[self.blocks], dtype=np.float32)
+        scale[len(self.data.vocabulary.keys) : -len(KINDS)] *= self._dense_share
+        return replace(self._design, scale=scale)
 
-    def tune(self) -> tuple[np.ndarray, np.ndarray]:
+    def tune(self, every_fold: bool = False) -> tuple[np.ndarray, np.ndarray]:
         """Set the trust. Returns the held-out rows, and both models' scores for them."""
-        splits = list(self._splits())
+        splits = list(self._splits(self.parameters["held_out"]))
         if not splits:
             return np.zeros(0, int), np.zeros((0, len(self.data.classes), 2))
         rows = np.concatenate([held_out for _, held_out in splits])
@@ -119,12 +126,19 @@ class EnsembleTrainer:
             parts *= best_mix(linear[..., None], labels, weights, np.ones(1), _BLEND_FIRMNESS)
             factors = best_mix(parts, labels, weights, np.ones(len(self.trust)), _TRUST_FIRMNESS)
             self.trust *= factors.clip(0.3, 2)
+        if self.parameters["specialists"]:
+            self._dense_share, self._solved = _SVM_DENSE_SHARE, {}
+        if every_fold:
+            splits = list(self._splits(math.inf))
+            rows = np.concatenate([held_out for _, held_out in splits])
+        if every_fold or self.parameters["specialists"]:
+            linear = np.concatenate([self._block_scores(*split).sum(axis=2) for split in splits])
         network = np.concatenate(
             [self._network(rest).scores(self._design.dense[held_out]) for rest, held_out in splits]
         )
         return rows, np.stack([linear, network], axis=2)
 
-    def _splits(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    def _splits(self, enough: float) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Rows to train on, and rows to test on, which have no class that the former lack."""
         data, tested = self.data, 0
         for fold in range(FOLDS):
@@ -132,7 +146,7 @@ class EnsembleTrainer:
             held_out = np.flatnonzero(
                 (data.folds == fold) & ~data.grafted & np.isin(data.labels, data.labels[rest])
             )
-            if len(held_out) and tested < self.parameters["held_out"]:
+            if len(held_out) and tested < enough:
                 tested += len(np.unique(data.pages[held_out]))
                 yield rest, held_out
 
@@ -154,13 +168,18 @@ class EnsembleTrainer:
         return np.stack(parts, axis=2)
 
     def _network(self, rows: np.ndarray) -> Network:
-        gains = _NETWORK_GAIN * self.design().scale[len(self.data.vocabulary.keys) :]
+        dense_blocks = self.blocks[len(self.data.vocabulary.keys) :]
+        gains = _NETWORK_GAIN * np.sqrt(self.trust[dense_blocks], dtype=np.float32)
         # The numbers say more together than one by one, which only the network can use.
         first_number = sum(meaning_blocks(self.data.table).values())
         gains[first_number : -len(KINDS)] *= self.parameters["numbers"]
         columns = self._design.dense[rows] * gains
-        settings = (self.parameters[name] for name in ("hidden", "steps", "mixup"))
-        network = fit_network(columns, self.targets[rows], *settings)
+        hidden, steps, mixup = (self.parameters[name] for name in ("hidden", "steps", "mixup"))
+        network = fit_network(columns, self.targets[rows], hidden, steps, mixup)
+        if self.parameters["number_units"]:
+            numbers, units = columns[:, first_number:], self.parameters["number_units"]
+            second = fit_network(numbers, self.targets[rows], units, steps, False, _NUMBER_DROPOUT)
+            network = network.joined(second, _NUMBER_NETWORK_SHARE)
         return replace(network, first=network.first * gains[:, None])
 
     def _blend(self, rows: np.ndarray, scores: np.ndarray) -> np.ndarray:

@@ -14,7 +14,7 @@ from ..methods import softmax
 _BATCH = 128
 _EPOCHS = 40
 _FEWEST_STEPS = 60
-_INPUT_DROPOUT, _HIDDEN_DROPOUT = 0.55, 0.4
+_HIDDEN_DROPOUT = 0.4
 _RATE, _DECAY = 3e-3, 0.2
 _MIXUP_ALPHA = 0.4  # as in Zhang et al., "mixup: Beyond Empirical Risk Minimization"
 
@@ -32,9 +32,23 @@ class Network:
         """The linear weights that the network amounts to for one page."""
         return self.first * (columns @ self.first + self.first_bias > 0) @ self.second
 
+    def joined(self, other: "Network", share: float) -> "Network":
+        """One network that scores as both do. `other` reads only the last columns."""
+        unread = len(self.first) - len(other.first)
+        return Network(
+            np.hstack([self.first, np.pad(other.first, ((unread, 0), (0, 0)))]),
+            np.concatenate([self.first_bias, other.first_bias]),
+            np.vstack([(1 - share) * self.second, share * other.second]),
+        )
+
 
 def fit_network(
-    columns: np.ndarray, targets: np.ndarray, hidden: int, most_steps: int, mixup: bool = False
+    columns: np.ndarray,
+    targets: np.ndarray,
+    hidden: int,
+    most_steps: int,
+    mixup: bool = False,
+    input_dropout: float = 0.55,
 ) -> Network:
     """AdamW, seeded. A row of `targets` has its weight in its class's column."""
     random = np.random.default_rng(0)
@@ -51,7 +65,7 @@ def fit_network(
     mass = targets.sum(axis=1, dtype=float)
     labels = (targets > 0).astype(np.float32)
     dropouts = (
-        _masks(columns.shape[1], _INPUT_DROPOUT, random),
+        _masks(columns.shape[1], input_dropout, random),
         _masks(hidden, _HIDDEN_DROPOUT, random),
     )
     for step, rows in enumerate(random.choice(len(mass), (steps, _BATCH), p=mass / mass.sum()), 1):

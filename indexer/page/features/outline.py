@@ -51,6 +51,9 @@ _MEASURES = (
     *("prices", "pictures", "fields"),
 )
 _SIZE_STEPS = np.array([14, 32, 80, 220])
+# A line with a field is of kind 1; else with a price of 2, a picture of 3 and a date of 4.
+_KIND_BITS = np.array([1, 4, 2, 8])  # for the last four measures
+_KINDS = np.array([0, 4, 3, 3, *[2] * 4, *[1] * 8])
 _LINES_DRAWN = 40
 _MOST_LINES = 3000
 _FIRST_LETTER = 0x4E00
@@ -209,7 +212,10 @@ def _measures(content: Content) -> np.ndarray:
     shapes = lines.encoded[:60_000].translate(_DIGITS_AS_ZERO)
     dated, priced = np.zeros(count, bool), np.zeros(count, bool)
     dated[lines.starts.searchsorted([m.start() for m in _DATE.finditer(shapes)], "right") - 1] = 1
-    prices = [at for mark in _PRICES for at in _places(shapes, mark)]
+    # One byte is found many times faster than several.
+    prices = [
+        at for mark in _PRICES if mark.strip(b"0")[-1] in shapes for at in _places(shapes, mark)
+    ]
     priced[lines.starts.searchsorted(prices, "right") - 1] = True
     dated &= size < 200
     headlines = (linked >= 24) & (2 * linked > size)
@@ -244,7 +250,6 @@ def _is_linked(content: Content, name: str) -> bool:
 
 def _drawing(content: Content, measures: np.ndarray, rows: np.ndarray) -> str:
     size, linked = content.lines.size[rows], content.lines.link_size[rows]
-    dated, priced, pictures, fields = measures[-4:, rows] > 0
-    kind = np.select([fields, priced, pictures, dated], [1, 2, 3, 4])
+    kind = _KINDS[_KIND_BITS @ (measures[-4:].take(rows, axis=1) > 0)]
     letters = _FIRST_LETTER + 10 * kind + 5 * (2 * linked > size) + _SIZE_STEPS.searchsorted(size)
     return letters.astype("<u2").tobytes().decode("utf-16-le")

@@ -1,0 +1,91 @@
+"""From the evidence on a page to its genre, and from both to its topic."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...core.schemes import GENRE, TOPIC, schemes
+from ..default.network import Network
+from ..methods import softmax
+from ..model_archive import pack, unpack
+from .evidence import ALIKE, SITE, Evidence
+from .forest import Forest, restore_forest
+
+GENRES, TOPICS = (sorted(schemes()[facet]) for facet in (GENRE, TOPIC))
+_GENERAL = np.eye(len(TOPICS))[TOPICS.index("general")]
+_LEAST = 0.005  # added to a probability, so that no one voice can rule a label out
+_FARTHEST = 4  # standard deviations
+_MANY_PEERS = 8  # the training sites seldom have more
+
+
+def evidence_columns(evidence: Evidence) -> np.ndarray:
+    opinions, numbers, context = evidence.opinions, evidence.numbers, evidence.context
+    return np.hstack(
+        [
+            np.sqrt(opinions).reshape(len(opinions), -1),
+            np.log1p(evidence.peers.clip(max=_MANY_PEERS)),
+            *(context[:, 0], context[:, 1 + ALIKE]),
+            *(numbers[:, 0], numbers[:, 0] - numbers[:, 1 + SITE], numbers[:, 1 + ALIKE]),
+        ]
+    )
+
+
+def standardised(columns: np.ndarray, mean: np.ndarray, spread: np.ndarray) -> np.ndarray:
+    return ((columns - mean) / spread).clip(-_FARTHEST, _FARTHEST)
+
+
+def genre_voices(
+    opinions: np.ndarray, columns: np.ndarray, network: Network, forest: Forest
+) -> np.ndarray:
+    """Pages by classes by voices: log-probabilities by the page, its peers and the two models."""
+    # A page at a time, since a product of whole matrices would round by the size of the batch.
+    learnt = softmax(np.array(list(map(network.scores, columns)))), forest.probabilities(columns)
+    return np.log(
+        np.stack([*opinions[..., : len(GENRES)].swapaxes(0, 1), *learnt], axis=2) + _LEAST
+    )
+
+
+def topic_voices(opinions: np.ndarray, genres: np.ndarray) -> np.ndarray:
+    """For a page that has content: its own topic, its site's, and `general` only for a form.
+
+    A network and a forest learn the topics of the training sites instead, and do worse.
+    """
+    page, site = (np.log(opinions[:, view, len(GENRES) :] + _LEAST) for view in (0, 1 + SITE))
+    form = genres[:, [GENRES.index("form")]]
+    return np.stack([page, site, -_GENERAL * np.ones_like(form), _GENERAL * form], axis=2)
+
+
+@dataclass(frozen=True, slots=True)
+class Reviser:
+    mean: np.ndarray
+    spread: np.ndarray
+    network: Network
+    forest: Forest
+    genre_blend: np.ndarray  # a weight for each voice
+    topic_blend: np.ndarray
+
+    def probabilities(self, evidence: Evidence) -> dict[str, np.ndarray]:
+        columns = standardised(evidence_columns(evidence), self.mean, self.spread)
+        said = genre_voices(evidence.opinions, columns, self.network, self.forest)
+        genres = softmax((said * self.genre_blend).sum(axis=2))
+        topics = softmax((topic_voices(evidence.opinions, genres) * self.topic_blend).sum(axis=2))
+        empty = genres[:, [GENRES.index("error")]]  # and so about nothing, whatever its menus say
+        return {GENRE: genres, TOPIC: (1 - empty) * topics + empty * _GENERAL}
+
+    def packed(self) -> bytes:
+        arrays = {
+            "scale": np.array([self.mean, self.spread]),
+            "first": self.network.first.astype(np.float16),
+            "first_bias": self.network.first_bias,
+            "second": self.network.second,
+            "genre_blend": self.genre_blend,
+            "topic_blend": self.topic_blend,
+        }
+        return pack({}, arrays | self.forest.arrays())
+
+
+def unpack_reviser(content: bytes) -> Reviser:
+    _, arrays = unpack(content)
+    network = Network(arrays["first"].astype(np.float32), arrays["first_bias"], arrays["second"])
+    (mean, spread), forest = arrays["scale"], restore_forest(arrays)
+    return Reviser(mean, spread, network, forest, arrays["genre_blend"], arrays["topic_blend"])
