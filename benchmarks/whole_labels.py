@@ -5,6 +5,7 @@ python -m benchmarks.whole_labels [--indexes FOLDER] [--site NAME ...]
 
 import argparse
 import csv
+import sys
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -19,6 +20,8 @@ from genrefacet.indexer.stores.factory import open_store
 from .data import data_file
 from .labels import FACETS, Outcome, commonest_errors
 from .whole import site_index
+
+FLOORS = {"genre": 0.72, "topic": 0.8}
 
 
 class LabelledCard(NamedTuple):
@@ -72,7 +75,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = arguments.indexes or Path(scratch)
         sites = arguments.site or labels_by_site()
-        report({site: list(labelled_cards(site, folder)) for site in sites})
+        by_site = {site: list(labelled_cards(site, folder)) for site in sites}
+    report(by_site)
+    cards = [card for own in by_site.values() for card in own]
+    if not arguments.site and any(outcome(cards, f).scores().accuracy < FLOORS[f] for f in FACETS):
+        sys.exit("A figure is below its floor.")
 
 
 if __name__ == "__main__":

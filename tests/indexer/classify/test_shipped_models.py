@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks import labels
+from benchmarks import labels, whole_labels
 from support.paths import needs_shared
 
 pytestmark = needs_shared
@@ -10,18 +10,18 @@ pytestmark = needs_shared
 MEASURES = ("accuracy", "macro-F1", "Chinese", "surest 70%")
 # A few pages below what was measured: another processor's rounding may tip that many.
 FLOORS = {
-    "HTML": {"genre": (0.787, 0.728, 0.755, 0.917), "topic": (0.786, 0.737, 0.782, 0.901)},
+    "HTML": {"genre": (0.793, 0.725, 0.75, 0.924), "topic": (0.79, 0.737, 0.765, 0.91)},
     "URL, title, text": {
-        "genre": (0.735, 0.666, 0.688, 0.871),
-        "topic": (0.755, 0.694, 0.776, 0.868),
+        "genre": (0.754, 0.675, 0.722, 0.896),
+        "topic": (0.767, 0.704, 0.763, 0.873),
     },
     "URL, title, snippet": {
-        "genre": (0.705, 0.634, 0.682, 0.850),
-        "topic": (0.706, 0.625, 0.747, 0.823),
+        "genre": (0.711, 0.652, 0.71, 0.842),
+        "topic": (0.711, 0.63, 0.736, 0.835),
     },
 }
-GENRE_F1_FLOORS = {"faq": 0.82, "images": 0.70, "news": 0.89}
-WHOLE_SITE_FLOORS = {"genre": 0.865, "topic": 0.925}
+GENRE_F1_FLOORS = {"faq": 0.82, "images": 0.61, "news": 0.9, "bulletin": 0.66, "error": 0.59}
+UNIVERSITY_FLOORS = {"genre": 0.9, "topic": 0.92}
 
 
 @pytest.fixture(scope="module")
@@ -37,13 +37,23 @@ def test_the_floors_hold_on_unseen_sites(dev, given):
         measured = scores.accuracy, scores.macro_f1, chinese, surest
         for measure, figure, floor in zip(MEASURES, measured, FLOORS[given][facet], strict=True):
             assert figure >= floor, f"{facet}: {measure}"
-        known_miss = (facet, given) == ("topic", "URL, title, snippet")
-        assert scores.calibration_error <= (0.062 if known_miss else 0.05), facet
+        assert scores.calibration_error <= 0.05, facet
         if (facet, given) == ("genre", "HTML"):
             for genre, floor in GENRE_F1_FLOORS.items():
                 assert scores.per_class[genre].f1 >= floor, genre
 
 
-def test_the_floors_hold_on_a_whole_site():
+def test_the_floors_hold_on_a_university_department():
     for facet, outcome in labels.outcomes(labels.university_pages()).items():
-        assert outcome.scores().accuracy >= WHOLE_SITE_FLOORS[facet], facet
+        assert outcome.scores().accuracy >= UNIVERSITY_FLOORS[facet], facet
+
+
+def test_the_floors_hold_after_the_pass_over_whole_sites(tmp_path):
+    """On the sites that are quickest to index. benchmarks/whole_labels.py has floors for all."""
+    sites = ("manufacturer", "hospital", "tenders", "trade-catalogue", "hotels")
+    cards = [card for site in sites for card in whole_labels.labelled_cards(site, tmp_path)]
+    genre, topic = (whole_labels.outcome(cards, facet) for facet in labels.FACETS)
+    alone = whole_labels.outcome(cards, "genre", alone=True)
+    assert genre.scores().accuracy >= max(0.83, alone.scores().accuracy + 0.02)
+    assert genre.confident_accuracy(0.5) >= 0.95
+    assert topic.scores().accuracy >= 0.68

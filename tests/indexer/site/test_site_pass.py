@@ -137,7 +137,9 @@ def test_a_run_that_dies_in_the_pass_is_finished_by_the_next(store, folder, monk
     assert contents(store) == contents(folder)
 
 
-def test_work_is_done_only_where_something_changed(folder, passes):
+def test_work_is_done_only_where_something_changed(folder, passes, monkeypatch):
+    # On so small a site, a new page also moves every confidence of the second stage a little.
+    monkeypatch.setattr(Labeller, "for_site", lambda self, sample: None)
     sites, written = passes
     other = [post(n, root="http://shed.garden.example") for n in range(5)]
     lone = [RawPage(f"http://site{n}.example/", html=f"<p>Page {n}</p>") for n in range(20)]
