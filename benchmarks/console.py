@@ -10,20 +10,17 @@ python -m benchmarks.console [--indexes FOLDER]
 import argparse
 import csv
 import random
-import shutil
 import sys
 import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from genrefacet.indexer.core.document import Card
 from genrefacet.indexer.core.location import Location
 from genrefacet.indexer.core.schemes import GENRE
 from genrefacet.indexer.core.selection import Selection
-from genrefacet.indexer.relabel.ledger import read_ledger
+from genrefacet.indexer.relabel.ledger import Ledger
 from genrefacet.indexer.relabel.proposals import labelling_group
-from genrefacet.indexer.relabel.transactions import carry_out, foresee
 from genrefacet.indexer.site.group_review import SAMPLES, review_groups
 from genrefacet.indexer.stores.factory import open_store
 from genrefacet.indexer.stores.protocol import Store
@@ -35,62 +32,56 @@ GROUPS = 10
 FLOOR = 0.4
 
 
-def labelled_cards(store: Store, genres: Mapping[str, str]) -> list[Card]:
-    return [card for card in store.scan_cards(Selection()) if card.url in genres]
-
-
-def play(store: Store, genres: Mapping[str, str], chance: random.Random) -> Counter[str]:
-    """The decisions go through the log, as the console's do."""
-    before, shown, counts = labelled_cards(store, genres), set(), Counter[str]()
-    for group in review_groups(store, size=GROUPS):
-        members = [card.url for card in before if card.group == group.key]
-        seen = chance.sample(members, min(SAMPLES, len(members)))
-        shown.update(seen)
-        if len({genres[url] for url in seen}) == 1:
-            ledger = read_ledger(store)
-            change = labelling_group(store, ledger, group.key, {GENRE: genres[seen[0]]}, "admin")
-            counts["pages"] += carry_out(store, change, foresee(store, ledger, change)).changed
-            counts["decisions"] += 1
-    for when, cards in (("before", before), ("after", labelled_cards(store, genres))):
+def play(store: Store, genres: Mapping[str, str], rounds: int) -> Iterator[Counter[str]]:
+    """Each round draws other samples. Its decisions are rules in a ledger that is not saved."""
+    cards = [card for card in store.scan_cards(Selection()) if card.url in genres]
+    groups = review_groups(store, size=GROUPS)
+    for seed in range(rounds):
+        chance, ledger, shown = random.Random(seed), Ledger(), set()
+        for group in groups:
+            members = [card.url for card in cards if card.group == group.key]
+            shown.update(seen := chance.sample(members, min(SAMPLES, len(members))))
+            if len({genres[url] for url in seen}) == 1:
+                label = {GENRE: genres[seen[0]]}
+                ledger = ledger.followed_by(labelling_group(store, ledger, group.key, label, "me"))
         unseen = [card for card in cards if card.url not in shown]
-        counts[when] = sum(card.labels[GENRE].value != genres[card.url] for card in unseen)
-        counts["unseen"] = len(unseen)
-    return counts
+        before, after = (
+            sum(card.labels[GENRE].value != genres[card.url] for card in labelled)
+            for labelled in (unseen, map(ledger.overrides.apply, unseen))
+        )
+        yield Counter(decisions=ledger.last, unseen=len(unseen), before=before, after=after)
 
 
 def print_row(name: str, counts: Counter[str], rounds: int) -> None:
-    columns = ("decisions", "pages", "unseen", "before", "after")
+    columns = ("decisions", "unseen", "before", "after")
     print(f"{name:20}", *(f"{counts[column] / rounds:9.1f}" for column in columns))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--indexes", type=Path, help="keep the indexes here, and reuse them")
-    parser.add_argument("--rounds", type=int, default=5, help="how often the samples are drawn")
+    parser.add_argument("--rounds", type=int, default=40, help="how often the samples are drawn")
     arguments = parser.parse_args()
     by_site: dict[str, dict[str, str]] = defaultdict(dict)
     with data_file("whole/labels.tsv").open(encoding="utf-8") as file:
         for row in csv.DictReader(file, delimiter="\t"):
             by_site[row["site"]][row["url"]] = row["genre"]
     rounds = [Counter[str]() for _ in range(arguments.rounds)]
-    print(f"{'mean of the rounds':20} decisions     pages not shown    errors     after")
+    print(f"{'mean of the rounds':20} decisions not shown    errors     after")
     with tempfile.TemporaryDirectory() as scratch:
-        folder, copy = arguments.indexes or Path(scratch), Path(scratch) / "copy"
+        folder = arguments.indexes or Path(scratch)
         for site, genres in sorted(by_site.items()):
             own: Counter[str] = Counter()
-            with site_index(site, folder, None):
-                for seed, total in enumerate(rounds):
-                    with open_store(Location(str(shutil.copytree(folder / site, copy)))) as store:
-                        counts = play(store, genres, random.Random(seed))
-                    shutil.rmtree(copy)
+            with site_index(site, folder, None), open_store(Location(str(folder / site))) as store:
+                for total, counts in zip(rounds, play(store, genres, len(rounds)), strict=True):
                     own += counts
                     total += counts
             print_row(site, own, len(rounds))
     every = sum(rounds, Counter[str]())
     print_row("all", every, len(rounds))
     removed = 1 - every["after"] / every["before"]
-    each = ", ".join(f"{1 - one['after'] / one['before']:.2f}" for one in rounds)
-    print(f"Errors removed: {removed:.3f} (by round: {each})")
+    each = [1 - one["after"] / one["before"] for one in rounds]
+    print(f"Errors removed: {removed:.3f} (a round: {min(each):.2f} to {max(each):.2f})")
     if removed < FLOOR:
         sys.exit("That is below the floor.")
 
