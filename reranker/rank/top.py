@@ -31,10 +31,10 @@ def top_slots(
     if not query.subject and any(_is_understood(slot.candidate, query) for slot in top):
         return top
     if query.subject:  # the cue's group comes next, so only what was asked for in full precedes it
-        return [
-            slot
-            for slot in top
-            if names_of(slot.candidate).holds_the_query or _answers(slot.candidate)
+        answered = max((at for at, slot in enumerate(top) if _answers(slot.candidate)), default=-1)
+        rest = top[answered + 1 :]
+        return top[: answered + 1] + [
+            one for one in rest if names_of(one.candidate).holds_the_query
         ]
     first = names_of(best[0].candidate)
     one_word = len(query.selection.terms) + len(query.selection.required) == 1
