@@ -1,7 +1,7 @@
 """Quality of search by words alone, with vectors, and with the cross-encoder too.
 
-The weights were tuned on four sites of `whole` and on every other query of the retrieval sets, so
-each figure is also given for the half that was held out. Exits 1 if one is below its floor.
+The weights were searched for on four sites of `whole` and every other query of the retrieval sets,
+so each figure is also given for the other half. Exits 1 if one is below its floor.
 """
 
 import argparse
