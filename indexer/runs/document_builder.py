@@ -53,7 +53,7 @@ class DocumentBuilder:
     def _build(self, raws: Sequence[RawPage]) -> list[Outcome]:
         if self.selectors:
             raws = [replace(raw, selectors=self.selectors) for raw in raws]
-        parsed = parse_pages(raws, self.analyzer, self.purpose)
+        parsed = parse_pages(raws, self.analyzer, purpose=self.purpose)
         if self.skips_stand_ins:
             parsed = [
                 UnusablePageError(page.stand_in)
