@@ -17,7 +17,15 @@ import urllib.request
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1].resolve()
-NOT_IN_THE_BASE_INSTALL = {"pyspark", "pytest", "hypothesis", "playwright", "ruff", "pyright"}
+NOT_IN_THE_BASE_INSTALL = {
+    "onnxruntime",
+    "pyspark",
+    "pytest",
+    "hypothesis",
+    "playwright",
+    "ruff",
+    "pyright",
+}
 USE_THE_API = """
 from pathlib import Path
 from genrefacet import api

@@ -21,6 +21,7 @@ from ..core.tally import Tally
 from ..core.urls import page_id
 from ..relabel.patterns import UrlFilter
 from ..semantic.index_encoder import VectorOptions, record_encoder
+from ..semantic.vector_pass import drop_stray_vectors
 from ..site.site_writer import SiteWriter, site_writer
 from ..stores import shelved
 from ..stores.blocklist import stored_blocklist
@@ -106,6 +107,7 @@ def indexing(store: Store, options: IndexOptions) -> Iterator[tuple[SiteWriter, 
         vector_progress=options.vector_progress,
     ) as writer:
         if options.vectors:
+            drop_stray_vectors(store, writer)
             record_encoder(store, options.vectors)
         if options.readable_text is not None:
             shelved.set_readable_text(store.shelf, options.readable_text)

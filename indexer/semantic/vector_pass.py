@@ -57,6 +57,13 @@ def add_vectors(
     return done - len(refused)
 
 
+def drop_stray_vectors(store: Store, writer: Writer) -> None:
+    """Those whose encoder is no longer on record, as after a repair, fit no other."""
+    if not stored_encoder(store) and pages_with_vectors(store):
+        writer.put(replace(one, vectors=None) for one in store.scan(Selection(with_vectors=True)))
+        writer.commit()
+
+
 def pages_with_vectors(store: Store) -> int:
     return store.search([SearchRequest(Selection(with_vectors=True), size=0)])[0].total
 

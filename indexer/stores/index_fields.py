@@ -15,7 +15,7 @@ from ..text.folding import has_unspaced
 from ..text.pinyin import sound_texts
 from ..text.word_forms import forms_of, joined_pairs
 from .page_names import anchor_texts, name_key, own_title, url_depth
-from .vector_texts import current_vectors
+from .vector_texts import current_vectors, rows_key
 
 COUNTED_SITES = 20
 DAY_DIGITS = 8
@@ -129,7 +129,7 @@ def _sounds(document: Document) -> list[str]:
 def _vectors_key(document: Document) -> float:
     """0 while the page awaits vectors, and -1 if it has no text to make any of."""
     vectors = current_vectors(document)
-    return 0.0 if vectors is None else float(vectors.key if vectors.rows else -1)
+    return 0.0 if vectors is None else float(rows_key(vectors) if vectors.rows else -1)
 
 
 def _inlinks(document: Document) -> float:

@@ -20,6 +20,11 @@ def vectors_key(document: Document) -> int:
     return xxh32_intdigest(described.encode(errors="replace")) % LARGEST_KEY + 1
 
 
+def rows_key(vectors: Vectors) -> int:
+    """It changes with the encoder too, so that no copy outlasts the restore of another index."""
+    return xxh32_intdigest(vectors.rows, vectors.key) % LARGEST_KEY + 1
+
+
 def current_vectors(document: Document) -> Vectors | None:
     """None also if a pass over the site has changed the page's text since."""
     vectors = document.vectors

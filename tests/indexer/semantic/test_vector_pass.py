@@ -10,6 +10,7 @@ from genrefacet.api import Index
 from genrefacet.indexer.core.location import Location
 from genrefacet.indexer.semantic import DEFAULT_CROSS_ENCODER, DEFAULT_ENCODER
 from genrefacet.indexer.semantic.model_files import ModelFiles
+from genrefacet.indexer.stores.factory import open_store
 from genrefacet.indexer.stores.server import writer
 from support.relabelling import Admin
 from support.semantic import found, index_pages, need_extra
@@ -91,6 +92,14 @@ def test_another_encoder_is_refused_by_name_and_the_same_may_move(folder, tmp_pa
 def test_a_wrong_model_is_refused_before_an_index_is_made(folder, name, cause):
     assert cause in Admin(folder).refusal("index", "-", "--encoder", name)
     assert not Path(folder.index).exists()
+
+
+def test_vectors_are_made_anew_if_the_record_of_their_encoder_is_lost(folder):
+    index_pages(folder, "--semantic")
+    with open_store(folder) as store:
+        store.shelf.remove("encoder.json")
+    Admin(folder).run("index", "--encoder=word-table")
+    assert first(folder, "doctor") == ["doctors"]
 
 
 def without_the_extra(*arguments):
