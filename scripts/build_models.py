@@ -112,7 +112,7 @@ def second_stage(
     pages: Sequence[Labelled], held_out: Mapping[str, np.ndarray], folds: np.ndarray
 ) -> bytes:
     """The shipped models must be the new ones by now."""
-    classes = {facet: sorted({one.labels[facet] for one in pages}) for facet in FACETS}
+    classes = {facet: tuple(sorted({one.labels[facet] for one in pages})) for facet in FACETS}
     by_facet = (likeliest(held_out[facet], classes[facet]) for facet in FACETS)
     said = [dict(zip(FACETS, row, strict=True)) for row in zip(*by_facet, strict=True)]
     rows, evidence = site_evidence([one.page for one in pages], said)

@@ -83,7 +83,7 @@ def predictions(classifier: Classifier, pages: Sequence[Page]) -> list[Predictio
     return likeliest(classifier.probabilities(pages), classifier.classes)
 
 
-def likeliest(probabilities: np.ndarray, names: Sequence[str]) -> list[Prediction]:
+def likeliest(probabilities: np.ndarray, names: tuple[str, ...]) -> list[Prediction]:
     """Each row's two likeliest labels."""
     best = np.argsort(-probabilities, axis=1, kind="stable")[:, :2]
     confidences = np.take_along_axis(probabilities, best, axis=1).astype(float).round(4)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 _DEEPEST = 24
+_COLUMNS_TRIED = 0.06  # the share of them, at each split
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +54,11 @@ def fit_forest(rows: np.ndarray, targets: np.ndarray, trees: int, fewest: int) -
     from sklearn.ensemble import ExtraTreesClassifier
 
     grown = ExtraTreesClassifier(
-        trees, max_depth=_DEEPEST, min_samples_leaf=fewest, max_features=0.06, random_state=0
+        trees,
+        max_depth=_DEEPEST,
+        min_samples_leaf=fewest,
+        max_features=_COLUMNS_TRIED,  # pyright: ignore[reportArgumentType]
+        random_state=0,
     ).fit(rows, targets.argmax(axis=1), targets.sum(axis=1))
     parts = [tree.tree_ for tree in grown.estimators_]
     jumps = np.concatenate([(p.children_right - np.arange(p.node_count)).clip(0) for p in parts])

@@ -18,7 +18,7 @@ from ..model_archive import DamagedArchiveError
 from .evidence import Opinions, SiteReader
 from .reviser import Reviser, unpack_reviser
 
-FACETS = (GENRE, TOPIC)
+FACETS: tuple[str, ...] = (GENRE, TOPIC)
 FEWEST_PAGES = 10  # on a smaller site it gains nothing
 
 
