@@ -22,6 +22,7 @@ from ..core.urls import page_id
 from ..relabel.patterns import UrlFilter
 from ..semantic.index_encoder import VectorOptions, record_encoder
 from ..semantic.vector_pass import drop_stray_vectors
+from ..site.holding_writer import HoldingWriter
 from ..site.site_writer import SiteWriter, site_writer
 from ..stores import shelved
 from ..stores.blocklist import stored_blocklist
@@ -168,6 +169,7 @@ class IndexRun:
         self._urls = urls
         self._store = store
         self._writer = writer
+        self._holding = HoldingWriter(writer)
         self._builder = builder
         self._tally = tally
         self._recipe = shelved.recipe_of(builder.analyzer, builder.labeller, builder.selectors)
@@ -326,7 +328,7 @@ class IndexRun:
             self._keep(stored, replace(stored, capture=merged(copy.capture, stored)))
         elif isinstance(outcome, Document):
             card = replace(outcome.card, capture=merged(copy.capture, stored))
-            self._writer.put([replace(outcome, card=card)])
+            self._holding.put(replace(outcome, card=card), is_new=stored is None)
             self._uncommitted[card.id] = card
             self._uncommitted_puts[card.id] += 1
             self._tally.indexed += 1
@@ -361,7 +363,7 @@ class IndexRun:
     def _keep(self, stored: Card, seen_again: Card) -> None:
         self._tally.unchanged += 1
         if seen_again != stored:
-            self._writer.update([seen_again])
+            self._holding.update(seen_again)
             self._uncommitted[stored.id] = seen_again
 
     def _cards(self, keys: Sequence[str]) -> dict[str, Card]:
@@ -373,11 +375,15 @@ class IndexRun:
     def _commit_if_due(self) -> None:
         waited = time.monotonic() - self._committed_at
         if waited >= self._commit_seconds or len(self._uncommitted) >= _MOST_UNCOMMITTED:
-            self._commit()
+            self._commit_all_but_held()
             self._commit_seconds = min(2 * self._commit_seconds, _LONGEST_COMMIT_SECONDS)
 
     def _commit(self) -> None:
-        for refused in self._writer.commit():
+        self._holding.release()
+        self._commit_all_but_held()
+
+    def _commit_all_but_held(self) -> None:
+        for refused in self._holding.commit():
             key = page_id(refused.url)
             if self._uncommitted_puts[key]:
                 self._uncommitted_puts[key] -= 1
@@ -385,8 +391,9 @@ class IndexRun:
             elif key in self._uncommitted:
                 self._tally.unchanged -= 1
             self._tally.leave_out(refused)
-        self._uncommitted.clear()
-        self._uncommitted_puts.clear()
+        held = self._holding.held()
+        self._uncommitted = {key: self._uncommitted[key] for key in held}
+        self._uncommitted_puts = Counter(held)
         self._committed_at = time.monotonic()
 
 

@@ -18,7 +18,7 @@ from .survey import FEWEST_PAGES, SiteSurvey, pages_of, unplaced
 
 SAMPLED_PAGES = 2000
 GLANCED_PAGES = 100
-_SAMPLED_CHARACTERS = 20_000_000
+SAMPLED_CHARACTERS = 20_000_000
 _PAGES_AT_ONCE = 64
 _MOST_UNCOMMITTED = 20_000
 
@@ -53,6 +53,13 @@ class SitePass:
         if len(sample) >= FEWEST_PAGES:
             self._place(site, sample, self._named(changed), with_sample=False)
 
+    def placed(self, site: str, documents: Iterable[Document]) -> Iterator[Document]:
+        """All the pages of a site, as `go_over` would leave them. It writes nothing."""
+        others = iter(sorted(documents, key=lambda document: document.card.id))
+        sample, _ = _sample(others, SAMPLED_PAGES)
+        for _, new in self._placings(site, sample, others, with_sample=True):
+            yield from new
+
     def _documents(self, site: str) -> Iterator[Document]:
         scanned = self._store.scan(pages_of(site))
         return (one for one in scanned if site_name(one.card.url) == site)
@@ -64,6 +71,13 @@ class SitePass:
     def _place(
         self, site: str, sample: list[Document], documents: Iterable[Document], *, with_sample: bool
     ) -> None:
+        for stored, new in self._placings(site, sample, documents, with_sample=with_sample):
+            self._write(stored, new)
+
+    def _placings(
+        self, site: str, sample: list[Document], documents: Iterable[Document], *, with_sample: bool
+    ) -> Iterator[tuple[list[Document], list[Document]]]:
+        """Batches of pages, as they were and as they are to be."""
         pages = [document.page for document in sample]
         survey = SiteSurvey(pages, self._analyzer, kept_groups(self._store.shelf, site))
         placed = list(map(survey.placed, sample))
@@ -74,7 +88,7 @@ class SitePass:
             new = [document for _, document in pairs]
             if revise:
                 new = list(map(self._revised, new, revise(new)))
-            self._write([stored for stored, _ in pairs], new)
+            yield [stored for stored, _ in pairs], new
 
     def commit(self) -> None:
         if self._uncommitted and (refused := self._writer.commit()):
@@ -114,7 +128,7 @@ def _sample(documents: Iterator[Document], most: int) -> tuple[list[Document], b
     for document in documents:
         sample.append(document)
         characters += len(document.page.text)
-        if len(sample) >= most or characters >= _SAMPLED_CHARACTERS:
+        if len(sample) >= most or characters >= SAMPLED_CHARACTERS:
             return sample, True
     return sample, False
 

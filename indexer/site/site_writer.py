@@ -1,7 +1,7 @@
 """Writing to an index so that each site that is touched gets its pass afterwards."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from ..core.document import Card, Document
@@ -42,6 +42,8 @@ class SiteWriter:
         self._deferred = set(deferred or ())
         self._changed: dict[str, list[str] | None] = {}
         self._shrunk: set[str] = set()
+        self._placed: set[str] = set()  # by `put_site`
+        self._early_pass: SitePass | None = None
 
     @property
     def overrides(self) -> Overrides:
@@ -50,8 +52,25 @@ class SiteWriter:
     def put(self, documents: Iterable[Document]) -> None:
         self._writer.put(self._touching(documents))
 
+    def is_untouched(self, site: str) -> bool:
+        return not (self._everywhere or site in self._changed or site in self._placed)
+
+    def put_site(self, site: str, documents: Sequence[Document]) -> None:
+        """Pages of one site. If it has no others, they get their pass before they are written."""
+        if len(documents) < FEWEST_PAGES or not self._is_new(site):
+            self.put(documents)
+            return
+        self._note()
+        self._placed.add(site)
+        self._early_pass = self._early_pass or self._site_pass()
+        self._writer.put(self._early_pass.placed(site, documents))
+
     def update(self, cards: Iterable[Card]) -> None:
-        self._writer.update(cards)
+        for batch in batches(cards):
+            for card in batch if self._placed else ():
+                if site_name(card.url) in self._placed:  # the card may be from before its pass
+                    self._touch(card)
+            self._writer.update(batch)
 
     def delete(self, ids: Iterable[str]) -> None:
         for batch in batches(ids):
@@ -62,7 +81,16 @@ class SiteWriter:
             self._writer.delete(batch)
 
     def commit(self) -> list[Failed]:
-        return self._writer.commit()
+        repredicted = self._writer.repredicted
+        refused = self._writer.commit()
+        # A refused page and new models each outdate the pass that `put_site` made.
+        outdated = {site_name(page.url) for page in refused} & self._placed
+        if self._writer.repredicted is not repredicted:
+            outdated = self._placed
+            self._early_pass = None
+        self._changed.update(dict.fromkeys(outdated))
+        self._shrunk |= outdated
+        return refused
 
     @contextmanager
     def helped(self) -> Iterator[set[str]]:
@@ -109,6 +137,11 @@ class SiteWriter:
     def _site_pass(self) -> SitePass:
         store = self._store
         return SitePass(store, self._writer, stored_analyzer(store), stored_labeller(store))
+
+    def _is_new(self, site: str) -> bool:
+        if not self.is_untouched(site) or len(self._placed) >= _MOST_SITES:
+            return False
+        return not self._store.search([SearchRequest(pages_of(site), size=0)])[0].total
 
     def _touching(self, documents: Iterable[Document]) -> Iterator[Document]:
         for document in documents:

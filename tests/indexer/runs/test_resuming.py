@@ -25,7 +25,8 @@ def records():
     chance = random.Random(1)
 
     def capture(number):
-        url = f"http://site{number % 5}.example/{number}"
+        site = number % 5 if number % 8 else number  # a small site is not held back for long
+        url = f"http://site{site}.example/{number}"
         date = f"2024-0{chance.randint(1, 9)}-01T00:00:00Z"
         if chance.random() < 0.05:
             return revisit(url, date)

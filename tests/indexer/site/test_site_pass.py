@@ -128,6 +128,7 @@ def test_a_run_that_dies_in_the_pass_is_finished_by_the_next(store, folder, monk
         self._writer.commit()
         raise KeyboardInterrupt
 
+    index(store, blog()[:1])
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(SitePass, "_write", dying)
         index(store, blog())
@@ -143,6 +144,7 @@ def test_work_is_done_only_where_something_changed(folder, passes, monkeypatch):
     sites, written = passes
     other = [post(n, root="http://shed.garden.example") for n in range(5)]
     lone = [RawPage(f"http://site{n}.example/", html=f"<p>Page {n}</p>") for n in range(20)]
+    index(folder, blog(40)[:1] + other[:1])
     index(folder, blog(40) + other + lone)
     assert sorted(sites) == ["garden.example", "shed.garden.example"]
     sites.clear(), written.clear()
