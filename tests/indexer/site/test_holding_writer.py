@@ -67,7 +67,9 @@ def test_each_page_of_new_sites_is_written_once(store, monkeypatch):
         pytest.param([post(1), post(2), UNSTORABLE], id="one is refused"),
     ],
 )
-def test_holding_changes_no_result(store, tmp_path, monkeypatch, pages):
+@pytest.mark.parametrize("seconds", [0, 1000], ids=["many commits", "one commit"])
+def test_holding_changes_no_result(store, tmp_path, monkeypatch, pages, seconds):
+    monkeypatch.setattr(index_run, "_FIRST_COMMIT_SECONDS", seconds)
     held = indexed(store, pages)
     monkeypatch.setattr(SiteWriter, "is_untouched", lambda self, site: False)
     with open_store(Location(str(tmp_path / "plain")), create=True) as plain:
