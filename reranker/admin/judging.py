@@ -8,11 +8,12 @@ from typing import Any
 
 from ...indexer.core.errors import InputError
 from ...indexer.core.iterators import Progress
+from ...indexer.core.urls import id_for
 from ...indexer.relabel.affected_pages import cards_of
 from ...indexer.stores.protocol import Store
 from ..present.results import Results
 from ..query.options import SearchOptions, build_options, by_name
-from .judgments import JudgedQuery
+from .judgments import JudgedQuery, Judgments
 
 DEPTH = 10
 
@@ -39,11 +40,12 @@ class Verdict:
 
 def score(judged: JudgedQuery, ranked: Sequence[str], depth: int = DEPTH) -> Verdict:
     """A page's gain is its grade, and is divided by log2(1 + rank) (Järvelin and Kekäläinen)."""
-    gains = [max(judged.grades.get(page, 0), 0) for page in ranked[:depth]]
+    grades = {id_for(page): grade for page, grade in judged.pages.items()}
+    gains = [max(grades.get(page, 0), 0) for page in ranked[:depth]]
     rank = next((rank for rank, gain in enumerate(gains, 1) if gain), None)
     if rank is None:
         return Verdict(judged, None, Scores(0.0, 0.0, 0.0, 0.0))
-    ideal = sorted((grade for grade in judged.grades.values() if grade > 0), reverse=True)[:depth]
+    ideal = sorted((grade for grade in grades.values() if grade > 0), reverse=True)[:depth]
     ndcg = _discounted(gains) / _discounted(ideal)
     return Verdict(judged, rank, Scores(float(rank == 1), float(rank <= 3), 1 / rank, ndcg))
 
@@ -79,15 +81,23 @@ def other_options(settings: Sequence[str], options: SearchOptions) -> SearchOpti
 
 
 def report(
-    store: Store, verdicts: Sequence[Verdict], others: Sequence[Verdict] | None = None
+    store: Store,
+    judgments: Judgments,
+    verdicts: Sequence[Verdict],
+    others: Sequence[Verdict] | None = None,
 ) -> dict[str, Any]:
     """`better` and `worse` count the queries on which `others` have a higher or a lower nDCG."""
-    relevant = {page for one in verdicts for page, grade in one.judged.grades.items() if grade > 0}
+    named = (page for one in verdicts for page, grade in one.judged.pages.items() if grade > 0)
+    absent = {id_for(page): page for page in named}
+    for card in cards_of(store, list(absent)):
+        absent.pop(card.id, None)
     rows = [{"id": one.judged.id, "query": one.judged.query, **one.to_json()} for one in verdicts]
     told: dict[str, Any] = {
         **_means(verdicts),
         "queries": len(verdicts),
-        "not_indexed": len(relevant) - sum(1 for _ in cards_of(store, relevant)),
+        "not_indexed": len(absent),
+        "not_indexed_pages": list(absent.values()),
+        "left_out": list(judgments.left_out),
     }
     if others is not None:
         gains = [b.scores.ndcg - a.scores.ndcg for a, b in zip(verdicts, others, strict=True)]

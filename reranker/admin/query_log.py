@@ -27,7 +27,8 @@ HITS_KEPT = 10
 DAY = 86_400
 
 _MOST_WAITING = 10_000
-_PAUSE_SECONDS = 0.25  # between writes, so that a busy server writes many entries at once
+# Between writes, so that a busy server writes many entries at once. A command is slower to start.
+_PAUSE_SECONDS = 0.1
 _SWEEP_SECONDS = 3600.0
 _SECONDS_TO_STOP = 5.0
 

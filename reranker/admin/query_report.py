@@ -22,16 +22,20 @@ def summarise(entries: Iterable[Entry], size: int = 20) -> dict[str, Any]:
         else:
             clicks[entry.search, entry.page] = entry
     known = [click for click in clicks.values() if click.search in searches]
-    clicked = Counter(_folded(searches[click.search].query) for click in known)
+    keys = {id: _folded(search.query) for id, search in searches.items()}
+    clicked = Counter(keys[click.search] for click in known)
     first_pages = sorted((s for s in searches.values() if s.page == 1), key=lambda s: s.time)
-    counts = Counter(_folded(search.query) for search in first_pages)
-    latest = {_folded(search.query): search for search in first_pages}
-    empty = Counter(_folded(search.query) for search in first_pages if not search.total)
-    partial = Counter(_folded(search.query) for search in first_pages if search.partial)
+    alike: dict[str, list[Search]] = {}
+    for search in first_pages:
+        alike.setdefault(keys[search.id], []).append(search)
+    counts = Counter({key: len(own) for key, own in alike.items()})
+    latest = {key: own[-1] for key, own in alike.items()}
+    empty = Counter(keys[search.id] for search in first_pages if not search.total)
+    partial = Counter(keys[search.id] for search in first_pages if search.partial)
 
-    def listed(times: Counter[str], keys: Iterable[str]) -> list[dict[str, Any]]:
-        commonest = nsmallest(size, keys, key=lambda key: (-times[key], key))
-        return [{"query": key, "count": times[key]} for key in commonest]
+    def listed(times: Counter[str], among: Iterable[str]) -> list[dict[str, Any]]:
+        commonest = nsmallest(size, among, key=lambda key: (-times[key], key))
+        return [{"query": _usual_spelling(alike[key]), "count": times[key]} for key in commonest]
 
     return {
         "searches": len(first_pages),
@@ -77,6 +81,12 @@ UBI_RECORDS = {"queries": ubi_queries, "events": ubi_events}
 
 def _folded(query: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", query).lower().split())
+
+
+def _usual_spelling(searches: Iterable[Search]) -> str:
+    """One that was typed, since `a OR b` and `IT` mean something else in lower case."""
+    typed = Counter(" ".join(search.query.split()) for search in searches)
+    return max(typed, key=lambda text: (typed[text], text == _folded(text)))
 
 
 def _timestamp(entry: Entry) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 import orjson
 
 from ...indexer.core.errors import InputError, did_you_mean
-from ...indexer.core.schemes import GENRE, canonical_label, schemes
+from ...indexer.core.schemes import GENRE, canonical_facet, canonical_label, schemes
 from ...indexer.core.selection import Filters, Selection
 from ...indexer.core.tuning import JSON_NAMES, Setting
 from ...indexer.core.urls import id_for
@@ -29,13 +29,18 @@ NAME_LANGUAGES = ("en", "zh")
 MOST = {"synonyms": 20_000, "pin": 5000, "boost": 100}  # every search pays for them
 
 _LABEL = re.compile(r"([^\W\d][\w-]*)\s*([=:：])\s*(?!//)(.+)")
+_EMPTY_CELLS = " \t,;\u00a0\u3000"
 
 
 class TuningDrafts:
-    """Each method checks what it is given, and returns it in the form that is stored."""
+    """Each method checks what it is given, and returns it in the form that is stored.
 
-    def __init__(self, store: Store, ledger: Ledger) -> None:
+    With `new`, a setting may wait for a page or a label that the index does not have.
+    """
+
+    def __init__(self, store: Store, ledger: Ledger, *, new: bool = False) -> None:
         self.store = store
+        self._new = new
         self._tuning = ledger.tuning
         self._known = KnownLabels(store, ledger)
 
@@ -64,14 +69,16 @@ class TuningDrafts:
                 settings.append(self.synonyms(line))
         return settings
 
-    def pin(self, query: str, page: str, *, indexed: bool = True) -> Setting:
+    def pin(self, query: str, page: str) -> Setting:
         query = " ".join(_storable(query).split())
         self._check_words(query)
         parts = split_query(query)
         if parts.filters != Filters() or parts.exclusions or parts.excluded:
             raise InputError(f"Give the words of '{query}' alone. A pin holds under any filter.")
+        if parts.alternatives:
+            raise InputError(f"Pin each side of the OR in '{query}' by itself.")
         query = " ".join((*parts.phrases, parts.text)).strip() or query
-        if indexed:
+        if not self._new or id_for(page) == page:  # only the index knows an id's URL
             page = named_pages(self.store, [page])[id_for(page.strip())]
         return Setting("pin", query, _storable(page))
 
@@ -106,8 +113,8 @@ class TuningDrafts:
                 raise InputError(f"There is no setting {id}. 'genrefacet tune list' shows them.")
         return [self._tuning.settings[id]._replace(value=None) for id in ids]
 
-    def from_json(self, given: Mapping[str, Any], *, indexed: bool = True) -> Setting:
-        """As `Setting.to_json` writes it. Unless `indexed`, a pin may wait for its page."""
+    def from_json(self, given: Mapping[str, Any]) -> Setting:
+        """As `Setting.to_json` writes it."""
         kind = given.get("kind")
         if not isinstance(kind, str) or kind not in JSON_NAMES:
             raise InputError(f"'kind' cannot be {kind!r:.40}. Use one of: {', '.join(JSON_NAMES)}.")
@@ -119,7 +126,7 @@ class TuningDrafts:
             if type(value) not in ((int, float) if name == "factor" else (str,)):
                 wanted = "a number" if name == "factor" else "a string"
                 raise InputError(f"{kind} needs '{name}', as {wanted}.")
-        return getattr(self, kind)(**values, **({"indexed": indexed} if kind == "pin" else {}))
+        return getattr(self, kind)(**values)
 
     def exported_file(self, path: Path) -> Iterator[Setting]:
         for number, line in _lines(path):
@@ -130,13 +137,15 @@ class TuningDrafts:
                     given = None
                 if not isinstance(given, dict):
                     raise InputError("It is no JSON object. Give a file from 'tune export'.")
-                yield self.from_json(given, indexed=False)
+                yield self.from_json(given)
 
     def _group(self, given: str) -> str:
         found = _LABEL.fullmatch(given.strip())
-        facet = self._known.known_facet(found[1]) if found else GENRE
+        facet_of = canonical_facet if self._new else self._known.known_facet
+        facet = facet_of(found[1]) if found else GENRE
         label = canonical_label(facet, found[3] if found else given)
-        if label not in (labels := self._known.labels(facet)):
+        may_wait = self._new and facet not in schemes()
+        if not may_wait and label not in (labels := self._known.labels(facet)):
             raise InputError(
                 f"No page has the {facet} '{label}'. {did_you_mean(label, labels)}"
                 "'genrefacet stats' lists the labels in use."
@@ -175,7 +184,7 @@ def _storable(typed: str) -> str:
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(read_text_file(path).splitlines(), 1):
-        if line.strip() and not line.lstrip().startswith("#"):
+        if (text := line.strip(_EMPTY_CELLS)) and not text.lstrip('"').startswith("#"):
             yield number, line
 
 

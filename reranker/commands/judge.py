@@ -76,20 +76,24 @@ def judge(
         )
         tuned = options.under(stored_tuning(store.shelf))
         with progress("Searching") as shown:
-            return judging.judge(search, judged, tuned, depth, shown)
+            return judging.judge(search, judged.queries, tuned, depth, shown)
 
     with open_store(location) as store:
         others = None
         if against or against_index:
             with open_store(replace(location, index=against_index or location.index)) as other:
                 others = verdicts(other, other_options)
-        report = judging.report(store, verdicts(store, options), others)
+        report = judging.report(store, judged, verdicts(store, options), others)
     if json:
         print_json(report)
     else:
         _print_report(report, " ".join([*filter(None, [against_index]), *(against or ())]), depth)
-    if absent := report["not_indexed"]:
-        tell(f"Warning: the index lacks {counted(absent, 'relevant page')}. Check their URLs.")
+    if absent := report["not_indexed_pages"]:
+        pages = counted(len(absent), "relevant page")
+        tell(f"Warning: the index lacks {pages}, such as {absent[0]}. Check their URLs.")
+    if left_out := judged.left_out:
+        topics = counted(len(left_out), "topic")
+        tell(f"Warning: left out {topics}, such as {left_out[0]}, that only one file has.")
 
 
 def _print_report(report: dict[str, Any], other_name: str, depth: int) -> None:

@@ -263,7 +263,7 @@ def import_settings(
     Example:
         genrefacet tune import tuning.jsonl --index other-index
     """
-    _set(location, options, lambda drafts: drafts.exported_file(file), file.name)
+    _set(location, options, lambda drafts: drafts.exported_file(file), file.name, new=True)
 
 
 @contextmanager
@@ -281,11 +281,13 @@ def _set(
     options: ChangeOptions,
     draft: Callable[["TuningDrafts"], Iterable[Setting]],
     note: str = "",
+    *,
+    new: bool = False,
 ) -> None:
     from ..admin.tuning_drafts import TuningDrafts
 
     with _opened(location) as (store, ledger):
-        drafts = TuningDrafts(store, ledger)
+        drafts = TuningDrafts(store, ledger, new=new)
         change = drafts.change(draft(drafts), options.who, note)
         for one in change.tuning[:_SHOWN]:
             tell(f"  {'-' if one.value is None else '+'} {one.kind} {one.wording}")

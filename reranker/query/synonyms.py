@@ -14,8 +14,8 @@ MOST_ON_A_LINE = 50
 LONGEST_PHRASE = 100  # characters
 
 _MOST_ADDED = 200  # to one query, as a server limits its clauses
-_PIECE = re.compile(r"\\(.)|(=>|＝＞|[,，、])|(.)", re.DOTALL)
-_SPECIAL = re.compile(r"[\\,，、]|=(?=>)|＝(?=＞)|^#")
+_PIECE = re.compile(r"\\(.)|([,，、;；\t])|([=＝-][>＞]|→)|\s#\s.*|(.)", re.DOTALL)
+_SPECIAL = re.compile(r"[\\,，、;；→]|[=＝-](?=[>＞])|^#|(?<= )#(?= |$)")
 
 Words = tuple[str, ...]  # analysed
 
@@ -26,28 +26,31 @@ class SynonymLine(NamedTuple):
 
     @property
     def text(self) -> str:
-        sides = dict.fromkeys(self)
+        sides = [self.asked] if self.asked == self.sought and self.asked[1:] else self
         return " => ".join(", ".join(_SPECIAL.sub(r"\\\g<0>", p) for p in side) for side in sides)
 
 
 def read_line(line: str) -> SynonymLine:
-    """A backslash makes the next character plain. Chinese commas separate too."""
+    """A backslash makes the next character plain, and ` # ` starts a comment.
+
+    Chinese commas and a spreadsheet's tabs and semicolons separate too, and `->` is an arrow.
+    """
     sides = [[""]]
-    for escaped, mark, plain in _PIECE.findall(line):
-        if not mark:
-            sides[-1][-1] += escaped or plain
-        elif len(mark) == 1:
+    for escaped, comma, arrow, plain in _PIECE.findall(line.replace("\t# ", " # ")):
+        if arrow:
+            sides.append([""])
+        elif comma:
             sides[-1].append("")
         else:
-            sides.append([""])
-    tidied = (filter(None, (" ".join(phrase.split()) for phrase in side)) for side in sides)
-    asked, *others = (tuple(dict.fromkeys(side)) for side in tidied)
+            sides[-1][-1] += escaped or plain
+    asked, *others = ([" ".join(one.split()) for one in side if one.strip()] for side in sides)
     if not asked or len(others) > 1 or not (others[0] if others else asked[1:]):
         raise InputError(
             f"Cannot read the synonyms '{line.strip():.80}'. Write two or more with commas, as in "
             "'laptop, notebook', or one arrow, as in 'nyc => new york'."
         )
-    read = SynonymLine(asked, others[0] if others else asked)
+    sought = others[0] if others else asked
+    read = SynonymLine(tuple(dict.fromkeys(asked)), tuple(dict.fromkeys(sought)))
     if any(len(side) > MOST_ON_A_LINE or max(map(len, side)) > LONGEST_PHRASE for side in read):
         raise InputError(
             f"A line of synonyms may have {MOST_ON_A_LINE} phrases of {LONGEST_PHRASE} characters. "

@@ -2,6 +2,7 @@
 
 import { call, element } from "./admin.js";
 import {
+  address,
   box,
   card,
   field,
@@ -23,6 +24,7 @@ const SETTINGS = {
   "correct=false": "as_typed",
 };
 const MOST_LISTED = 200;
+const ABSENT_LISTED = 5;
 const EXAMPLE = '{"query": "opening hours", "relevant": ["https://example.org/contact.html"]}';
 
 function table(headings, lines) {
@@ -74,6 +76,8 @@ function verdict(found, otherName) {
       against && quiet(text("judge.compared", { ...against, p: against.p.toPrecision(2) })),
       found.not_indexed > 0 &&
         element("p", { className: "problem" }, text("judge.not_indexed", { n: found.not_indexed })),
+      found.not_indexed_pages.slice(0, ABSENT_LISTED).map(address),
+      found.left_out.length > 0 && quiet(text("judge.left_out", { n: found.left_out.length })),
     ),
     listed.length > 0 &&
       card(
@@ -84,14 +88,21 @@ function verdict(found, otherName) {
   ];
 }
 
+/** The server works out a file's encoding, where a browser would take it for UTF-8. */
+async function base64(file) {
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+}
+
 export async function judge() {
   const results = box("column");
   const nameOf = (setting) => text(`judge.${SETTINGS[setting]}`);
 
   async function run({ queries, qrels, against }) {
     const body = {
-      queries: await queries.text(),
-      qrels: (await qrels.text()) || null,
+      queries: await base64(queries),
+      qrels: (await base64(qrels)) || null,
+      base64: true,
       against: against ? [against] : [],
     };
     fill(results, verdict(await call("judge", "POST", body), against && nameOf(against)));

@@ -138,7 +138,7 @@ export async function tuning(parameters) {
     dataset: focusFor("synonyms"),
   });
   if (parameters.get("add") === "synonyms")
-    words.value = `${asked.replace(/[\\,，、]|=(?=>)|^#/g, "\\$&")}, `;
+    words.value = `${asked.replace(/[\\,，、;；→#]|[=＝-](?=[>＞])/g, "\\$&")}, `;
   const pinQuery = input("query", { value: parameters.get("add") === "pin" ? asked : "" });
   const pinPage = input("page", { placeholder: "https://", dataset: focusFor("pin") });
 

@@ -8,6 +8,7 @@ import pytest
 from ir_measures import RR, Success, nDCG
 
 from genrefacet.indexer.core.location import Location
+from genrefacet.reranker.admin.judgments import JudgedQuery, Judgments, read_judgments
 from support.blog import prose
 from support.documents import filled_store, make_document
 from support.relabelling import Admin
@@ -70,7 +71,35 @@ def test_two_settings_are_compared_query_by_query(admin, tmp_path):
     assert (told["against"]["better"], told["against"]["worse"], told["not_indexed"]) == (0, 1, 1)
     assert (told["by_query"][-1]["rank"], told["by_query"][-1]["against"]["rank"]) == (1, None)
     assert "1 →  >10  nonesuch" in printed.stdout
-    assert "lacks 1 relevant page" in printed.stderr
+    assert "lacks 1 relevant page, such as http://gone.example/" in printed.stderr
+
+
+@pytest.mark.parametrize(
+    ("topics", "qrels"),
+    [
+        ("<top>\n<num> Number: 051\n<title> Topic: R&amp;D, fees\n</top>", "51 0 a,b 2"),
+        ('<topics><topic number="51"><query>R&amp;D, fees</query></topic>', "51\tQ0 a,b\t2"),
+        ("51:R&D, fees", "query-id\tcorpus-id\tscore\n51\ta,b\t2"),
+        ('id,query\n51,"R&D, fees"\n,', 'qid,Q0,page,grade\n51,0,"a,b",2.0\n,,,'),
+        ("51;R&D, fees", "51;0;a,b;2"),
+        ('"51"\t"R&D, fees"', '"51"\t"0"\t"a,b"\t"2"'),
+    ],
+)
+def test_topics_and_qrels_are_read_as_collections_and_spreadsheets_have_them(topics, qrels):
+    wanted = Judgments((JudgedQuery("51", "R&D, fees", {"a,b": 2}),))
+    assert read_judgments(topics, "topics", qrels, "qrels") == wanted
+
+
+def test_a_page_may_be_named_by_a_records_number():
+    [read] = read_judgments('{"Query": 2024, "Relevant": [7, "8"]}', "queries").queries
+    assert (read.query, read.pages) == ("2024", {"7": 1, "8": 1})
+
+
+def test_topics_that_only_one_file_has_are_named(admin, tmp_path):
+    topics = write(tmp_path / "topics", ["1\tsoil", "2\train"])
+    qrels = write(tmp_path / "qrels", [f"{n} 0 {URLS[0]} 1" for n in (1, 3)])
+    assert admin.json("judge", topics, qrels)["left_out"] == ["2", "3"]
+    assert "left out 2 topics, such as 2" in admin.run("judge", topics, qrels).stderr
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from genrefacet.indexer.stores.shelved import lasting_names
 from genrefacet.reranker.admin import query_log
 from genrefacet.reranker.admin.query_log import DAY, QueryLog, Search, logged_entries
 from genrefacet.reranker.admin.query_report import summarise
-from support.browser import serving
+from support.browser import TOKEN, serving
 from support.documents import filled_store, make_document
 from support.relabelling import Admin
 
@@ -59,7 +59,7 @@ def test_searches_and_clicks_are_counted_with_nothing_about_the_visitor(location
     admin = Admin(location)
     told = admin.json("queries")
     assert (told["searches"], told["popular"][0]) == (6, {"query": "bird flu", "count": 3})
-    assert told["empty"] == [{"query": "qqzz\x1b[2j", "count": 1}]
+    assert told["empty"] == [{"query": "qqzz\x1b[2J", "count": 1}]
     assert [one["query"] for one in told["partial"]] == ["farm qqzz"]
     assert [one["query"] for one in told["unclicked"]] == ["bird flu", "farm qqzz"]
     assert told["clicks_by_genre"] == {"faq": 1}
@@ -77,6 +77,28 @@ def test_a_query_is_listed_as_empty_until_it_finds_a_page():
     totals = [("mended", 0), ("mended", 3), ("lost", 2), ("lost", 2), ("lost", 0)]
     entries = (Search(str(n), n, *asked, False, 1, []) for n, asked in enumerate(totals))
     assert summarise(entries)["empty"] == [{"query": "lost", "count": 1}]
+
+
+def test_a_query_is_listed_as_it_was_most_often_typed():
+    typed = ["tea OR  coffee", "tea OR coffee", "Tea or coffee", "Fees", "fees", "挂号？"]
+    entries = (Search(str(n), n, query, 1, False, 1, []) for n, query in enumerate(typed))
+    listed = [tuple(one.values()) for one in summarise(entries)["popular"]]
+    assert listed == [("tea OR coffee", 3), ("fees", 2), ("挂号？", 1)]
+
+
+def test_the_export_and_the_erasure_include_a_search_just_answered(folder, monkeypatch):
+    monkeypatch.setattr(query_log, "_PAUSE_SECONDS", 60)
+    with (
+        serving(folder, query_log_days=30, admin_token=TOKEN) as address,
+        httpx.Client(base_url=address, headers={"Authorization": f"Bearer {TOKEN}"}) as client,
+    ):
+        for query in ("one", "two", "three"):
+            client.get("/api/search", params={"q": query})
+        assert len(client.get("/api/admin/queries/ubi?records=queries").text.splitlines()) == 3
+        client.get("/api/search?q=secret")
+        client.delete("/api/admin/queries")
+        client.get("/api/search?q=last")
+    assert [one.query for one in logged_entries(folder.shelf)] == ["last"]
 
 
 def test_nothing_is_logged_by_default(folder):

@@ -1,5 +1,7 @@
 """`tune`, and what searches make of it, on both stores."""
 
+import random
+
 import pytest
 
 from genrefacet.api import Index
@@ -134,6 +136,30 @@ def test_tuning_has_its_history_and_moves_to_another_index(tmp_path, monkeypatch
         assert index.search("hours")["total"] == 1
     assert other.json("tune", "list") == admin.json("tune", "list")
 
+    admin.run("relabel", "set", CONTACT, "--label", "desk=front", "--new")
+    for setting in (("hide", "desk=front"), ("boost", "desk=front", 2)):
+        admin.run("tune", *setting)
+    (tmp_path / "tuning.jsonl").write_text(admin.run("tune", "export").stdout)
+    assert other.json("tune", "import", tmp_path / "tuning.jsonl")["changed"] == 2
+    assert paths(other, "hours") == ["/contact"]
+    other.run("relabel", "set", CONTACT, "--label", "desk=front", "--new")
+    assert paths(other, "hours") == []
+
+
+def test_tuning_outlives_a_crawl_and_comes_back_from_a_backup(location, tmp_path):
+    admin = Admin(location)
+    (crawl := tmp_path / "crawl.csv").write_text(f"url,title,text\n{CONTACT},Us,Nine to five\n")
+    admin.run("index", crawl, "--workers", 1)
+    admin.run("tune", "pin", "zzyzx", CONTACT)
+    admin.run("backup", tmp_path / "backup")
+    crawl.write_text(f"url,title,text\n{CONTACT},Us,Ten to six\n")
+    admin.run("index", crawl, "--workers", 1, "--sync")
+    assert paths(admin, "zzyzx") == ["/contact"]
+    admin.run("tune", "undo")
+    assert paths(admin, "zzyzx") == []
+    admin.run("restore", tmp_path / "backup", "--yes")
+    assert paths(admin, "zzyzx") == ["/contact"]
+
 
 def test_what_cannot_be_set_is_refused_and_changes_nothing(admin, tmp_path):
     (tmp_path / "bad.txt").write_text("a, b\nlonely\n")
@@ -144,6 +170,7 @@ def test_what_cannot_be_set_is_refused_and_changes_nothing(admin, tmp_path):
         (("pin", "\x1b[32mkettle", CONTACT), "U+001B"),
         (("pin", "!!", CONTACT), "no word"),
         (("pin", "kettle site:a.example", CONTACT), "any filter"),
+        (("pin", "tea OR coffee", CONTACT), "each side"),
         (("boost", "*", "nan"), "cannot be nan"),
         (("boost", "*", 0), "cannot be 0"),
         (("boost", "genre=fqa", 2), "Did you mean 'faq'"),
@@ -162,6 +189,41 @@ def test_a_line_of_synonyms_reads_back_as_it_is_stored(line):
     read = read_line(line)
     assert read_line(read.text) == read
     assert len({*read.asked, *read.sought}) in (2, 3)
+
+
+def test_any_line_that_is_taken_can_be_read_again_by_a_search():
+    chance, pieces = random.Random(1), [*"ab  ,，;\t#\\=->＝＞→", "=>"]
+    lines = ("".join(chance.choices(pieces, k=chance.randint(3, 9))) for _ in range(20_000))
+    taken = 0
+    for line in lines:
+        try:
+            read = read_line(line)
+        except InputError:
+            continue
+        assert read_line(read.text) == read, line
+        taken += 1
+    assert taken > 1000
+
+
+@pytest.mark.parametrize(
+    ("line", "stored"),
+    [
+        ("ipod => ipod", "ipod => ipod"),
+        ("tv, tv", "tv => tv"),
+        ("tv\ttelevision, telly\t\t", "tv, television, telly"),
+        ("tv;television；电视", "tv, television, 电视"),
+        ("nyc, ny -> new york", "nyc, ny => new york"),
+        ("C#, c sharp  # a language, not a note", "C#, c sharp"),
+    ],
+)
+def test_a_line_is_read_as_people_write_it(line, stored):
+    assert read_line(line).text == stored
+
+
+def test_a_word_that_stands_for_itself_and_empty_rows_harm_no_search(admin, tmp_path):
+    (file := tmp_path / "synonyms.csv").write_text('"# ours, all",\nlaptop => laptop,\n,\n')
+    assert admin.json("tune", "synonyms", file)["changed"] == 1
+    assert paths(admin, "laptop") == ["/1"]
 
 
 @pytest.mark.parametrize("line", ["a", "a,", "a =>", "=> b", "a => b => c", "a, " + "b" * 101])
