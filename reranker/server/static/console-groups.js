@@ -83,6 +83,7 @@ function groupCard(group, facets, seen) {
   const decision = box("decision");
   const shown = element("ul", { className: "samples" });
   let first = 0;
+  let attempt; // a decision whose answer was lost is sent again under its id, and logged once
 
   async function showSamples() {
     fill(
@@ -93,12 +94,14 @@ function groupCard(group, facets, seen) {
   }
 
   async function decide(label) {
+    if (attempt?.label !== label) attempt = { label, id: randomId() };
     const outcome = await change("groups", {
       group: key,
       labels: { [facet]: label },
       seen,
-      request_id: randomId(),
+      request_id: attempt.id,
     });
+    attempt = null;
     report(!outcome.applied && savedPhrase(outcome));
     const undone = () => (report(), offer());
     made.classList.add("decided");

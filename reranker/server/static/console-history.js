@@ -18,6 +18,8 @@ import {
   card,
   fill,
   groupWords,
+  link,
+  pageAddress,
   percent,
   quiet,
   readable,
@@ -29,6 +31,7 @@ import { settingWords } from "./console-tuning.js";
 
 const CHANGES_AT_ONCE = 50;
 const NAMED = 3;
+const TOO_FEW = /^Retraining needs/;
 
 function some(words, separator = ", ") {
   const distinct = [...new Set(words)];
@@ -106,7 +109,13 @@ function retraining(redraw) {
 
   async function retrain() {
     fill(outcome, quiet(text("retrain.working")));
-    const results = Object.entries(await change("retrain", {}).finally(() => fill(outcome)));
+    const answer = await change("retrain", {}).catch((error) => {
+      fill(outcome);
+      if (!TOO_FEW.test(error.message)) throw error;
+    });
+    if (!answer)
+      return fill(outcome, quiet(text("retrain.needs")), link(pageAddress("review"), text("retrain.review")));
+    const results = Object.entries(answer);
     fill(
       outcome,
       results.map(accuracy),

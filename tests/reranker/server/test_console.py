@@ -93,6 +93,28 @@ def test_labels_are_given_by_group_pattern_and_search_and_undone(tab, admin):
     wait_for_status(page, "Labelled 13 pages again")
 
 
+def test_a_groups_label_whose_answer_was_lost_is_logged_once_and_teaches_no_model(tab, admin):
+    def lose_the_answer(route):
+        route.fetch()
+        route.abort()
+
+    page = tab.page
+    page.goto("/admin#groups")
+    group = page.locator(".page-group").first
+    group.get_by_role("combobox").select_option("faq")
+    page.route("**/api/admin/groups", lose_the_answer, times=1)
+    press(group, "Apply")
+    page.locator(".failure").wait_for()
+    press(group, "Apply")
+    expect(group).to_contain_text("12 pages, and later ones")
+    assert len(admin.relabel("history")["changes"]) == 1
+
+    page.goto("/admin#history")
+    press(page, "Retrain")
+    expect(page.locator("main")).to_contain_text("Too few pages are corrected")
+    assert page.locator(".failure").count() == 0
+
+
 def test_a_search_that_found_nothing_is_mended_and_judged(tab, admin, tmp_path):
     page = tab.page
     for query in ("cymbidium", "zzyzx", MARKUP):
@@ -131,7 +153,7 @@ def test_a_search_that_found_nothing_is_mended_and_judged(tab, admin, tmp_path):
     assert MARKUP in page.inner_text("nav.tabs")
 
     judged = {"query": "cymbidium", "relevant": [f"{ROOT}/news/0.html"]}
-    (tmp_path / "judged.jsonl").write_text(json.dumps(judged))
+    (tmp_path / "judged.jsonl").write_text(json.dumps(judged), "utf-16")
     page.goto("/admin#judge")
     page.set_input_files("[name=queries]", tmp_path / "judged.jsonl")
     page.select_option("[name=against]", "tuned=false")
