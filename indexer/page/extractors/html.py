@@ -25,8 +25,8 @@ from .shells import fill_shell
 
 _CLEARLY_UTF8 = 16  # continuation bytes; fewer may be another encoding that is valid by chance
 _SELF_CLOSED = re.compile(rb"<(script|title|style|textarea|iframe)(?=[\s/])[^<>]*+(?<=/)>", re.I)
-# Tag managers' snippets hold one, anywhere in a page. A rare first byte keeps the search quick.
-_SELF_CLOSED_FRAME = re.compile(rb"frame(?<=<iframe)\s[^<>]*+(?<=/)>")
+# Tag managers' snippets hold one, anywhere in a page. A fixed start keeps the search quick.
+_SELF_CLOSED_FRAME = re.compile(rb"<iframe\s[^<>]*+(?<=/)>")
 _CONTROL = re.compile(rb"\xc2[\x80-\x9f]")
 _TITLE_TEXT = re.compile(rb"<title(?:\s[^<>]*+)?>[^<]*+", re.I)
 _TITLE_END = re.compile(rb"</title[\s>]", re.I)
