@@ -68,4 +68,4 @@ def _confine() -> None:
         import resource
 
         with suppress(ValueError, OSError):  # the user's own limit is lower
-            resource.setrlimit(resource.RLIMIT_DATA, (DOCUMENT_MEMORY_BYTES,) * 2)
+            resource.setrlimit(resource.RLIMIT_DATA, (DOCUMENT_MEMORY_BYTES, DOCUMENT_MEMORY_BYTES))

@@ -50,7 +50,8 @@ def _supervise(answer: Answer, listener: socket.socket, count: int) -> None:
             while True:
                 while len(workers) < count:
                     start()
-                for sentinel in set(wait(list(workers))) & workers.keys():
+                ready = wait(list(workers))
+                for sentinel in [one for one in workers if one in ready]:
                     (ended := workers.pop(sentinel)).join()
                     time.sleep(_SECONDS_BEFORE_RESTART)
                     _log.warning("A worker ended with status %s. Another starts.", ended.exitcode)

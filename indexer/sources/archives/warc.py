@@ -49,8 +49,9 @@ def _read_record(stream: Stream, source: Source, offset: int) -> Message | Faile
         return capture.failed(block.fault)
     if "warc-truncated" in headers:
         block = replace(block, truncated=True)
-    ids = (unbracketed(headers.get(name, "")) for name in ("warc-record-id", "warc-concurrent-to"))
-    message = Message(None, "", url, capture.captured, *ids)
+    own = unbracketed(headers.get("warc-record-id", ""))
+    concurrent = unbracketed(headers.get("warc-concurrent-to", ""))
+    message = Message(None, "", url, capture.captured, own, concurrent)
     if headers.get("warc-type", "").lower() == "request":
         line = _REQUEST_LINE.match(block.data)
         message.method = line[1].decode() if line else "GET"

@@ -155,8 +155,8 @@ def as_json_value(value: Any) -> Any:
         return list(map(as_json_value, value))
     if isinstance(value, bytes):
         return decode_text(value)
-    if hasattr(value, "tolist"):  # NumPy's numbers and arrays
-        return as_json_value(value.tolist())
+    if to_list := getattr(value, "tolist", None):  # NumPy's numbers and arrays
+        return as_json_value(to_list())
     return value.isoformat() if isinstance(value, datetime.date) else str(value)
 
 
