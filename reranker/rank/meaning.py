@@ -32,7 +32,7 @@ ANSWER_WEIGHT = 0.15
 SURE = 1.0  # for a question, log-odds above even count so much more
 NAMED_SHARE = 0.3  # of that weight, where the best page is named by the query
 USUAL_WORDS = 5  # the weight falls for a longer query, whose words alone rank well
-COSINE_ODDS = 8.0  # the cross-encoder favours the query's own words, and the vectors offset that
+COSINE_ODDS = 14.0  # the cross-encoder favours the query's own words, and the vectors offset that
 
 
 def near_enough(neighbours: Sequence[Neighbour], encoder: IndexEncoder) -> list[str]:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from heapq import nlargest
 from itertools import islice
 from typing import Literal
 
@@ -15,13 +16,14 @@ from ..query.options import SearchOptions
 from ..query.passage_choice import PageText, best_passages
 from ..rank.meaning import with_judgements
 from ..rank.ordering import is_error
-from ..rank.signals import Signals
+from ..rank.signals import Signals, signals_of
 from .retriever import Batch, Retriever
 
 Outcome = Literal["applied", "timed_out"]
 
 _LONGEST_TITLE = 150  # characters; more would crowd the passage out
 _LONGEST_QUERY = 300
+_PLACES_A_NEAREST = 6  # one place in so many is kept for the pages whose vectors are nearest
 
 
 class NeuralRetriever(Retriever):
@@ -75,9 +77,13 @@ class NeuralRetriever(Retriever):
 def _best(candidates: Sequence[Candidate], depth: int) -> list[Candidate]:
     """A copy of a better hit takes up no place, since it will be shown with that one."""
     sound = sorted((one for one in candidates if not is_error(one)), key=lambda one: -one.score)
+    # Their scores may be low, since common words can outweigh the one that matters.
+    with_vectors = (one for one in sound if signals_of(one).cosine)
+    nearest = nlargest(depth // _PLACES_A_NEAREST, with_vectors, lambda one: signals_of(one).cosine)
+    in_turn = {one.id: one for one in (*sound[:1], *nearest, *sound[: 2 * depth])}
     best: list[Candidate] = []
     distinct: set[int | str] = set()
-    for one in sound[: 2 * depth]:
+    for one in islice(in_turn.values(), 2 * depth):
         distinct.add(one.signature or one.id)
         if len(distinct) > depth:
             break
@@ -86,9 +92,7 @@ def _best(candidates: Sequence[Candidate], depth: int) -> list[Candidate]:
 
 
 def _readings(page: PageText, query: Interpretation) -> list[str]:
-    """A question may be answered anywhere. Keywords name a subject, which the opening shows."""
-    parts = best_passages(page, query, 1) or [""]
-    if not query.loose:
-        parts += islice(passages(page.text), 1)
+    """The answer may be anywhere, but only the opening tells a page's subject from an aside."""
+    parts = [*(best_passages(page, query, 1) or [""]), *islice(passages(page.text), 1)]
     titled_parts = (titled(page.title[:_LONGEST_TITLE], part) for part in dict.fromkeys(parts))
     return list(filter(None, titled_parts))
