@@ -1,4 +1,4 @@
-"""Quality of search by words alone, with vectors, and with the cross-encoder too.
+"""Quality of search by words alone, with the word table, with vectors and the cross-encoder.
 
 The weights were searched for on four sites of `whole` and every other query of the retrieval sets,
 so each figure is also given for the other half. Exits 1 if one is below its floor.
@@ -24,6 +24,7 @@ from .whole import COMMAND, reading_order
 
 WAYS: dict[str, dict[str, Any]] = {
     "words": {"semantic": False},
+    "table": {},  # the default on an index without vectors, so it is measured on one
     "vectors": {},
     "neural": {"neural": True, "neural_budget": 60},
 }
@@ -76,13 +77,12 @@ def retrieval_scores(index: Index, name: str, way: str) -> Iterator[Score]:
         yield Score((name, "nDCG@10"), way, number % 2 == 1, graded_ndcg(urls, query))
 
 
-def opened(name: str, folder: Path, encoder: str | None) -> Index:
+def opened(name: str, folder: Path, flags: Sequence[str]) -> Index:
     crawl = (
         f"retrieval/{name}-docs.jsonl.gz" if name in RETRIEVAL_SETS else f"whole/{name}.warc.zst"
     )
     if not (folder / name).exists():
-        command = [*COMMAND, "index", data_file(crawl), "--index", folder / name, "--semantic"]
-        command += ["--encoder", encoder] if encoder else []
+        command = [*COMMAND, "index", data_file(crawl), "--index", folder / name, *flags]
         subprocess.run(command, check=True, capture_output=True)
     return Index(folder / name)
 
@@ -120,11 +120,14 @@ def main() -> None:
     by_site = defaultdict(list)
     for query in json_lines(data_file("whole/queries.jsonl")) if "whole" in chosen else ():
         by_site[query["site"]].append(query)
+    flags = ["--semantic", *(["--encoder", arguments.encoder] if arguments.encoder else [])]
     scores: list[Score] = []
     with tempfile.TemporaryDirectory() as scratch:
+        folder = arguments.indexes or Path(scratch)
         for name in (*by_site, *(name for name in RETRIEVAL_SETS if name in chosen)):
-            with opened(name, arguments.indexes or Path(scratch), arguments.encoder) as index:
-                for way in ways:
+            for way in ways:
+                where = (folder / "plain", []) if way == "table" else (folder, flags)
+                with opened(name, *where) as index:
                     for query in by_site.get(name, ()):
                         scores += site_scores(index, query, way)
                     if name in RETRIEVAL_SETS:

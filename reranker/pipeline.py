@@ -30,6 +30,7 @@ from .retrieve.given_labels import label_hits
 from .retrieve.given_retriever import GivenRetriever
 from .retrieve.meaning_retriever import MeaningRetriever
 from .retrieve.neural_retriever import NeuralRetriever
+from .retrieve.related_words import by_related_words
 from .retrieve.retriever import Retriever
 from .retrieve.signal_retriever import SignalRetriever
 from .retrieve.store_retriever import StoreRetriever
@@ -59,6 +60,8 @@ def search(
         query = found.query
         if options.sort == "date" and query.by_meaning:  # only the store can merge them by date
             found = retriever.searching(query)
+    elif query.relaxed and options.semantic and options.sort == "relevance":
+        found = by_related_words(found, retriever)
     ranking = rank(found, query, options)
     if query.relaxed and (first := ranking.first):
         query = replace(query, missing=retriever.missing_from(first.candidate))

@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,7 @@ from . import WORD_TABLE
 
 if TYPE_CHECKING:
     from .encoders import CrossEncoder
+    from .table_encoder import TableEncoder
     from .vectors import Encoder
 
 _EXTRA = ("huggingface_hub", "numkong", "onnx", "onnxruntime", "safetensors", "tokenizers")
@@ -29,12 +30,17 @@ def load_cross_encoder(name: str) -> "CrossEncoder":
         return _cross_encoder(name)
 
 
+@cache
+def load_table_encoder() -> "TableEncoder":
+    from .table_encoder import TableEncoder
+
+    return TableEncoder()
+
+
 @lru_cache(maxsize=4)
 def _encoder(name: str) -> "Encoder":
     if name == WORD_TABLE:
-        from .table_encoder import TableEncoder
-
-        return TableEncoder()
+        return load_table_encoder()
     with _loading(name):
         from .encoders import NeuralEncoder
 

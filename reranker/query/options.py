@@ -163,7 +163,7 @@ class SearchOptions:
     noindex: bool = _option(False, "Show pages that ask not to be indexed too.", needs_index=True)
     tuned: bool = _option(True, "Follow what `tune` has set, or search without.", needs_index=True)
     semantic: bool = _option(
-        True, "Match by meaning too, if the index has vectors.", needs_index=True
+        True, "Rank by meaning too, and match by it if the index has vectors.", needs_index=True
     )
     neural: bool = _option(False, "Reorder the best hits with a cross-encoder.")
     neural_depth: int = _option(

@@ -26,10 +26,12 @@ NEARLY_BEST = 0.6  # of the nearest page's cosine, which a match by meaning alon
 WEIGHT = 0.3
 RELAXED_WEIGHT = 1.0  # no page has all the words, so they say less
 SOME_WORDS = 0.75  # a page with too few words to match keeps so much of its score for those it has
+RELATED_WEIGHT = 8.0  # without vectors, of a nearness by the word table, which varies by about 0.2
 
 # What one more in the cross-encoder's log-odds gains, as a share of the best score.
 ANSWER_WEIGHT = 0.15
 SURE = 1.0  # for a question, log-odds above even count so much more
+ASIDE = 1.5  # the most log-odds that an answer loses if its page opens on another subject
 NAMED_SHARE = 0.3  # of that weight, where the best page is named by the query
 USUAL_WORDS = 5  # the weight falls for a longer query, whose words alone rank well
 COSINE_ODDS = 14.0  # the cross-encoder favours the query's own words, and the vectors offset that
@@ -65,6 +67,24 @@ def with_meaning(
             nearness = 1.0 if leads else (cosines[id] - furthest) / reach
             fused[id] = _with(one, cosine=cosines.get(id, 0.0), for_meaning=most * nearness)
     return fused
+
+
+def with_related_words(
+    best: Sequence[Candidate], nearness: Mapping[str, float]
+) -> dict[str, Candidate]:
+    """By id, those of the best that the word table has read, with their new scores."""
+    weight, furthest = RELATED_WEIGHT * best[0].score, min(nearness.values(), default=0.0)
+    return {
+        one.id: _with(one, for_meaning=weight * (nearness[one.id] - furthest))
+        for one in best
+        if one.id in nearness
+    }
+
+
+def page_log_odds(readings: Sequence[float], query: Interpretation) -> float:
+    """From those of its best passage and, if that is another, its opening."""
+    mean = sum(readings) / len(readings)
+    return max(mean, readings[0] - ASIDE) if query.loose else mean
 
 
 def with_judgements(

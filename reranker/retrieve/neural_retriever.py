@@ -1,23 +1,21 @@
 """Any retriever's candidates, the best of them scored again by a cross-encoder."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from heapq import nlargest
 from itertools import islice
 from typing import Literal
 
-from ...indexer.core.document import Card
 from ...indexer.semantic.loading import load_cross_encoder
 from ...indexer.semantic.passages import passages, titled
 from ...indexer.stores.protocol import Candidate
 from ..query.interpretation import Interpretation
 from ..query.options import SearchOptions
 from ..query.passage_choice import PageText, best_passages
-from ..rank.meaning import with_judgements
+from ..rank.meaning import page_log_odds, with_judgements
 from ..rank.ordering import is_error
 from ..rank.signals import Signals, signals_of
-from .retriever import Batch, Retriever
+from .retriever import RescoredRetriever, Retriever
 
 Outcome = Literal["applied", "timed_out"]
 
@@ -26,7 +24,7 @@ _LONGEST_QUERY = 300
 _PLACES_A_NEAREST = 6  # one place in so many is kept for the pages whose vectors are nearest
 
 
-class NeuralRetriever(Retriever):
+class NeuralRetriever(RescoredRetriever):
     """If the time runs out, every candidate stays as it was."""
 
     def __init__(
@@ -36,9 +34,6 @@ class NeuralRetriever(Retriever):
         options: SearchOptions,
         names_of: Callable[[Candidate], Signals],
     ) -> None:
-        self._first = first
-        self.pool_size, self.group_step = first.pool_size, first.group_step
-        self.windowed = first.windowed
         model = load_cross_encoder(options.cross_encoder)
         deadline = time.monotonic() + options.neural_budget
         best = _best([*first.matches.candidates, *first.beside], options.neural_depth)
@@ -51,27 +46,10 @@ class NeuralRetriever(Retriever):
         if scores:
             by_text = dict(zip(texts, scores, strict=True))
             log_odds = {
-                id: sum(map(by_text.__getitem__, own)) / len(own) for id, own in readings.items()
+                id: page_log_odds([by_text[text] for text in own], query)
+                for id, own in readings.items()
             }
-        self._judged = with_judgements(best, log_odds, query, names_of)
-        self.matches = replace(first.matches, candidates=self._scored(first.matches.candidates))
-        self.beside = self._scored(first.beside)
-
-    @property
-    def complete(self) -> bool:
-        return self._first.complete
-
-    def fetch(self, batches: Sequence[Batch]) -> list[Sequence[Candidate]]:
-        return list(map(self._scored, self._first.fetch(batches)))
-
-    def cards(self, ids: Sequence[str]) -> Mapping[str, Card]:
-        return self._first.cards(ids)
-
-    def title(self, id: str) -> str:
-        return self._first.title(id)
-
-    def _scored(self, candidates: Sequence[Candidate]) -> Sequence[Candidate]:
-        return [self._judged.get(one.id, one) for one in candidates]
+        super().__init__(first, with_judgements(best, log_odds, query, names_of))
 
 
 def _best(candidates: Sequence[Candidate], depth: int) -> list[Candidate]:

@@ -1,7 +1,7 @@
 """What ranking asks of a source of candidates: our store, given hits or an upstream cluster."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...indexer.core.document import Card
 from ...indexer.core.selection import Filters
@@ -50,6 +50,36 @@ class Retriever:
     def texts(self, ids: Sequence[str]) -> Mapping[str, PageText]:
         """By candidate id, less any that was deleted since it matched."""
         return {}
+
+
+class RescoredRetriever(Retriever):
+    """Another's matches, some of them with new scores. `rescored` are by id."""
+
+    def __init__(self, first: Retriever, rescored: Mapping[str, Candidate]) -> None:
+        self._first, self._rescored = first, rescored
+        self.pool_size, self.group_step = first.pool_size, first.group_step
+        self.windowed = first.windowed
+        self.matches = replace(first.matches, candidates=self._scored(first.matches.candidates))
+        self.beside = self._scored(first.beside)
+
+    @property
+    def complete(self) -> bool:
+        return self._first.complete
+
+    def fetch(self, batches: Sequence[Batch]) -> list[Sequence[Candidate]]:
+        return list(map(self._scored, self._first.fetch(batches)))
+
+    def cards(self, ids: Sequence[str]) -> Mapping[str, Card]:
+        return self._first.cards(ids)
+
+    def title(self, id: str) -> str:
+        return self._first.title(id)
+
+    def texts(self, ids: Sequence[str]) -> Mapping[str, PageText]:
+        return self._first.texts(ids)
+
+    def _scored(self, candidates: Sequence[Candidate]) -> Sequence[Candidate]:
+        return [self._rescored.get(one.id, one) for one in candidates]
 
 
 def usable_scores(given: Sequence[float | None]) -> list[float]:

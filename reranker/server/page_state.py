@@ -73,7 +73,7 @@ class PageState:
 
     def for_another_query(self) -> "PageState":
         """The view and the filters stay. What was said of this query's words does not."""
-        return self.without("q", "collapse", "everywhere", "correct", "intent")
+        return self.without("q", "collapse", "everywhere", "correct", "intent", "semantic")
 
     def unfiltered(self) -> "PageState":
         return self.without(*FILTER_NAMES)

@@ -1,8 +1,11 @@
 """Searching an index that has vectors, with the real encoder, on both stores."""
 
+import httpx
 import pytest
 
 from genrefacet.api import Index
+from genrefacet.indexer.stores.factory import open_store
+from support.browser import serving
 from support.relabelling import Admin
 from support.semantic import FILLER, found, index_pages, names, need_extra
 
@@ -85,3 +88,15 @@ def test_a_hit_carries_its_best_passage_and_its_text_when_asked(index):
 def test_the_terminal_says_how_many_match_by_meaning(index, module_location):
     assert "2 of them by meaning alone" in Admin(module_location).run("search", "car").stdout
     assert "meaning" not in Admin(module_location).run("search", "car", "--no-semantic").stdout
+
+
+def test_the_web_page_says_so_too_and_that_reordering_timed_out(index, module_location):
+    with open_store(module_location) as store, serving(store) as address:
+        late = "car&neural=true&neural_budget=0"
+        english, chinese, plain = (
+            httpx.get(f"{address}/?q={asked}", timeout=120).text
+            for asked in (late, f"{late}&ui=zh", "car&semantic=false")
+        )
+    assert all(one in english for one in ("2 of the results", "semantic=false", "out of time"))
+    assert all(one in chinese for one in ("2 条结果意思相近", "已超时"))
+    assert not any(one in plain for one in ("close in meaning", "out of time"))

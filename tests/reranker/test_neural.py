@@ -6,6 +6,7 @@ import httpx
 import pytest
 
 from genrefacet.api import GenrefacetError, Index, rerank
+from genrefacet.indexer.core.location import Location
 from genrefacet.indexer.semantic import DEFAULT_ENCODER
 from genrefacet.indexer.stores.factory import open_store
 from genrefacet.reranker.query.options import SearchOptions
@@ -16,7 +17,7 @@ from support.foreign import Application
 from support.parts import in_a_thread
 from support.proxying import ids, proxying, send
 from support.relabelling import Admin
-from support.semantic import HITS, QUESTION, found, names, need_extra
+from support.semantic import HITS, QUESTION, found, index_pages, names, need_extra
 
 AS_GIVEN = ["friends", "vote", "shop", "visit"]
 NEURAL = {"neural": True, "neural_budget": 60}
@@ -114,3 +115,15 @@ def test_a_page_called_just_what_was_asked_for_keeps_its_place():
     section = {"url": "https://museum.example/a", "title": "Museum shop", "text": "1 2 3 Next"}
     hits = [section | {"genre": "links"}, HITS[2] | {"title": "What the shop sells"}]
     assert names(rerank("museum shop", hits, view="flat", **NEURAL)["hits"]) == ["a", "shop"]
+
+
+def test_the_nearest_page_is_read_though_others_outscore_it_by_words(tmp_path):
+    pages = {
+        f"museum.example/{n}": (f"Close vote {n}", f"A close vote on the museum cat, round {n}.")
+        for n in range(8)
+    }
+    pages["museum.example/visit"] = ("Opening hours", "The museum shuts at 6 pm. It is close by.")
+    index_pages(Location(str(tmp_path / "i")), "--semantic", pages=pages)
+    with Index(tmp_path / "i") as opened:
+        assert found(opened, QUESTION).index("visit") >= 6
+        assert found(opened, QUESTION, neural_depth=6, **NEURAL)[0] == "visit"

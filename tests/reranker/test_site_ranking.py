@@ -122,8 +122,9 @@ def test_the_cue_is_marked_where_a_page_holds_it(index):
 
 
 def test_the_missing_words_are_those_of_the_hit_that_is_shown_first(index):
-    results = index.search("events tram", view="flat")
-    assert (paths(results["hits"])[0], results["missing"]) == ("/events/", ["tram"])
+    for semantic, first in ((False, ("/events/", ["tram"])), (True, ("/p7.html", ["events"]))):
+        results = index.search("events tram", view="flat", semantic=semantic)
+        assert (paths(results["hits"])[0], results["missing"]) == first
 
 
 @pytest.mark.parametrize(("wanted", "shown"), [("de", "de"), ("fr-CA,en", "fr"), ("ja,en", "en")])
