@@ -21,7 +21,7 @@ from .data import data_file
 from .labels import FACETS, Outcome, commonest_errors
 from .whole import site_index
 
-FLOORS = {"genre": 0.72, "topic": 0.8}
+FLOORS = {"genre": 0.72, "topic": 0.81}
 
 
 class LabelledCard(NamedTuple):

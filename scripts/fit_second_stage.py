@@ -73,7 +73,7 @@ def fit_reviser(
     said = np.concatenate(list(held_out))[np.argsort(np.concatenate(tested))]
     genre_blend = _blend(said, genres, weights)
     with_content = (genres != GENRES.index("error")).astype(float)
-    topic_blend = _blend(topic_voices(opinions, softmax(said @ genre_blend)), topics, with_content)
+    topic_blend = _blend(topic_voices(evidence, softmax(said @ genre_blend)), topics, with_content)
     return Reviser(mean, spread, *_models(columns, targets), genre_blend, topic_blend)
 
 

@@ -19,6 +19,7 @@ from ...page.features.outline import name_cues
 from ..default.columns import Numbers
 
 SITE, LAYOUT, ALIKE, ADDRESS, SECTION = PEERS = range(5)
+OWN_PROSE = 3  # the column of the context for the bytes outside the template and links
 # Peers speak through this many pages at most, the first by id. That is about as many as the
 # training sites have, and a new page of a large site then seldom changes what is said of others.
 _MOST_PEERS = 32

@@ -8,11 +8,14 @@ from ...core.schemes import GENRE, TOPIC, schemes
 from ..default.network import Network
 from ..methods import softmax
 from ..model_archive import pack, unpack
-from .evidence import ALIKE, SITE, Evidence
+from .evidence import ADDRESS, ALIKE, OWN_PROSE, SITE, Evidence
 from .forest import Forest, restore_forest
 
 GENRES, TOPICS = (sorted(schemes()[facet]) for facet in (GENRE, TOPIC))
 _GENERAL = np.eye(len(TOPICS))[TOPICS.index("general")]
+_ARTICLES = [GENRES.index(genre) for genre in ("news", "blog", "knowledge", "discussion")]
+_FORM = GENRES.index("form")
+_AMPLE_PROSE = 9  # the logarithm of about 8,000 bytes
 _LEAST = 0.005  # added to a probability, so that no one voice can rule a label out
 _FARTHEST = 4  # standard deviations
 _MANY_PEERS = 8  # the training sites seldom have more
@@ -45,14 +48,23 @@ def genre_voices(
     )
 
 
-def topic_voices(opinions: np.ndarray, genres: np.ndarray) -> np.ndarray:
-    """For a page that has content: its own topic, its site's, and `general` only for a form.
+def topic_voices(evidence: Evidence, genres: np.ndarray) -> np.ndarray:
+    """For a page that has content. The less prose it has, the more its site decides.
 
-    A network and a forest learn the topics of the training sites instead, and do worse.
+    Each voice has the sign that lets its weight be positive. A network and a forest learn the
+    topics of the training sites instead, and do worse.
     """
-    page, site = (np.log(opinions[:, view, len(GENRES) :] + _LEAST) for view in (0, 1 + SITE))
-    form = genres[:, [GENRES.index("form")]]
-    return np.stack([page, site, -_GENERAL * np.ones_like(form), _GENERAL * form], axis=2)
+    topics = evidence.opinions[..., len(GENRES) :]
+    page, site, address = (np.log(topics[:, view] + _LEAST) for view in (0, 1 + SITE, 1 + ADDRESS))
+    prose = (evidence.context[:, 0, [OWN_PROSE]] / _AMPLE_PROSE).clip(max=1)
+    article, form = genres[:, _ARTICLES].sum(axis=1, keepdims=True), genres[:, [_FORM]]
+    voices = (
+        *(page * prose, site * prose, site * (1 - prose), address),
+        *(page * article, -site * article),
+        -topics[:, 1 + SITE],  # the template has already spoken for the site's main topic
+        *(-_GENERAL * np.ones_like(form), _GENERAL * form),
+    )
+    return np.stack(voices, axis=2)
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +80,7 @@ class Reviser:
         columns = standardised(evidence_columns(evidence), self.mean, self.spread)
         said = genre_voices(evidence.opinions, columns, self.network, self.forest)
         genres = softmax((said * self.genre_blend).sum(axis=2))
-        topics = softmax((topic_voices(evidence.opinions, genres) * self.topic_blend).sum(axis=2))
+        topics = softmax((topic_voices(evidence, genres) * self.topic_blend).sum(axis=2))
         empty = genres[:, [GENRES.index("error")]]  # and so about nothing, whatever its menus say
         return {GENRE: genres, TOPIC: (1 - empty) * topics + empty * _GENERAL}
 
