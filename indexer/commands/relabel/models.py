@@ -83,6 +83,7 @@ def predict(
     from ...classify.model_file import read_model
     from ...relabel import model_updates
     from ...site.site_writer import finish_sites
+    from ...stores.labelled_index import OwnAnalysis
 
     given = [read_model(path) for path in model or ()]
     names = [*(["the shipped models"] if shipped else []), *(path.name for path in model or ())]
@@ -93,10 +94,14 @@ def predict(
         if options.dry_run:
             done = model_updates.foresee_predict(index, given, shipped=shipped, progress=shown)
         else:
+            # The pass over the sites revises what the models say, so the count waits for it.
+            before = None if isinstance(index, OwnAnalysis) else model_updates.label_hashes(index)
             done = model_updates.predict(
                 index, change, given, shipped=shipped, wait=wait, progress=shown
             )
-            finish_sites(cast("Store", index), wait=wait)  # an enriched index has none pending
+            if before is not None:  # an enriched index has no such pass
+                finish_sites(cast("Store", index), wait=wait)
+                done.changed = model_updates.count_changed(index, before) if done.predicted else 0
     if options.json:
         print_json({"changed": done.changed, "predicted": done.predicted})
     pages = counted(done.predicted, "page")

@@ -5,10 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from benchmarks.data import data_file
 from genrefacet.indexer.classify.labeller import Labeller, shipped_model
 from genrefacet.indexer.classify.second_stage.forest import fit_forest, restore_forest
+from genrefacet.indexer.classify.second_stage.reviser import TOPICS
+from genrefacet.indexer.classify.second_stage.stage import shipped_reviser, site_reader
 from genrefacet.indexer.classify.training.adaptation import adapt
 from genrefacet.indexer.core.document import Card, Document
+from genrefacet.indexer.core.labels import Prediction
+from genrefacet.indexer.core.location import Location
 from genrefacet.indexer.core.records import RawPage
 from genrefacet.indexer.core.selection import Selection
 from genrefacet.indexer.core.urls import page_id
@@ -18,6 +23,7 @@ from genrefacet.indexer.site.survey import in_context
 from genrefacet.indexer.stores.factory import open_store
 from genrefacet.indexer.text.analyzer import Analyzer
 from support.blog import ROOT, blog, post
+from support.paths import needs_shared
 from support.relabelling import Admin, word_model
 
 ANALYZER = Analyzer()
@@ -55,6 +61,25 @@ def test_a_page_that_the_model_misread_follows_the_pages_built_like_it():
     for peers in ("blog", "knowledge"):
         sample = [odd, *(said(one, peers, "news") for one in documents[2:])]
         assert Labeller().for_site(sample)([odd])[0]["genre"].value == peers
+
+
+def test_the_less_prose_a_page_has_the_more_its_site_decides_its_topic():
+    def said(document, topic, runner_up, confidence):
+        one = Prediction(topic, confidence, runner_up, 0.98 - confidence)
+        predictions = {"genre": Prediction("news", 0.9, "blog", 0.1), "topic": one}
+        return replace(document, card=replace(document.card, predictions=predictions))
+
+    _, page, *others = site(blog(20), Labeller())
+    sample = [said(one, "travel", "health", 0.9) for one in others]
+
+    def sports_to_travel(text):
+        context = replace(page.context, main_text=text, side_text="")
+        odd = said(replace(page, context=context), "sports", "travel", 0.9)
+        [chances] = shipped_reviser().probabilities(reader.evidence([odd]))["topic"]
+        return chances[TOPICS.index("sports")] / chances[TOPICS.index("travel")]
+
+    reader = site_reader(sample, lambda documents: [one.card.predictions for one in documents])
+    assert sports_to_travel("The match went to extra time. " * 200) > 1 > sports_to_travel("Photo")
 
 
 def test_neither_the_sample_s_order_nor_the_batch_matters():
@@ -97,6 +122,22 @@ def test_retraining_reaches_the_uncorrected_pages_of_an_index(location):
         card = cards[post(number).url]
         assert (card.labels["genre"].value, card.labels["genre"].source) == ("official", "model")
         assert set(card.unrevised) == {"genre", "topic"}
+
+
+@needs_shared
+def test_predict_counts_the_labels_that_differ_once_the_pass_is_over(tmp_path):
+    admin = Admin(Location(str(tmp_path / "index")))
+    admin.run("index", data_file("whole/manufacturer.warc.zst"), "--workers=1")
+    first = admin.all_labels()
+    products = [url for url, (genre, _) in admin.labels().items() if genre == "product"]
+    admin.relabel("set", *products[:10], "--genre", "product")
+    admin.relabel("retrain")
+    for options in ((), ("--shipped",)):
+        before = admin.all_labels()
+        counts = admin.relabel("predict", *options)
+        changed = sum(labels != before[url] for url, labels in admin.all_labels().items())
+        assert counts == {"changed": changed, "predicted": len(first)}
+    assert {url for url, own in admin.all_labels().items() if own != first[url]} == {*products[:10]}
 
 
 def test_a_saved_forest_reads_what_only_two_columns_together_show():
