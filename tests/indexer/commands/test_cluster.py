@@ -38,7 +38,9 @@ def test_a_saved_section_groups_filters_and_is_labelled_whole(admin):
     admin.run("index", "crawl.jsonl", "--workers", 1)
     saved = admin.json("cluster", "--site", "site.example", "--save")
     # Another process, so that the order of sets differs.
-    assert saved == run_json(*CLUSTER, env=os.environ | {"PYTHONHASHSEED": "2"})
+    from_crawl = run_json(*CLUSTER, env=os.environ | {"PYTHONHASHSEED": "2"})
+    for one, other in zip(saved["clusters"], from_crawl["clusters"], strict=True):
+        assert one | {"genres": None} == other | {"genres": None}  # the index revises the genres
     sizes = {cluster["name"]: len(cluster["urls"]) for cluster in saved["clusters"]}
     assert admin.json("search", "example", "--group-by", "section")["facets"]["section"] == sizes
     changed = admin.relabel("set", "--filter", "section=Recipes", "--genre", "faq", "--yes")
