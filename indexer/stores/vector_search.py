@@ -35,7 +35,7 @@ class VectorTable:
     @cached_property
     def bounds(self) -> np.ndarray:
         """Each page's first row, and the end of the last."""
-        return np.append(self.pages["start"], len(self.rows))
+        return np.concatenate((self.pages["start"], [len(self.rows)]))
 
     def nearest(
         self, query: bytes, size: int, floor: float, passing: Callable[[list[str]], Collection[str]]

@@ -39,7 +39,8 @@ class Vocabulary:
         ]
         once = np.sort(np.concatenate(marked))
         once = once[np.diff(once, prepend=-1) > 0]
-        keys, counts = np.unique(np.append(once >> 31, 0), return_counts=True)  # never empty
+        never_empty = np.concatenate((once >> 31, [0]))
+        keys, counts = np.unique(never_empty, return_counts=True)
         commonest = np.argsort(-counts, kind="stable")[: min(most, max(1, (counts > 1).sum()))]
         kept = np.sort(commonest)
         idf = np.log((groups.max() + 2) / counts[kept]) + 0.5

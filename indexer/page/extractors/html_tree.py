@@ -131,4 +131,4 @@ _NAME_BYTES = np.array(
 )
 _FORMATTING_BUCKETS = _buckets_of(_FORMATTING)
 _ITEM_BUCKETS = _buckets_of(b"li dd dt")
-_IGNORED_BUCKETS = np.append(_buckets_of(_SELF_ENDING), 0)
+_IGNORED_BUCKETS = np.concatenate((_buckets_of(_SELF_ENDING), [0]))
