@@ -8,6 +8,8 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 from ..core.errors import IndexBusyError, InputError
 from ..core.records import Failed, Skipped
 from ..core.selection import Selection
@@ -46,7 +48,8 @@ class Editor:
         first = list(islice(pages, WORTH_WORKERS))
         workers = options.workers or (1 if len(first) < WORTH_WORKERS else None)
         options = replace(options, workers=workers, defer_sites=True)
-        with self._turn:
+        # On batches this small, the threads of BLAS only spin, which takes 70% more CPU time.
+        with self._turn, threadpool_limits(1, "blas"):
             index_records(self._store, chain(first, pages), options, tally)
             self._edited_at = time.monotonic()
         return tally.to_json() | {"left_out": sorted(left_out, key=lambda row: row["position"])}
