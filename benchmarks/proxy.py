@@ -44,9 +44,9 @@ class Case:
 FEW = 8
 CASES = (
     Case("pass-through", target=1.5),
-    Case("groups", "groups", target=3),
+    Case("groups", "groups", target=2.5),
     Case("groups, repeated queries", "groups", repeated=True),
-    Case("blend", "blend"),
+    Case("blend", "blend", target=3),
 )
 
 
