@@ -95,8 +95,7 @@ def rerank(
     results = present(ranking, shown, query, options)
     if GENRE not in options.filters.labels:
         return results
-    any_genre = replace(options, filters=options.filters.without(GENRE))
-    counted = GivenRetriever(given, labels, any_genre).matches
+    counted = retriever.passing(options.filters.without(GENRE))
     return replace(results, genre_counts=counted.facets[GENRE])
 
 

@@ -50,3 +50,7 @@ class Page:
     page_starts: tuple[int, ...] = ()  # where in `text` each page of a PDF starts
     has_html: bool = False
     html: str | None = field(default=None, compare=False, repr=False)  # for CSS selectors
+
+    @property
+    def main_and_side_text(self) -> str:
+        return "\n".join(filter(None, (self.main_text, self.side_text)))

@@ -65,9 +65,9 @@ class Change:
         return {
             "version": LOG_VERSION if is_new else 1,
             "action": self.action,
-            "who": _storable(self.who),
+            "who": storable_text(self.who),
             "when": self.when,
-            "note": _storable(self.note),
+            "note": storable_text(self.note),
             "pages": {page: list(edit) for page, edit in self.pages.items()},
             "rules": [list(edit) for edit in self.rules],
             "assigned": self.assigned,
@@ -75,7 +75,7 @@ class Change:
         } | {name: value for name, value in optional.items() if value}
 
 
-def _storable(typed: str) -> str:
+def storable_text(typed: str) -> str:
     """A byte that is not UTF-8 reaches us from a shell as a surrogate, which JSON cannot hold."""
     return typed.encode(errors="replace").decode()
 

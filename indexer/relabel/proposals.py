@@ -9,7 +9,7 @@ from ..core.errors import InputError, did_you_mean
 from ..core.iterators import batches
 from ..stores.labelled_index import LabelledIndex
 from .affected_pages import cards_in_groups
-from .changes import Change, Edit, Labels
+from .changes import Change, Edit, Labels, storable_text
 from .known_labels import KnownLabels
 from .ledger import Ledger
 from .overrides import Overrides, Rule
@@ -98,7 +98,7 @@ def labelling_group(
     new: bool = False,
 ) -> Change:
     """A rule for a group of pages built alike."""
-    group = PageGroup(key.strip().removeprefix(GROUP_PREFIX).encode(errors="replace").decode())
+    group = PageGroup(storable_text(key.strip().removeprefix(GROUP_PREFIX)))
     example = next(cards_in_groups(index, [group.key]), None)
     if example is None:
         raise UnknownPageError(

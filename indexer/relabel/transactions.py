@@ -15,7 +15,7 @@ from .known_labels import KnownLabels
 from .labelled_writer import apply_through
 from .ledger import Ledger, read_ledger
 from .page_choice import named_pages
-from .proposals import WantedLabels, page_edits, undoing
+from .proposals import WantedLabels, page_edits
 
 # Enough for another admin's change to end. An index run holds on for longer, and applies ours.
 WAIT_SECONDS = 3.0
@@ -107,19 +107,6 @@ def correct(
     checked = KnownLabels(index, ledger).checked(labels, new=new)
     wanted = [WantedLabels(page, url, checked) for page, url in named_pages(index, pages).items()]
     change = Change("set", who or login_name(), pages=page_edits(index, ledger.overrides, wanted))
-    return carry_out(index, change, foresee(index, ledger, change), wait=wait)
-
-
-def undo(
-    index: LabelledIndex,
-    number: int | None = None,
-    *,
-    who: str | None = None,
-    wait: float = WAIT_SECONDS,
-) -> ChangeOutcome:
-    """Take back the change of this number, or the last that is in force."""
-    ledger = read_ledger(index)
-    change = undoing(ledger, number, who or login_name())
     return carry_out(index, change, foresee(index, ledger, change), wait=wait)
 
 

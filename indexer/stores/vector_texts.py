@@ -11,8 +11,7 @@ def vector_texts(document: Document) -> tuple[str, str]:
     """The title without the site's name, and the text without its template."""
     page = document.own_page
     title = document.context.short_title if document.context else ""
-    text = "\n".join(filter(None, (page.main_text, page.side_text)))
-    return title or page.title, text or page.description or page.field_text
+    return title or page.title, page.main_and_side_text or page.description or page.field_text
 
 
 def vectors_key(document: Document) -> int:

@@ -13,7 +13,7 @@ from ...indexer.core.schemes import GENRE, canonical_facet, canonical_label, sch
 from ...indexer.core.selection import Filters, Selection
 from ...indexer.core.tuning import JSON_NAMES, Setting
 from ...indexer.core.urls import id_for
-from ...indexer.relabel.changes import Change
+from ...indexer.relabel.changes import Change, storable_text
 from ...indexer.relabel.known_labels import KnownLabels
 from ...indexer.relabel.ledger import Ledger
 from ...indexer.relabel.page_choice import named_pages
@@ -56,7 +56,7 @@ class TuningDrafts:
         return Change("tune", who, note=note, tuning=news)
 
     def synonyms(self, words: str) -> Setting:
-        read = read_line(_storable(words))
+        read = read_line(storable_text(words))
         for phrase in (*read.asked, *read.sought):
             self._check_words(phrase)
         return Setting("synonyms", read.text)
@@ -70,7 +70,7 @@ class TuningDrafts:
         return settings
 
     def pin(self, query: str, page: str) -> Setting:
-        query = " ".join(_storable(query).split())
+        query = " ".join(storable_text(query).split())
         self._check_words(query)
         parts = split_query(query)
         if parts.filters != Filters() or parts.exclusions or parts.excluded:
@@ -80,7 +80,7 @@ class TuningDrafts:
         query = " ".join((*parts.phrases, parts.text)).strip() or query
         if not self._new or id_for(page) == page:  # only the index knows an id's URL
             page = named_pages(self.store, [page])[id_for(page.strip())]
-        return Setting("pin", query, _storable(page))
+        return Setting("pin", query, storable_text(page))
 
     def boost(self, pattern: str, factor: float) -> Setting:
         if not 1 / LARGEST_FACTOR <= factor <= LARGEST_FACTOR:
@@ -176,10 +176,6 @@ def unmatched_boost(store: Store, setting: Setting) -> str:
 
 def _is_genre(text: str) -> bool:
     return any(text.casefold() in (key, own["zh"]) for key, own in schemes()[GENRE].items())
-
-
-def _storable(typed: str) -> str:
-    return typed.encode(errors="replace").decode()
 
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:

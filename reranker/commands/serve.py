@@ -1,5 +1,6 @@
 """The `serve` command."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -126,11 +127,13 @@ def serve(
         thumbnails=thumbnails,
         link_template=link_template,
         admin_token=admin_token,
-        defaults=defaults,
-        cues=cues,
-        return_fields=field_names(return_fields),
+        defaults=replace(
+            defaults,
+            cues=cues,
+            return_fields=field_names(return_fields),
+            max_query_characters=max_query_characters,
+        ),
         max_body_bytes=max_body_mb * MEGABYTE,
-        max_query_characters=max_query_characters,
         search_seconds=search_timeout,
         allowed_origins=read_origins(allow_origin or ()),
         query_log_days=log_days if log_queries else None,

@@ -9,7 +9,7 @@ import typer
 
 from ...indexer.commands.common_options import DryRun, Json, option_group, with_location
 from ...indexer.commands.output import console, counted, print_json, printable, tell
-from ...indexer.commands.relabel.change_options import ChangeOptions, Who
+from ...indexer.commands.relabel.change_options import ChangeNumber, ChangeOptions, Who
 from ...indexer.commands.relabel.corrections import print_events
 from ...indexer.core.location import Location
 from ...indexer.core.tuning import Setting
@@ -191,10 +191,7 @@ def remove(
 def undo(
     location: Location,
     options: ChangeOptions,
-    number: Annotated[
-        int | None,
-        typer.Argument(metavar="[CHANGE]", help="Its number in the history.", show_default=False),
-    ] = None,
+    number: ChangeNumber = None,
 ) -> None:
     """Take back the last change to the tuning, or an earlier one.
 

@@ -25,10 +25,17 @@ class GivenRetriever(Retriever):
     def __init__(
         self, hits: Sequence[ForeignHit], labels: Sequence[Labels], options: SearchOptions
     ) -> None:
-        candidates = _candidates(hits, labels, options)
-        facets = _facets([labels[int(one.id)] for one in candidates])
-        self.matches = Matches(len(candidates), candidates, facets)
-        self._hits = hits
+        self._hits, self._labels = hits, labels
+        self._unfiltered = _candidates(hits, labels, options)
+        self.matches = self.passing(options.filters)
+
+    def passing(self, filters: Filters) -> Matches:
+        def fits(one: Candidate) -> bool:
+            hit, own = self._hits[int(one.id)], self._labels[int(one.id)]
+            return passes(filters, own, hit.string("url"), hit.string("lang"), one.published)
+
+        found = self._unfiltered if filters == Filters() else list(filter(fits, self._unfiltered))
+        return Matches(len(found), found, _facets([self._labels[int(one.id)] for one in found]))
 
     def title(self, id: str) -> str:
         return self._hits[int(id)].string("title")
@@ -40,7 +47,7 @@ class GivenRetriever(Retriever):
 def _candidates(
     hits: Sequence[ForeignHit], labels: Sequence[Labels], options: SearchOptions
 ) -> list[Candidate]:
-    """Those that pass the filters. An id is a place in `hits`, whose own ids may be missing."""
+    """An id is a place in `hits`, whose own ids may be missing."""
     candidates = []
     copies = signatures(
         (hit.string("title"), hit.string("text"), hit.string("snippet")) for hit in hits
@@ -60,12 +67,6 @@ def _candidates(
                 genre.confidence,
             )
         )
-    if options.filters != Filters():
-        candidates = [
-            one
-            for one, hit, own in zip(candidates, hits, labels, strict=True)
-            if passes(options.filters, own, hit.string("url"), hit.string("lang"), one.published)
-        ]
     if options.sort == "date":
         candidates.sort(key=lambda one: one.published or "", reverse=True)
     return candidates

@@ -2,7 +2,6 @@
 
 import logging
 import socket
-from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -55,14 +54,8 @@ def answer_requests(location: Location, settings: ServerSettings, listener: sock
 
 def create_app(store: Store, settings: ServerSettings | None = None) -> FastAPI:
     settings = settings or ServerSettings()
-    defaults = replace(
-        settings.defaults,
-        cues=settings.cues,
-        return_fields=settings.return_fields,
-        max_query_characters=settings.max_query_characters,
-    )
     query_log = QueryLog(store.shelf, settings.query_log_days) if settings.query_log_days else None
-    index = ServedIndex(store, defaults, query_log)
+    index = ServedIndex(store, settings.defaults, query_log)
     app = FastAPI(
         title="genrefacet",
         summary="Search results grouped by genre.",

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from ...indexer.core.errors import InputError
-from ...indexer.core.limits import MAX_BODY_BYTES, MAX_QUERY_CHARACTERS, SEARCH_SECONDS
+from ...indexer.core.limits import MAX_BODY_BYTES, SEARCH_SECONDS
 from ..query.options import SearchOptions
 from .branding import Branding
 from .links import check_template
@@ -24,10 +23,7 @@ class ServerSettings:
     link_template: str | None = None
     admin_token: str | None = field(default=None, repr=False)
     defaults: SearchOptions = field(default_factory=SearchOptions)
-    cues: Path | None = None
-    return_fields: tuple[str, ...] | None = None
     max_body_bytes: int = MAX_BODY_BYTES
-    max_query_characters: int = MAX_QUERY_CHARACTERS
     search_seconds: float = SEARCH_SECONDS
     allowed_origins: tuple[str, ...] = ()  # as `read_origins` gives them
     query_log_days: int | None = None  # for how long searches are kept; None logs none

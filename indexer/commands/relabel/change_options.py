@@ -16,6 +16,10 @@ from ..filter_options import check_whole_sites
 New = Annotated[
     bool, typer.Option("--new", help="Accept a facet or label that the index does not have yet.")
 ]
+ChangeNumber = Annotated[
+    int | None,
+    typer.Argument(metavar="[CHANGE]", help="Its number in the history.", show_default=False),
+]
 Who = Annotated[
     str | None,
     typer.Option(

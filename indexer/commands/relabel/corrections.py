@@ -15,7 +15,14 @@ from ...relabel.page_choice import Choice, check_choice, chosen_cards
 from ...stores.labelled_index import LabelledIndex
 from ..common_options import Json, Pages, with_location
 from ..output import console, print_json, printable, progress, tell
-from .change_options import ChangeOptions, New, with_change_options, with_choice, with_labels
+from .change_options import (
+    ChangeNumber,
+    ChangeOptions,
+    New,
+    with_change_options,
+    with_choice,
+    with_labels,
+)
 from .confirmation import make_change, opened, pattern_hint
 
 if TYPE_CHECKING:
@@ -89,10 +96,7 @@ def unset(
 def undo(
     location: Location,
     options: ChangeOptions,
-    number: Annotated[
-        int | None,
-        typer.Argument(metavar="[CHANGE]", help="Its number in the history.", show_default=False),
-    ] = None,
+    number: ChangeNumber = None,
 ) -> None:
     """Take back the last change to corrections or rules, or an earlier one, whole.
 

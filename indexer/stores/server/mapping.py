@@ -32,7 +32,8 @@ def build_source(document: Document, *, readable: bool = True) -> dict[str, Any]
         "host": host,
         "site": site_of(host) or None,
         "title": page.title,
-        "text": _readable_text(document) if readable else None,
+        # For other clients of the server, which cannot analyse a query as we do.
+        "text": document.own_page.main_and_side_text if readable else None,
         "published": page.published,
         "day": digits(page.published or "", DAY_DIGITS),
         "keywords": page.keywords,
@@ -61,12 +62,6 @@ def card_fields(card: Card) -> dict[str, Any]:
         "card_brief": _json([values, genre_confidence(card)]),
         "card": codec.encode_card(card).decode(),
     }
-
-
-def _readable_text(document: Document) -> str:
-    """For other clients of the server, which cannot analyse a query as we do."""
-    page = document.own_page
-    return "\n".join(filter(None, (page.main_text, page.side_text)))
 
 
 def _json(value: object) -> str:

@@ -6,7 +6,9 @@ from genrefacet.indexer.core.urls import page_id
 from genrefacet.indexer.relabel.changes import Change
 from genrefacet.indexer.relabel.known_labels import KnownLabels
 from genrefacet.indexer.relabel.labelled_writer import labelled_writer
-from genrefacet.indexer.relabel.transactions import assign_facet, correct, undo
+from genrefacet.indexer.relabel.ledger import read_ledger
+from genrefacet.indexer.relabel.proposals import undoing
+from genrefacet.indexer.relabel.transactions import assign_facet, carry_out, correct, foresee
 from genrefacet.indexer.stores.protocol import SearchRequest
 from genrefacet.indexer.text.queries import parse_query
 from support.documents import ANALYZER, make_document
@@ -166,7 +168,9 @@ def test_an_assigned_facet_lasts_and_lies_under_rules(admin, store):
 def test_the_library_corrects_and_undoes(admin, store):
     outcome = correct(store, [FLOOD], {"genre": "faq"}, who="web")
     assert (outcome.changed, outcome.applied) == (1, True)
-    assert undo(store, outcome.number).changed == 1
+    ledger = read_ledger(store)
+    undo = undoing(ledger, outcome.number, "editor")
+    assert carry_out(store, undo, foresee(store, ledger, undo)).changed == 1
     assert admin.labels()[FLOOD] == ("news", "model")
 
 

@@ -13,6 +13,7 @@ from genrefacet.indexer.core.location import Location
 from genrefacet.indexer.site import site_writer
 from genrefacet.indexer.stores.factory import open_store
 from genrefacet.indexer.stores.pending_sites import has_pending_sites
+from genrefacet.reranker.query.options import SearchOptions
 from genrefacet.reranker.server import caretaker
 from support.blog import blog, post
 from support.browser import serving
@@ -102,7 +103,7 @@ def test_only_the_listed_fields_of_a_record_go_to_searchers(tmp_path):
         assert not hit.keys() & {"Author", "cost", "extra"}
     with (
         open_store(Location(str(tmp_path / "index"))) as store,
-        serving(store, return_fields=("author",)) as address,
+        serving(store, defaults=SearchOptions(return_fields=("author",))) as address,
     ):
         [hit] = httpx.get(f"{address}/api/search?q=otter&view=flat").json()["hits"]
         assert hit.keys() & {"Author", "cost", "extra"} == {"Author"}
