@@ -1,11 +1,10 @@
-import httpx
 import pytest
 
 from genrefacet.api import Index
 from genrefacet.indexer.core.location import Location
 from genrefacet.indexer.stores.factory import open_store
 from support import crawls
-from support.browser import serving
+from support.browser import client_of
 from support.cli import refusal, run, run_json
 from support.document_files import docx_file, paragraph, pdf_file
 
@@ -53,8 +52,7 @@ def test_the_terminal_shows_the_type_and_the_page(index):
 def test_the_web_page_opens_a_pdf_at_the_match(index):
     with (
         open_store(Location(str(index))) as store,
-        serving(store) as address,
-        httpx.Client(base_url=address) as client,
+        client_of(store) as client,
     ):
         asked = {"q": "kingfisher", "media_type": "pdf", "view": "flat"}
         [hit] = client.get("/api/search", params=asked).json()["hits"]

@@ -2,7 +2,6 @@
 
 import json
 
-import httpx
 import pytest
 
 from genrefacet.api import GenrefacetError, Index, rerank
@@ -10,11 +9,8 @@ from genrefacet.indexer.core.location import Location
 from genrefacet.indexer.semantic import DEFAULT_ENCODER
 from genrefacet.indexer.stores.factory import open_store
 from genrefacet.reranker.query.options import SearchOptions
-from genrefacet.reranker.server.app import create_app
-from genrefacet.reranker.server.listener import server_for
-from genrefacet.reranker.server.server_settings import ServerSettings
+from support.browser import client_of
 from support.foreign import Application
-from support.parts import in_a_thread
 from support.proxying import ids, proxying, send
 from support.relabelling import Admin
 from support.semantic import HITS, QUESTION, found, index_pages, names, need_extra
@@ -59,11 +55,9 @@ def test_a_pin_stands_above_the_cross_encoders_choice(index, module_location):
 
 
 def test_the_server_can_use_it_by_default(index, module_location):
-    settings = ServerSettings(defaults=SearchOptions(**NEURAL))
     with (
         open_store(module_location) as store,
-        in_a_thread(server_for(create_app(store, settings))) as address,
-        httpx.Client(base_url=address, timeout=120) as client,
+        client_of(store, defaults=SearchOptions(**NEURAL)) as client,
     ):
         asked = {"q": QUESTION, "view": "flat"}
         assert names(client.get("/api/search", params=asked).json()["hits"])[0] == "visit"

@@ -3,6 +3,8 @@
 import shutil
 from contextlib import contextmanager
 
+import httpx
+
 from genrefacet.reranker.server.app import create_app
 from genrefacet.reranker.server.listener import server_for
 from genrefacet.reranker.server.server_settings import ServerSettings
@@ -16,6 +18,18 @@ PICTURE = ROOT / "reranker" / "server" / "static" / "icon.svg"
 
 def serving(store, **settings):
     return in_a_thread(server_for(create_app(store, ServerSettings(**settings))))
+
+
+@contextmanager
+def client_of(store, **settings):
+    """An HTTP client of a server on this store. It sends the admin token, if there is one."""
+    token = settings.get("admin_token")
+    headers = {"Authorization": f"Bearer {token}"} if token else {}
+    with (
+        serving(store, **settings) as address,
+        httpx.Client(base_url=address, headers=headers, timeout=60) as client,
+    ):
+        yield client
 
 
 def sign_in(page, token=TOKEN, name=""):

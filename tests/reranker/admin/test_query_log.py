@@ -11,7 +11,7 @@ from genrefacet.indexer.stores.shelved import lasting_names
 from genrefacet.reranker.admin import query_log
 from genrefacet.reranker.admin.query_log import DAY, QueryLog, Search, logged_entries
 from genrefacet.reranker.admin.query_report import summarise
-from support.browser import TOKEN, serving
+from support.browser import TOKEN, client_of, serving
 from support.documents import filled_store, make_document
 from support.relabelling import Admin
 
@@ -88,10 +88,7 @@ def test_a_query_is_listed_as_it_was_most_often_typed():
 
 def test_the_export_and_the_erasure_include_a_search_just_answered(folder, monkeypatch):
     monkeypatch.setattr(query_log, "_PAUSE_SECONDS", 60)
-    with (
-        serving(folder, query_log_days=30, admin_token=TOKEN) as address,
-        httpx.Client(base_url=address, headers={"Authorization": f"Bearer {TOKEN}"}) as client,
-    ):
+    with client_of(folder, query_log_days=30, admin_token=TOKEN) as client:
         for query in ("one", "two", "three"):
             client.get("/api/search", params={"q": query})
         assert len(client.get("/api/admin/queries/ubi?records=queries").text.splitlines()) == 3

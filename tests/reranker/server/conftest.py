@@ -1,11 +1,10 @@
-import httpx
 import pytest
 
 from genrefacet.indexer.core.location import Location
 from genrefacet.indexer.relabel.changes import Change
 from genrefacet.indexer.relabel.labelled_writer import catch_up
 from genrefacet.indexer.relabel.ledger import read_ledger
-from support.browser import Visit, chromium, serving
+from support.browser import Visit, chromium, client_of, serving
 from support.documents import filled_store, make_document
 
 MARKUP = '<img src=x onerror="window.ran=1"><script>window.ran=1</script>'
@@ -59,10 +58,7 @@ def store(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def client(store):
-    with (
-        serving(store, max_body_bytes=100_000) as address,
-        httpx.Client(base_url=address) as client,
-    ):
+    with client_of(store, max_body_bytes=100_000) as client:
         yield client
 
 

@@ -5,7 +5,6 @@ import time
 import tracemalloc
 from dataclasses import replace
 
-import httpx
 import pytest
 
 from genrefacet import api
@@ -14,7 +13,7 @@ from genrefacet.indexer.relabel.transactions import correct
 from genrefacet.indexer.stores import codec
 from genrefacet.indexer.stores.factory import open_store
 from genrefacet.reranker.server import caretaker, stalled_connections
-from support.browser import serving
+from support.browser import client_of
 from support.documents import filled_store, make_document
 from support.kept_index import URLS, kept_index
 
@@ -30,8 +29,7 @@ def client(admin, monkeypatch):
     monkeypatch.setattr(stalled_connections, "STALL_SECONDS", 0.3)
     with (
         open_store(admin.location) as store,
-        serving(store) as address,
-        httpx.Client(base_url=address, timeout=60) as client,
+        client_of(store) as client,
     ):
         yield client
 

@@ -16,7 +16,7 @@ from genrefacet.indexer.stores.pending_sites import has_pending_sites
 from genrefacet.reranker.query.options import SearchOptions
 from genrefacet.reranker.server import caretaker
 from support.blog import blog, post
-from support.browser import serving
+from support.browser import client_of, serving
 from support.cli import COMMAND
 from support.manual import code_blocks
 
@@ -34,11 +34,7 @@ def empty(location):
 @pytest.fixture
 def admin(empty, monkeypatch):
     monkeypatch.setattr(caretaker, "CATCH_UP_SECONDS", 0.1)
-    headers = {"Authorization": f"Bearer {TOKEN}"}
-    with (
-        serving(empty, admin_token=TOKEN) as address,
-        httpx.Client(base_url=address, headers=headers, timeout=120) as client,
-    ):
+    with client_of(empty, admin_token=TOKEN) as client:
         yield client
 
 

@@ -1,7 +1,7 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-import httpx
+import pytest
 
 from genrefacet.indexer.classify.training.examples import Sample
 from genrefacet.indexer.classify.training.trainer import Trainer
@@ -11,7 +11,7 @@ from genrefacet.indexer.elastic import connection
 from genrefacet.indexer.stores.shelved import save_dictionary, save_models
 from genrefacet.indexer.text.analyzer import Analyzer
 from genrefacet.reranker import reloader
-from support.browser import serving
+from support.browser import client_of
 from support.documents import filled_store, make_document, put_all
 from support.faults import drop_request, faulty_proxy
 from support.servers import fresh_name
@@ -19,64 +19,58 @@ from support.servers import fresh_name
 HITS = [{"url": "http://a.example/", "title": "Flu report", "genre": "news"}]
 
 
-def test_an_outage_is_a_503_that_rerank_survives(server_url, monkeypatch):
-    monkeypatch.setattr(connection, "SHORT_PATIENCE", 0)
-    monkeypatch.setattr(reloader, "WAIT_SECONDS", 0.1)
+@pytest.fixture
+def proxy(server_url):
+    with faulty_proxy(server_url) as proxy:
+        yield proxy
+
+
+@pytest.fixture
+def client(server_url, proxy):
+    """Of a server whose cluster is behind the proxy."""
+    pages = [make_document("http://a.example/")]
     with (
         fresh_name(server_url) as name,
-        faulty_proxy(server_url) as proxy,
-        filled_store(
-            Location(f"{proxy.url}/{name}"), [make_document("http://a.example/")]
-        ) as store,
-        serving(store) as address,
-        httpx.Client(base_url=address, timeout=30) as client,
+        filled_store(Location(f"{proxy.url}/{name}"), pages) as store,
+        client_of(store) as client,
     ):
-        proxy.inject(drop_request, times=None)
-        assert client.post("/api/rerank", json={"query": "a", "hits": HITS}).is_success
-        for route in ("/api/search?q=flu", "/health"):
-            response = client.get(route)
-            assert (response.status_code, proxy.url in response.json()["error"]) == (503, True)
-        page = client.get("/?q=flu")
-        assert (page.status_code, "Search is unavailable" in page.text) == (503, True)
-        assert proxy.url not in page.text
-        proxy.heal()
-        assert client.get("/health").json() == {"status": "ok", "pages": 1}
+        yield client
 
 
-def test_a_hung_cluster_is_unavailable_in_time_for_more_visitors_than_threads(server_url):
+def test_an_outage_is_a_503_that_rerank_survives(proxy, client, monkeypatch):
+    monkeypatch.setattr(connection, "SHORT_PATIENCE", 0)
+    monkeypatch.setattr(reloader, "WAIT_SECONDS", 0.1)
+    proxy.inject(drop_request, times=None)
+    assert client.post("/api/rerank", json={"query": "a", "hits": HITS}).is_success
+    for route in ("/api/search?q=flu", "/health"):
+        response = client.get(route)
+        assert (response.status_code, proxy.url in response.json()["error"]) == (503, True)
+    page = client.get("/?q=flu")
+    assert (page.status_code, "Search is unavailable" in page.text) == (503, True)
+    assert proxy.url not in page.text
+    proxy.heal()
+    assert client.get("/health").json() == {"status": "ok", "pages": 1}
+
+
+def test_a_hung_cluster_is_unavailable_in_time_for_more_visitors_than_threads(proxy, client):
     woken, visitors = threading.Event(), 60
 
     def hang(exchange):
         woken.wait(120)
         return exchange.forward()
 
-    with (
-        fresh_name(server_url) as name,
-        faulty_proxy(server_url) as proxy,
-        filled_store(
-            Location(f"{proxy.url}/{name}"), [make_document("http://a.example/")]
-        ) as store,
-        serving(store) as address,
-        httpx.Client(base_url=address, timeout=60) as client,
-        ThreadPoolExecutor(visitors) as clients,
-    ):
-        proxy.inject(hang, times=None)
-        routes = [
-            "/?q=flu",
-            "/search-box?q=flu",
-            "/api/search?q=flu",
-            "/api/suggest?q=fl",
-            "/health",
-        ]
+    proxy.inject(hang, times=None)
+    routes = ["/?q=flu", "/search-box?q=flu", "/api/search?q=flu", "/api/suggest?q=fl", "/health"]
+    with ThreadPoolExecutor(visitors) as clients:
         try:
             answers = list(clients.map(client.get, routes * (visitors // len(routes))))
         finally:
             woken.set()
-        assert {answer.status_code for answer in answers} == {503}
-        assert all("Search is unavailable" in answer.text for answer in answers[:2])
-        # Had the clock started in a thread, those who waited for one would take twice the limit.
-        assert max(answer.elapsed.total_seconds() for answer in answers) < 2 * SEARCH_SECONDS
-        assert client.get("/health").json() == {"status": "ok", "pages": 1}
+    assert {answer.status_code for answer in answers} == {503}
+    assert all("Search is unavailable" in answer.text for answer in answers[:2])
+    # Had the clock started in a thread, those who waited for one would take twice the limit.
+    assert max(answer.elapsed.total_seconds() for answer in answers) < 2 * SEARCH_SECONDS
+    assert client.get("/health").json() == {"status": "ok", "pages": 1}
 
 
 def test_searches_see_each_commit_of_a_writer_and_never_fail(location):
@@ -88,8 +82,7 @@ def test_searches_see_each_commit_of_a_writer_and_never_fail(location):
 
     with (
         filled_store(location, []) as store,
-        serving(store) as address,
-        httpx.Client(base_url=address, timeout=60) as client,
+        client_of(store) as client,
         ThreadPoolExecutor(8) as clients,
     ):
         for number in range(3):
@@ -107,7 +100,7 @@ def test_a_new_dictionary_and_model_are_picked_up(own_store, monkeypatch):
     sample = Sample(pages, [text.split()[0] for text in texts], texts)
     hits = {"query": "sky", "hits": [{"url": "http://a.example/", "title": "blue sky"}]}
     dictionary = "禽流感疫情"
-    with serving(own_store) as address, httpx.Client(base_url=address, timeout=60) as client:
+    with client_of(own_store) as client:
         put_all(own_store, [make_document("http://zh.example/2", "", "疫情之一是禽流感")])
         assert client.get("/api/search", params={"q": dictionary}).json()["total"] == 2
         assert "colour" not in client.post("/api/rerank", json=hits).text
