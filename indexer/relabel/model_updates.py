@@ -3,14 +3,12 @@
 from collections import deque
 from collections.abc import Sequence
 
-import numpy as np
 import orjson
 
 from ..classify.labeller import Labeller
 from ..classify.model_file import Model, load_model
 from ..core.iterators import Counted, Progress
 from ..core.schemes import schemes
-from ..core.selection import Selection
 from ..stores.labelled_index import LabelledIndex
 from ..stores.shelved import current_models, save_models, stored_labeller
 from .changes import Change
@@ -88,19 +86,6 @@ def foresee_predict(
     again = Reprediction(index, Labeller([*kept, *models]), read_ledger(index).overrides)
     deque(Counted(again, progress), maxlen=0)
     return again
-
-
-def label_hashes(index: LabelledIndex) -> np.ndarray:
-    """A number for each page with its labels, so that millions can be compared with later ones."""
-    hashes = (
-        hash((card.id, frozenset((facet, label.value) for facet, label in card.labels.items())))
-        for card in index.scan_cards(Selection())
-    )
-    return np.fromiter(hashes, np.int64)
-
-
-def count_changed(index: LabelledIndex, before: np.ndarray) -> int:
-    return int(np.count_nonzero(np.isin(before, label_hashes(index), invert=True)))
 
 
 def _dropped(models: Sequence[Model], shipped: bool) -> list[str]:

@@ -57,15 +57,14 @@ def history_routes(store: Store, changes: AdminChanges) -> APIRouter:
     @router.post("/predict")
     def predict(asked: ModelRequest) -> dict[str, int]:
         """As `relabel predict --json`: label every page again with the current models."""
-        from ...indexer.relabel import model_updates
-        from ...indexer.site.site_writer import finish_sites
+        from ...indexer.relabel.model_updates import foresee_predict
+        from ...indexer.runs.predict import predict_and_revise
 
         if asked.dry_run:
-            done = model_updates.foresee_predict(store)
+            done = foresee_predict(store)
         else:
             change = Change("predict", asked.who, note="with the current models")
-            done = model_updates.predict(store, change, wait=_WAIT_SECONDS)
-            finish_sites(store, wait=_WAIT_SECONDS)
+            done = predict_and_revise(store, change, wait=_WAIT_SECONDS)
         return {"changed": done.changed, "predicted": done.predicted}
 
     return router

@@ -1,6 +1,6 @@
 """relabel retrain and predict."""
 
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -14,7 +14,6 @@ from .confirmation import opened
 
 if TYPE_CHECKING:
     from ...relabel.retraining import Retraining
-    from ...stores.protocol import Store
 
 app = typer.Typer()
 
@@ -81,9 +80,8 @@ def predict(
         genrefacet relabel predict --model kind.model --dry-run
     """
     from ...classify.model_file import read_model
-    from ...relabel import model_updates
-    from ...site.site_writer import finish_sites
-    from ...stores.labelled_index import OwnAnalysis
+    from ...relabel.model_updates import foresee_predict
+    from ...runs.predict import predict_and_revise
 
     given = [read_model(path) for path in model or ()]
     names = [*(["the shipped models"] if shipped else []), *(path.name for path in model or ())]
@@ -92,16 +90,11 @@ def predict(
     )
     with opened(location, finish=False) as (index, _), progress("Predicting") as shown:
         if options.dry_run:
-            done = model_updates.foresee_predict(index, given, shipped=shipped, progress=shown)
+            done = foresee_predict(index, given, shipped=shipped, progress=shown)
         else:
-            # The pass over the sites revises what the models say, so the count waits for it.
-            before = None if isinstance(index, OwnAnalysis) else model_updates.label_hashes(index)
-            done = model_updates.predict(
+            done = predict_and_revise(
                 index, change, given, shipped=shipped, wait=wait, progress=shown
             )
-            if before is not None:  # an enriched index has no such pass
-                finish_sites(cast("Store", index), wait=wait)
-                done.changed = model_updates.count_changed(index, before) if done.predicted else 0
     if options.json:
         print_json({"changed": done.changed, "predicted": done.predicted})
     pages = counted(done.predicted, "page")

@@ -3,11 +3,18 @@ import json
 import httpx
 import pytest
 
+from genrefacet.indexer.classify.labeller import Labeller
+from genrefacet.indexer.core.labels import Prediction
 from genrefacet.indexer.core.urls import page_id
 from genrefacet.indexer.relabel.labelled_writer import labelled_writer
 from genrefacet.indexer.relabel.transactions import correct
+from genrefacet.indexer.runs.index import IndexOptions, index_records
 from genrefacet.indexer.stores.embedded.log import SqliteLog
-from support.browser import serving
+from genrefacet.indexer.stores.factory import open_store
+from genrefacet.indexer.stores.shelved import save_models
+from support.blog import blog
+from support.browser import client_of
+from support.relabelling import word_model
 
 TOKEN = "open-sesame"
 URL = "http://help.example/faq"
@@ -16,11 +23,8 @@ CORRECTION = {"pages": [URL], "labels": {"genre": "blog", "kind": "brief"}}
 
 @pytest.fixture
 def admin(own_store):
-    headers = {"Authorization": f"Bearer {TOKEN}", "Content-Type": "application/json"}
-    with (
-        serving(own_store, admin_token=TOKEN) as address,
-        httpx.Client(base_url=address, headers=headers, timeout=60) as client,
-    ):
+    with client_of(own_store, admin_token=TOKEN) as client:
+        client.headers["Content-Type"] = "application/json"
         yield client
 
 
@@ -30,7 +34,7 @@ def genre_of_page(client):
 
 
 def test_nothing_of_the_admin_exists_without_a_token(store):
-    with serving(store) as address, httpx.Client(base_url=address) as client:
+    with client_of(store) as client:
         assert client.get("/review").status_code == client.get("/admin").status_code == 404
         assert client.post("/api/admin/labels", json=CORRECTION).status_code == 404
         assert "correct" not in client.get("/?q=flu").text.lower()
@@ -142,3 +146,14 @@ def test_bad_requests_name_the_fault_and_change_nothing(admin, own_store):
         response = admin.post(f"/api/admin/{route}", content=json.dumps(body))
         assert (response.status_code, reason in response.json()["error"]) == (status, True)
     assert list(own_store.log.after(0)) == []
+
+
+def test_predict_does_not_count_what_the_site_pass_puts_back(location, monkeypatch):
+    def all_faq(documents):
+        return [{"genre": Prediction("faq", 0.9)} for _ in documents]
+
+    monkeypatch.setattr(Labeller, "for_site", lambda *_: all_faq)
+    with open_store(location, create=True) as store, client_of(store, admin_token=TOKEN) as admin:
+        index_records(store, blog(), IndexOptions(workers=1))
+        save_models(store, [word_model("genre", soil="news", rain="product")])
+        assert admin.post("/api/admin/predict", json={}).json() == {"changed": 0, "predicted": 13}
