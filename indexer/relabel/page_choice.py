@@ -13,6 +13,7 @@ from ..core.selection import Filters, Selection
 from ..core.urls import host_of, id_for, site_of
 from ..stores.labelled_index import LabelledIndex, OwnAnalysis
 from ..stores.protocol import Store
+from ..stores.record_fields import filter_facets
 from ..stores.shelved import query_analyzer
 from .affected_pages import cards_of
 from .known_labels import KnownLabels
@@ -40,8 +41,10 @@ class Choice:
 
 def check_choice(index: LabelledIndex, ledger: Ledger, choice: Choice) -> None:
     """Refuse a filter on a facet or label that the index does not have."""
-    known_labels = KnownLabels(index, ledger)
+    known_labels, own_fields = KnownLabels(index, ledger), filter_facets(index.shelf)
     for facet, values in choice.filters.labels.items():
+        if facet in own_fields:
+            continue
         known = known_labels.labels(known_labels.known_facet(facet))
         for value in values:
             if value not in known:

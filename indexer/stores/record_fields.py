@@ -15,7 +15,7 @@ from ..core.page import FIELDS
 from ..core.schemes import canonical_facet, canonical_label, schemes
 from ..core.selection import Selection
 from ..text.analyzer import Analyzer
-from .protocol import Store, Writer
+from .protocol import Shelf, Store, Writer
 
 _SHELVED = "record-fields.json"
 _MOST_VALUES = 50  # of one filter field of one page
@@ -60,6 +60,11 @@ def facet_name(name: str) -> str:
     return canonical_facet(re.sub(r"[\s.]+", "_", name))
 
 
+def filter_facets(shelf: Shelf) -> set[str]:
+    """The names under which the index filters by the records' own fields."""
+    return set(map(facet_name, _saved(shelf).get("filtered", ())))
+
+
 def set_record_fields(
     store: Store,
     writer: Writer,
@@ -71,7 +76,7 @@ def set_record_fields(
 
     A change is noted before it is applied, so the next run finishes one that was stopped.
     """
-    state = orjson.loads(store.shelf.load(_SHELVED) or b"{}")
+    state = _saved(store.shelf)
     before = RecordFields(tuple(state.get("searched", ())), tuple(state.get("filtered", ())))
     fields = RecordFields(
         before.searched if searched is None else searched,
@@ -99,6 +104,10 @@ def warn_of_absent(store: Store, names: Iterable[str]) -> None:
             name,
             did_you_mean(name, known),
         )
+
+
+def _saved(shelf: Shelf) -> dict[str, Any]:
+    return orjson.loads(shelf.load(_SHELVED) or b"{}")
 
 
 def _rewrite(store: Store, writer: Writer, fields: RecordFields, analyzer: Analyzer) -> None:

@@ -11,6 +11,7 @@ from genrefacet.indexer.stores.record_fields import field_names
 from genrefacet.reranker.pipeline import search
 from genrefacet.reranker.query.options import build_options
 from support.documents import ANALYZER
+from support.relabelling import Admin
 
 
 def product(name, **extra):
@@ -65,6 +66,12 @@ def test_named_fields_reach_earlier_and_later_pages(store):
     index(store, search_fields=(), filter_fields=())
     assert titles(store, "QB-ZN77") == []
     assert "tags" not in ask(store).facets
+
+
+def test_a_filter_field_chooses_pages_to_relabel(store, location):
+    index(store, KETTLE, TOASTER, LAMP, **FIELDS)
+    Admin(location).relabel("set", "--filter", "tags=red", "--label", "aisle=kitchen", "--yes")
+    assert set(Admin(location).labels("aisle")) == {KETTLE.url, TOASTER.url}
 
 
 def test_the_next_run_finishes_a_change_that_was_stopped(store, monkeypatch):
