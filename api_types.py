@@ -3,7 +3,9 @@
 Your own facets and a record's own fields stand beside those named here.
 """
 
-from typing import Literal, NotRequired, TypedDict
+from typing import Literal, NotRequired
+
+from typing_extensions import TypedDict  # pydantic refuses typing's before Python 3.12
 
 
 class _Labelled(TypedDict):

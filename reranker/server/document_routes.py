@@ -8,6 +8,7 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, ConfigDict, Field
 
+from ...api_types import Deleted, Summary
 from ...indexer.core.errors import InputError
 from ...indexer.core.fields import checked_fields
 from ...indexer.core.iterators import batches
@@ -36,32 +37,12 @@ class Addition(BaseModel):
     )
 
 
-class LeftOut(BaseModel):
-    outcome: str = Field(description="`skipped` or `failed`.")
-    position: int = Field(description="In `documents`, from 0.")
-    url: str
-    reason: str
-
-
-class Summary(BaseModel):
-    read: int
-    indexed: int
-    unchanged: int
-    skipped: int
-    failed: int
-    left_out: list[LeftOut]
-
-
 class Removal(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     pages: Names = Field([], description="URLs or ids.")
     patterns: Names = Field([], description="Of URLs, such as `example.org/tag/*`.")
     block: bool = Field(False, description="Keep them from being added again.")
-
-
-class Deleted(BaseModel):
-    deleted: int
 
 
 def document_routes(store: Store, editor: Editor) -> APIRouter:
@@ -75,11 +56,10 @@ def document_routes(store: Store, editor: Editor) -> APIRouter:
     @router.delete("")
     def delete_documents(removal: Removal) -> Deleted:
         """Remove pages. One that is not indexed is passed over."""
-        return Deleted(
-            **editor.delete(
-                removal.pages, removal.patterns, block=removal.block, wait=_WAIT_SECONDS
-            )
+        done = editor.delete(
+            removal.pages, removal.patterns, block=removal.block, wait=_WAIT_SECONDS
         )
+        return Deleted(**done)
 
     @router.get("")
     def get_document(url: Annotated[str, Query(description="Its URL or id.")]) -> Response:
