@@ -23,7 +23,7 @@ from .indexer.core.selection import Selection
 from .indexer.core.urls import id_for
 from .indexer.relabel.labelled_writer import catch_up
 from .indexer.stores.factory import open_store
-from .indexer.stores.protocol import SearchRequest
+from .indexer.stores.protocol import page_count
 from .indexer.stores.record_fields import field_names
 from .reranker import pipeline
 from .reranker.query.options import SearchOptions, build_options
@@ -236,7 +236,7 @@ class Index:
         return isinstance(url, str) and bool(self._store.cards([id_for(url)]))
 
     def __len__(self) -> int:
-        return self._store.search([SearchRequest(Selection(), size=0)])[0].total
+        return page_count(self._store)
 
     def __bool__(self) -> bool:
         return True  # also when it is empty, so that `if index:` asks nothing of the store

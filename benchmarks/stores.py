@@ -37,7 +37,7 @@ from genrefacet.indexer.stores.embedded.reader import open_index
 from genrefacet.indexer.stores.embedded.schema import build_schema
 from genrefacet.indexer.stores.factory import open_store
 from genrefacet.indexer.stores.plan import plan
-from genrefacet.indexer.stores.protocol import SearchRequest, Store
+from genrefacet.indexer.stores.protocol import Store, page_count
 from genrefacet.indexer.stores.server import query_dsl
 from genrefacet.indexer.stores.server.store import ServerStore
 from genrefacet.indexer.text.analyzer import Analyzer
@@ -141,11 +141,11 @@ def measure_searching(subject: str, index: str, count: int) -> None:
     if not location.is_server:
         clocks["CPU"] = time.process_time  # more than the elapsed time, as the counts have a thread
     with open_store(location, create=True) as store:
-        if not store.search([SearchRequest(Selection(), size=0)])[0].total:
+        if not page_count(store):
             with store.writer() as writer:
                 writer.put(made_documents(count, analyzer))
                 writer.commit()
-        print(f"{store.search([SearchRequest(Selection(), size=0)])[0].total:,} documents")
+        print(f"{page_count(store):,} documents")
         for kind, clock in clocks.items():
             timings = [_time_query(subject, store, analyzer, query, clock) for query in QUERIES]
             for label, summary in (("median", median), ("95th percentile", _high)):

@@ -14,9 +14,9 @@ from ..relabel.pending import APPLIED, RESTORING
 from ..site.site_writer import finish_sites
 from ..stores.backup_file import Backup, BackupSummary, backup_writer
 from ..stores.damage import unfinished_restore
-from ..stores.migration import page_count, upgraded
+from ..stores.migration import upgraded
 from ..stores.pending_sites import note_pending_sites
-from ..stores.protocol import Store
+from ..stores.protocol import Store, page_count
 from ..stores.shelved import analyzer_in, lasting_names
 from ..stores.upkeep import NewPages, Upkeep, upkeep_of
 from .check import saved_state_damage

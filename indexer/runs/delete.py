@@ -13,7 +13,7 @@ from ..relabel.page_choice import named_pages
 from ..relabel.patterns import UrlFilter
 from ..site.site_writer import site_writer
 from ..stores.blocklist import Blocklist, save_blocklist, stored_blocklist
-from ..stores.protocol import SearchRequest, Store
+from ..stores.protocol import SearchRequest, Store, page_count
 
 _END_OF_TIME = "2200-01-01T00:00:00Z"
 
@@ -31,7 +31,7 @@ class Deletion:
         if self.patterns:
             return sum(1 for _ in self.cards(store))
         if not self.pages:
-            return store.search([SearchRequest(self.selection, size=0)])[0].total
+            return page_count(store, self.selection)
         if self.block:  # a takedown may come before the page does
             return sum(1 for _ in self.cards(store))
         return len(named_pages(store, self.pages))

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from ..core.iterators import Progress
 from ..relabel.labelled_writer import catch_up
 from ..site.site_writer import finish_sites
-from ..stores.migration import page_count
-from ..stores.protocol import Store
+from ..stores.protocol import Store, page_count
 
 
 @dataclass(frozen=True, slots=True)

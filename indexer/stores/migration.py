@@ -12,7 +12,7 @@ from ..core.page import FIELDS, MAIN, MENUS, SIDE, TITLE, Page
 from ..core.selection import Selection
 from ..text.analyzer import Analyzer
 from .pending_sites import note_pending_sites
-from .protocol import SearchRequest, Store, Writer
+from .protocol import Store, Writer, page_count
 from .shelved import stored_analyzer
 from .versions import IndexFormat, current_format
 
@@ -70,10 +70,6 @@ def copy_pages(old: Store, new: Store, writer: Writer, progress: Progress | None
     if (copied := page_count(new)) != (held := page_count(old)):
         raise unfinished(old, f"{copied:,} of its {held:,} pages arrived")
     return written
-
-
-def page_count(store: Store) -> int:
-    return store.search([SearchRequest(Selection(), size=0)])[0].total
 
 
 def unfinished(store: Store, cause: str) -> StoreError:

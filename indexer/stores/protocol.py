@@ -196,3 +196,7 @@ class Store(Protocol):
         ...
 
     def close(self) -> None: ...
+
+
+def page_count(store: Store, selection: Selection | None = None) -> int:
+    return store.search([SearchRequest(selection or Selection(), size=0)])[0].total

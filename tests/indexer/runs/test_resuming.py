@@ -12,7 +12,7 @@ from genrefacet.indexer.core.errors import StoreError
 from genrefacet.indexer.core.location import Location
 from genrefacet.indexer.core.selection import Selection
 from genrefacet.indexer.stores.factory import open_store
-from genrefacet.indexer.stores.protocol import SearchRequest
+from genrefacet.indexer.stores.protocol import page_count
 from support.cli import COMMAND, refusal, run_json
 from support.crawls import html_page, response, revisit, warc_record, write_warc
 
@@ -56,7 +56,7 @@ def contents(location):
 def total(location):
     try:
         with open_store(location) as store:
-            return store.search([SearchRequest(Selection(), size=0)])[0].total
+            return page_count(store)
     except StoreError:
         return 0
 
