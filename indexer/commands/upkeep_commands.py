@@ -43,6 +43,7 @@ def check(
     """
     from ..relabel.labelled_writer import catch_up
     from ..runs import check as checking
+    from ..semantic.vector_pass import warn_of_missing_vectors
     from ..stores.factory import open_store
 
     with open_store(location) as store, progress("Checking") as shown:
@@ -50,6 +51,8 @@ def check(
         if mended:
             catch_up(store)
         found = checking.check_index(store, shown)
+        if not found.damage:
+            warn_of_missing_vectors(store)
     for damage in mended:
         tell(f"Repaired, without what was lost: {damage.part} {damage.fault}.")
     if json:

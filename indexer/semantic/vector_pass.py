@@ -12,7 +12,7 @@ from ..core.errors import NeuralModelError
 from ..core.iterators import Progress, batches
 from ..core.selection import Selection
 from ..stores.plan import AWAITS_VECTORS
-from ..stores.protocol import SearchRequest, Store, Writer
+from ..stores.protocol import Store, Writer, page_count
 from ..stores.vector_texts import vector_texts, vectors_key
 from .index_encoder import stored_encoder
 from .passages import passages, titled
@@ -57,6 +57,15 @@ def add_vectors(
     return done - len(refused)
 
 
+def warn_of_missing_vectors(store: Store) -> None:
+    """A stopped run leaves them, and a search would only seem to find little."""
+    if stored_encoder(store) and store.find([AWAITS_VECTORS], 1)[0]:
+        _log.warning(
+            "Some pages have no vectors yet, so only their words find them. "
+            "Unless a run is adding them now, run `genrefacet index --semantic`."
+        )
+
+
 def drop_stray_vectors(store: Store, writer: Writer) -> None:
     """Those whose encoder is no longer on record, as after a repair, fit no other."""
     if not stored_encoder(store) and pages_with_vectors(store):
@@ -65,7 +74,7 @@ def drop_stray_vectors(store: Store, writer: Writer) -> None:
 
 
 def pages_with_vectors(store: Store) -> int:
-    return store.search([SearchRequest(Selection(with_vectors=True), size=0)])[0].total
+    return page_count(store, Selection(with_vectors=True))
 
 
 def with_vectors(

@@ -57,6 +57,10 @@ def search(
             catch_up(store)
         options = options.under(stored_tuning(store.shelf))
         text, encoder = " ".join(query or ()), stored_encoder(store)
+        if encoder and options.semantic:
+            from ...indexer.semantic.vector_pass import warn_of_missing_vectors
+
+            warn_of_missing_vectors(store)
         results = pipeline.search(store, query_analyzer(store), text, options, encoder)
     if json:
         print_json(results.to_json())

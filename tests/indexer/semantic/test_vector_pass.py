@@ -8,7 +8,7 @@ import pytest
 
 from genrefacet.api import Index
 from genrefacet.indexer.core.location import Location
-from genrefacet.indexer.semantic import DEFAULT_CROSS_ENCODER, DEFAULT_ENCODER
+from genrefacet.indexer.semantic import DEFAULT_CROSS_ENCODER, DEFAULT_ENCODER, vector_pass
 from genrefacet.indexer.semantic.model_files import ModelFiles
 from genrefacet.indexer.stores.factory import open_store
 from genrefacet.indexer.stores.server import writer
@@ -44,6 +44,21 @@ def test_an_index_gains_vectors_without_its_crawl_and_keeps_them_current(locatio
         assert (found(index, "doctor", genre="faq"), found(index, "bread")[0]) == ([], "doctors")
         index.delete([url])
         assert "doctors" not in found(index, "bread")
+
+
+def test_pages_that_a_stopped_run_left_without_vectors_are_told_of(location, monkeypatch, caplog):
+    def warnings():
+        caplog.clear()
+        for command in (["check"], ["search", "car"], ["search", "car", "--no-semantic"]):
+            Admin(location).run(*command)
+        return sum("index --semantic" in message for message in caplog.messages)
+
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(vector_pass, "with_vectors", lambda *_: 1 / 0)
+        index_pages(location, "--encoder=word-table")
+    assert warnings() == 2
+    Admin(location).run("index", "--semantic")
+    assert warnings() == 0
 
 
 def test_a_backup_holds_the_vectors(location, folder, tmp_path):
