@@ -16,6 +16,7 @@ from .shared_flags import (
     Host,
     Port,
     ServerWorkers,
+    load_named_cross_encoder,
     with_neural_defaults,
 )
 
@@ -75,7 +76,7 @@ def proxy(
     from ..proxy.upstream import Upstream
     from ..query.cues import load_cues
     from ..server.listener import address_of, listen
-    from ..server.processes import answer_until_stopped
+    from ..server.processes import answer_until_stopped, try_loading
 
     server = Upstream(upstream, ca_cert)
     view = view or ("flat" if defaults.neural else None)
@@ -87,6 +88,7 @@ def proxy(
         labeller=Labeller([read_model(path) for path in models or ()]),
     )
     load_cues(cues)  # so that a bad file stops the command, not each worker
+    try_loading(partial(load_named_cross_encoder, defaults), workers)
     with listen(host, port) as listener:
         tell(f"Standing in front of {server.url} at {address_of(listener)}/ (Ctrl-C stops).")
         work = partial(relay_requests, upstream, ca_cert, settings, access_log)

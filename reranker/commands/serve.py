@@ -27,6 +27,7 @@ from .shared_flags import (
     Port,
     ReturnFields,
     ServerWorkers,
+    load_named_cross_encoder,
     with_neural_defaults,
 )
 
@@ -108,18 +109,16 @@ def serve(
         genrefacet serve --allow-origin https://www.example.org --title 'Example search'
         genrefacet serve --link-template 'https://archive.example/web/{timestamp}/{url}'
     """
-    from ...indexer.core.selection import Selection
     from ...indexer.relabel.labelled_writer import catch_up
-    from ...indexer.semantic.index_encoder import stored_encoder
+    from ...indexer.semantic.vector_pass import warn_of_missing_vectors
     from ...indexer.stores.factory import open_store
-    from ...indexer.stores.protocol import SearchRequest
+    from ...indexer.stores.protocol import page_count
     from ...indexer.stores.record_fields import field_names
-    from ...indexer.stores.shelved import stored_labeller
     from ..query.cues import load_cues
     from ..server.app import answer_requests
     from ..server.branding import read_branding
     from ..server.listener import address_of, listen
-    from ..server.processes import answer_until_stopped
+    from ..server.processes import answer_until_stopped, try_loading
     from ..server.server_settings import ServerSettings, read_origins
 
     settings = ServerSettings(
@@ -143,11 +142,22 @@ def serve(
     with listen(host, port) as listener:
         with open_store(location, create=create) as store:
             catch_up(store)
-            stored_labeller(store)  # likewise for a model
-            if encoder := stored_encoder(store):
-                encoder.load()
-            pages = counted(store.search([SearchRequest(Selection(), size=0)])[0].total, "page")
+            warn_of_missing_vectors(store)
+            pages = counted(page_count(store), "page")
+        try_loading(partial(_load_models, location, defaults), workers)
         tell(f"Serving {pages} of {store.name} at {address_of(listener)}/ (Ctrl-C stops).")
         if admin_token:
             tell(f"The console is at {address_of(listener)}/admin")
         answer_until_stopped(partial(answer_requests, location, settings), listener, workers)
+
+
+def _load_models(location: Location, defaults: SearchOptions) -> None:
+    from ...indexer.semantic.index_encoder import stored_encoder
+    from ...indexer.stores.factory import open_store
+    from ...indexer.stores.shelved import stored_labeller
+
+    load_named_cross_encoder(defaults)
+    with open_store(location) as store:
+        stored_labeller(store)
+        if encoder := stored_encoder(store):
+            encoder.load()

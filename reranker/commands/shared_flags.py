@@ -77,17 +77,18 @@ def _neural_defaults(
     neural_budget: NeuralBudget = _DEFAULTS.neural_budget,
     cross_encoder: CrossEncoderName = _DEFAULTS.cross_encoder,
 ) -> SearchOptions:
-    """The model loads now, so that a wrong name stops the command and no request waits."""
     given = {"neural": neural, "neural_depth": neural_depth, "neural_budget": neural_budget}
-    defaults = replace(build_options(given), cross_encoder=cross_encoder)
-    if neural or cross_encoder != _DEFAULTS.cross_encoder:
-        from ...indexer.semantic.loading import load_cross_encoder
-
-        load_cross_encoder(cross_encoder)
-    return defaults
+    return replace(build_options(given), cross_encoder=cross_encoder)
 
 
 with_neural_defaults = option_group("defaults", _neural_defaults)
+
+
+def load_named_cross_encoder(defaults: SearchOptions) -> None:
+    if defaults.neural or defaults.cross_encoder != _DEFAULTS.cross_encoder:
+        from ...indexer.semantic.loading import load_cross_encoder
+
+        load_cross_encoder(defaults.cross_encoder)
 
 
 def _flag(name: str) -> Parameter:

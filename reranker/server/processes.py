@@ -13,6 +13,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
@@ -21,10 +22,23 @@ from ...indexer.core.errors import GenrefacetError
 
 Answer = Callable[[socket.socket], None]  # must pickle, and return once it is signalled
 
+_SPAWN = multiprocessing.get_context("spawn")
 _SECONDS_BEFORE_RESTART = 1.0
 _SECONDS_TO_STOP = 30.0
 
 _log = logging.getLogger(__name__)
+
+
+def try_loading(load: Callable[[], None], workers: int) -> None:
+    """So that a bad model stops the command, and not each worker or request.
+
+    A supervisor would keep the models and never use them, so a passing process tries for it.
+    """
+    if workers == 1:
+        load()
+    else:
+        with ProcessPoolExecutor(1, _SPAWN) as process:
+            process.submit(load).result()
 
 
 def answer_until_stopped(answer: Answer, listener: socket.socket, workers: int = 1) -> None:
@@ -39,7 +53,7 @@ def answer_until_stopped(answer: Answer, listener: socket.socket, workers: int =
 
 def _supervise(answer: Answer, listener: socket.socket, count: int) -> None:
     def start() -> None:
-        worker = multiprocessing.get_context("spawn").Process(target=_work, args=(answer, listener))
+        worker = _SPAWN.Process(target=_work, args=(answer, listener))
         worker.start()
         workers[worker.sentinel] = worker
 

@@ -7,6 +7,7 @@ import httpx
 import pytest
 
 from genrefacet.indexer.core.location import Location
+from genrefacet.indexer.stores.factory import open_store
 from genrefacet.reranker.server.listener import listen
 from support.cli import COMMAND, refusal
 from support.documents import filled_store, make_document
@@ -49,3 +50,10 @@ def test_a_port_in_use_gives_one_line(index):
 def test_a_missing_index_and_an_empty_token_give_one_line(index):
     assert "genrefacet index" in refusal("serve", "--index", index / "absent", "--port", 0)
     assert "admin token" in refusal("serve", "--index", index, "--port", 0, "--admin-token", "")
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_damaged_model_gives_one_line(index, workers):
+    with open_store(Location(str(index))) as store:
+        store.shelf.save("models.json", b'{"kind": "lost"}')
+    assert "The kind model" in refusal("serve", "--index", index, "--port", 0, "--workers", workers)
