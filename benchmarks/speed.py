@@ -59,6 +59,7 @@ def all_jobs(server: str) -> dict[str, Job]:
         "index parts, two workers": Job(partial(jobs.index, workers=2, in_parts=True)),
         "classify, two workers": Job(partial(jobs.classify, workers=2)),
         "classify twice": Job(jobs.classify_twice_at_once),
+        "index twice": Job(jobs.index_twice_at_once),
         "add": Job(jobs.add),
         "fixed hosts": Job(partial(jobs.index_under_rules, pattern="www.site{}.com/*")),
         "open hosts": Job(partial(jobs.index_under_rules, pattern="*.site{}.com/*")),
@@ -149,16 +150,15 @@ def usual_rows(got: Results) -> Iterator[str]:
 
 
 def worker_rows(got: Results) -> Iterator[str]:
-    limit = got.wall("classify") / (got.wall("classify twice") / 2)
-    for what, one, two in (
-        ("`classify`, one file", "classify", "classify, two workers"),
-        ("`index`, one file", "index", "index, two workers"),
-        ("`index`, several files", "index", "index parts, two workers"),
+    for job, sharings in (
+        ("classify", {"one file": "classify, two workers"}),
+        ("index", {"one file": "index, two workers", "several files": "index parts, two workers"}),
     ):
-        least = round(0.9 * limit, 2)
-        yield times(f"one worker / two: {what}", got.wall(one), got.wall(two), least=least)
-    what = "the machine's own limit: one `classify` / two separate ones at once"
-    yield times(what, got.wall("classify"), got.wall("classify twice") / 2)
+        one, separate = got.wall(job), got.wall(f"{job} twice") / 2
+        yield times(f"one `{job}` / two separate ones at once", one, separate)
+        for files, two in sharings.items():
+            least = round(0.9 * one / separate, 2)
+            yield times(f"one worker / two: `{job}`, {files}", one, got.wall(two), least=least)
 
 
 def again_rows(got: Results) -> Iterator[str]:
@@ -204,7 +204,7 @@ PARTS: dict[str, tuple[Callable[[Results], Iterable[str]], set[str]]] = {
     "workers": (
         worker_rows,
         {"classify", "classify, two workers", "classify twice"}
-        | {"index", "index, two workers", "index parts, two workers"},
+        | {"index", "index, two workers", "index parts, two workers", "index twice"},
     ),
     "again": (again_rows, {"index", "index again"}),
     "server": (server_rows, {"classify json", "index on server", "bulk"}),

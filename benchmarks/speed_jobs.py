@@ -62,6 +62,16 @@ def index(crawl: Crawl, *, workers: int = 1, in_parts: bool = False) -> Cost:
     return _index(crawl, crawl.in_parts() if in_parts else crawl.file, folder, workers, "indexed")
 
 
+def index_twice_at_once(crawl: Crawl) -> Cost:
+    """One `index` already has a second thread, so it gains less from a core than `classify`."""
+    folders = [crawl.file.with_name(f"index-{number}") for number in (1, 2)]
+    for folder in folders:
+        shutil.rmtree(folder, ignore_errors=True)
+    one = partial(_index, crawl, crawl.file, workers=1, expected="indexed")
+    with ThreadPoolExecutor(2) as threads:
+        return _timed(lambda: list(threads.map(one, folders)))
+
+
 def index_under_rules(crawl: Crawl, pattern: str) -> Cost:
     """None of the rules matches, so the two kinds differ only in how they are looked up."""
     folder, rules = crawl.file.with_name("ruled-index"), crawl.file.with_name("rules.tsv")
