@@ -26,7 +26,7 @@ def text_hash(text: str) -> int:
     return xxh3_64_intdigest(text.encode(errors="replace"))
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 15)
 def address(url: str) -> int:
     return text_hash(loose_address(url))
 
@@ -42,7 +42,7 @@ def link_addresses(page: Page) -> list[int]:
     return [_target(bases.get(href[0], folder), href) for href in page.links]
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 15)
 def _target(base: str, href: str) -> int:
     if href.startswith(_NOT_A_PAGE):
         return 0

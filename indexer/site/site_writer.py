@@ -24,6 +24,7 @@ from .site_pass import GLANCED_PAGES, SitePass
 from .survey import FEWEST_PAGES, pages_of
 
 _MOST_IDS = 2000  # remembered of a site; one of so many is likely to be in its sample
+_MOST_IDS_IN_ALL = 50_000  # a run of more pages gains little by sparing some sites' other pages
 _MOST_SITES = 100_000
 _MOST_DEFERRED = 1000
 _WORTH_A_PASS = 4  # times the pages that changed, so that passes cost a fixed amount a page
@@ -41,6 +42,7 @@ class SiteWriter:
         self._noted = False
         self._deferred = set(deferred or ())
         self._changed: dict[str, list[str] | None] = {}
+        self._touches = 0
         self._shrunk: set[str] = set()
         self._placed: set[str] = set()  # by `put_site`
         self._early_pass: SitePass | None = None
@@ -154,7 +156,8 @@ class SiteWriter:
         site = site_name(card.url)
         if not self._everywhere and (ids := self._changed.setdefault(site, [])) is not None:
             ids.append(card.id)
-            if len(ids) > _MOST_IDS:
+            self._touches += 1
+            if len(ids) > _MOST_IDS or self._touches > _MOST_IDS_IN_ALL:
                 self._changed[site] = None
 
     def _note(self) -> None:
