@@ -10,7 +10,7 @@ from .regions.layout import Element, Layout
 from .regions.lines import Lines, measure_lines
 from .regions.main_text import Regions, all_main, find_regions, selected_regions
 
-_FIELD_TAGS = ("input", "select", "textarea")
+FIELD_TAGS = ("input", "select", "textarea")
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +70,6 @@ def field_types(objects: list[Element]) -> list[str]:
     types = (
         (attributes.get("type") or "text").lower() if tag == "input" else tag
         for tag, attributes, _ in objects
-        if tag in _FIELD_TAGS
+        if tag in FIELD_TAGS
     )
     return [kind for kind in types if kind != "hidden"]

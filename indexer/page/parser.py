@@ -17,7 +17,7 @@ from .directives import asks_noindex, is_alias, stand_in_reason, translations_ke
 from .extractors import extract
 from .extractors.extraction import Extraction
 from .extractors.plain_text import storable
-from .features.construction import anchor_texts, link_lines, markup_names
+from .features.construction import link_lines, link_texts, markup_names
 from .features.dates import date_in_fields, find_published
 from .features.excerpts import (
     find_breadcrumbs,
@@ -136,7 +136,7 @@ def _stored_details(content: Content, pictures: list[tuple[str, int]]) -> dict[s
     """Fields of the Page that only an index has a use for."""
     layout, metadata = content.layout, content.metadata
     base_url = resolve(content.url, metadata.base) if metadata.base else ""
-    anchors = anchor_texts(layout)
+    anchors = link_texts(layout)
     return {
         "signature": signature(metadata.title, content.main_text, content.side_text),
         "images": picture_urls(content, pictures, base_url or content.url),

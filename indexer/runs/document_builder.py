@@ -62,7 +62,7 @@ class DocumentBuilder:
                 for page in parsed
             ]
         pages = [page for page in parsed if isinstance(page, Page)]
-        predictions = iter(self.labeller.predict(pages) if pages else ())
+        predictions = iter(self.labeller.predict(pages))
         return [
             self.fields.applied(_document(raw, page, next(predictions)), self.analyzer)
             if isinstance(page, Page)

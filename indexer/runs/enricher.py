@@ -109,6 +109,4 @@ class Enricher:
 
 
 def _crashed(task: Task) -> Labelled:
-    failure = crashed(task.raw)
-    assert isinstance(failure, Failed)
-    return failure
+    return crashed(task.raw)

@@ -32,6 +32,8 @@ _OPTIONAL_MARKS = (
 )
 # Latin letters that Unicode does not take apart (œ, ø, ł), and other scripts' digits.
 _SPELLED_IN_ASCII = r"[æðøþ\u0100-\u024f\u0259]|(?![0-9])\d"
+# Most words outside ASCII are Cyrillic, or have only a quotation mark or a dash to show for it.
+_PLAIN_WORD = re.compile("[\0-\x7fА-я‘’“”–—«»、。《》·•£€©®→]*").fullmatch
 _SIGNS = str.maketrans("™℠’ʼ", "  ''")
 _ARABIC_LETTERS = str.maketrans("ٱىیةک", "اييهك")
 
@@ -62,6 +64,11 @@ def is_unspaced(text: str) -> bool:
     return not text.isascii() and compiled(UNSPACED_RUN).fullmatch(text) is not None
 
 
+def lowered_in_place(text: str) -> str:
+    """Offsets into `text` still hold. İ is the one letter that would grow."""
+    return text.replace("İ", "i").lower()
+
+
 def drop_invisible(text: str) -> str:
     return _INVISIBLE.sub("", text)
 
@@ -88,6 +95,8 @@ def fold_word(word: str) -> str:
     """Fold width, case, and the marks and letter forms that writers use or not, as they please."""
     if word.isascii():
         return word.lower()
+    if _PLAIN_WORD(word):
+        return word.lower().replace("’", "'")
     word = unicodedata.normalize("NFKD", drop_invisible(word).translate(_SIGNS)).casefold()
     if word.isascii():
         return word

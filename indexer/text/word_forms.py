@@ -7,8 +7,8 @@ they are. `variants.py` does the like for a query.
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import cache
-from itertools import chain, pairwise
+from functools import lru_cache
+from itertools import chain, pairwise, repeat, starmap
 from typing import NamedTuple
 
 from .analyzer import MARKS, Analyzer
@@ -33,6 +33,7 @@ _SIGN_OF_A_FORM = (
 )
 _DATE = r"\d{4}\D\d\d?\D\d\d?|\d\d?\D\d\d?\D\d{4}|(?:19|20)\d\d\D(?:19|20)\d\d"
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
+_UMLAUT_OR_JOINER = re.compile("[äöüøåʼ]", re.I)
 
 _ANALYZER = Analyzer()
 
@@ -42,44 +43,55 @@ class Form(NamedTuple):
     spans: tuple[tuple[int, int], ...]  # of each word in the chunk that was written
 
 
-class _FormCache(dict[str, tuple[Form, ...]]):
-    """A chunk is what stands between spaces. Most were seen before."""
-
-    def __init__(self, lang: str) -> None:
-        self._lang = lang
-
-    def __missing__(self, chunk: str) -> tuple[Form, ...]:
-        if len(chunk) > 2 * _LONGEST_COMPOUND:
-            return ()
-        if len(self) >= _CACHED_CHUNKS:
-            self.clear()
-        forms = self[chunk] = tuple(self._forms(chunk))
-        return forms
-
-    def _forms(self, chunk: str) -> Iterator[Form]:
-        for compound in compiled(_ASCII_COMPOUND if chunk.isascii() else _COMPOUND).finditer(chunk):
-            if len(compound[0]) <= _LONGEST_COMPOUND:
-                yield from _compound_forms(compound)
-        if self._lang or not chunk.isascii():
-            for word in compiled(_WORD).finditer(chunk):
-                for stem in page_stems(word[0][:_LONGEST_COMPOUND], self._lang):
-                    yield Form((stem,), (word.span(),))
-
-
-@cache
-def _forms_in(lang: str) -> _FormCache:
-    stemmed = stemmed_language(lang)
-    return _FormCache(lang) if lang == stemmed else _forms_in(stemmed)
+_Placed = tuple[tuple[str, ...], tuple[tuple[int, int], ...]]  # as a Form, but quicker to make
 
 
 def chunk_forms(text: str, lang: str) -> dict[str, tuple[Form, ...]]:
-    """The chunks of the text that have forms."""
+    """The chunks of the text that have forms. A chunk is what stands between spaces."""
+    lang = stemmed_language(lang)
+    return {chunk: forms for chunk in _chunks(text, lang) if (forms := _placed_forms(chunk, lang))}
+
+
+def forms_of(text: str, lang: str) -> list[str]:
+    """Each apart, so that no phrase runs from one into the next."""
+    lang = stemmed_language(lang)
+    return sorted(chain.from_iterable(map(_written_forms, _chunks(text, lang), repeat(lang))))
+
+
+@lru_cache(maxsize=_CACHED_CHUNKS)
+def _placed_forms(chunk: str, lang: str) -> tuple[Form, ...]:
+    return tuple(starmap(Form, _forms(chunk, lang)))
+
+
+@lru_cache(maxsize=_CACHED_CHUNKS)
+def _written_forms(chunk: str, lang: str) -> tuple[str, ...]:
+    """Indexing needs no places, which would take most of the cache's memory."""
+    return tuple([" ".join(words) for words, _ in _forms(chunk, lang)])
+
+
+def _forms(chunk: str, lang: str) -> Iterator[_Placed]:
+    if len(chunk) > 2 * _LONGEST_COMPOUND:
+        return
+    is_ascii = chunk.isascii()
+    for compound in compiled(_ASCII_COMPOUND if is_ascii else _COMPOUND).finditer(chunk):
+        if len(compound[0]) <= _LONGEST_COMPOUND and not _is_plain(compound[0]):
+            yield from _compound_forms(compound)
+    if lang or not is_ascii:
+        for word in compiled(_WORD).finditer(chunk):
+            for stem in page_stems(word[0][:_LONGEST_COMPOUND], lang):
+                yield (stem,), (word.span(),)
+
+
+def _is_plain(word: str) -> bool:
+    if not word.isascii():
+        return word.isalpha() and word[1:].islower() and not _UMLAUT_OR_JOINER.search(word)
+    return word.isalnum() and (word[1:].islower() or word.isupper() or word.isdigit())
+
+
+def _chunks(text: str, lang: str) -> set[str]:
     if has_unspaced(text):
         text = compiled(UNSPACED_RUN).sub(" ", text)
-    if not stemmed_language(lang):
-        text = _without_plain_words(text)
-    known = _forms_in(lang)
-    return {chunk: forms for chunk in set(text.split()) if (forms := known[chunk])}
+    return set((text if lang else _without_plain_words(text)).split())
 
 
 def _without_plain_words(text: str) -> str:
@@ -96,12 +108,6 @@ def chunk_starts(chunk: str, text: str) -> Iterator[int]:
         if (not at or edge.match(text, at - 1)) and edge.match(text, at + len(chunk)):
             yield at
         at = text.find(chunk, at + len(chunk))
-
-
-def forms_of(text: str, lang: str) -> list[str]:
-    """Each apart, so that no phrase runs from one into the next."""
-    forms = chain.from_iterable(chunk_forms(text, lang).values())
-    return sorted([" ".join(form.words) for form in forms])
 
 
 def joined_pairs(title: str) -> list[str]:
@@ -121,21 +127,21 @@ def umlauts_spelled(word: str) -> str:
     return unicodedata.normalize("NFC", word.lower()).translate(_UMLAUTS)
 
 
-def _compound_forms(compound: re.Match[str]) -> Iterator[Form]:
+def _compound_forms(compound: re.Match[str]) -> Iterator[_Placed]:
     written, start = compound[0], compound.start()
     spellings = _joined(written)
-    if not written.isascii() and (spelled := umlauts_spelled(written)) != written:
+    if not written.isascii() and (spelled := umlauts_spelled(written)) != written.lower():
         spellings.append(spelled)
     if spellings:
         own = _ANALYZER.joined(written)
         for words in dict.fromkeys(map(_ANALYZER.joined, spellings)):
             if words and words != own:
-                yield Form(tuple(words.split()), (compound.span(),) * len(words.split()))
+                yield tuple(words.split()), (compound.span(),) * len(words.split())
     if parts := camel_parts(written):
         words = _ANALYZER.words(" ".join([part[0] for part in parts]))
         if len(words) == len(parts):
             spans = [(start + part.start(), start + part.end()) for part in parts]
-            yield Form(tuple(words), tuple(spans))
+            yield tuple(words), tuple(spans)
 
 
 def _joined(written: str) -> list[str]:

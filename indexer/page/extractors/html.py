@@ -25,7 +25,6 @@ from .shells import fill_shell
 
 _CLEARLY_UTF8 = 16  # continuation bytes; fewer may be another encoding that is valid by chance
 _SELF_CLOSED = re.compile(rb"<(script|title|style|textarea|iframe)(?=[\s/])[^<>]*+(?<=/)>", re.I)
-# Tag managers' snippets hold one, anywhere in a page. A fixed start keeps the search quick.
 _SELF_CLOSED_FRAME = re.compile(rb"<iframe\s[^<>]*+(?<=/)>")
 _CONTROL = re.compile(rb"\xc2[\x80-\x9f]")
 _TITLE_TEXT = re.compile(rb"<title(?:\s[^<>]*+)?>[^<]*+", re.I)
@@ -37,9 +36,7 @@ def extract_html(raw: RawPage) -> Extraction:
     markup = _without_controls(encoded)
     root = parse_html(markup)
     layout = lay_out(root)
-    is_suspect = (
-        not layout.lines or "xhtml" in raw.content_type or _SELF_CLOSED_FRAME.search(encoded)
-    )
+    is_suspect = not layout.lines or "xhtml" in raw.content_type or _has_self_closed_frame(encoded)
     if is_suspect and (closed := _close_raw_text(markup)) != markup:
         markup = closed
         root = parse_html(markup)
@@ -94,6 +91,14 @@ def _without_controls(html: bytes) -> bytes:
 
 def _as_windows(control: re.Match[bytes]) -> bytes:
     return control[0][1:].decode("cp1252", "ignore").encode()
+
+
+def _has_self_closed_frame(html: bytes) -> bool:
+    """Tag managers' snippets hold one, anywhere in a page."""
+    at = html.find(b"iframe")  # several times quicker than the pattern's own search
+    while at >= 0 and not _SELF_CLOSED_FRAME.match(html, at - 1):
+        at = html.find(b"iframe", at + 1)
+    return at >= 0
 
 
 def _close_raw_text(html: bytes) -> bytes:

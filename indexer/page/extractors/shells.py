@@ -4,7 +4,7 @@ import re
 
 from selectolax.lexbor import LexborNode
 
-from ..regions.hints import named_lists
+from ..regions.hints import FRAMING, named_lists
 from ..regions.layout import Layout, lay_out
 from ..regions.lines import Lines
 from .embedded_data import embedded_html, joined_flight
@@ -15,7 +15,6 @@ _LINK_WEIGHT = 0.25  # links may be a menu that nothing names, or a portal's con
 _EMPTY = 200
 _LEAST_HIDDEN = 50
 _LEAST_NOSCRIPT = 20
-_FRAMING = ("nav", "footer", "header", "sidebar", "overlay")
 _PLEA = re.compile(
     r"(?=.*(?:script|\bjs\b|browser|脚本|腳本|浏览器|瀏覽器))(?=.*(?:abled?\b|turn|requir|need"
     r"|support|a[ck]tiv|habilit|upgrad|allow|without|启用|啟用|开启|開啟|打开|禁用|支持|需要|允许|有効|无法|включ))",
@@ -27,7 +26,7 @@ _MOUNTS = "main, #__next, #__nuxt, #app, #root"
 
 def fill_shell(root: LexborNode, layout: Layout, lines: Lines) -> Layout | None:
     """A layout with that content in it, or None if the page has its own."""
-    is_own = ~(lines.hinted(*_FRAMING) | lines.small_print)
+    is_own = ~(lines.hinted(*FRAMING) | lines.small_print)
     own = int((lines.size - (1 - _LINK_WEIGHT) * lines.link_size)[is_own].sum())
     opened = _hidden_article(layout, own)
     if not opened and own < _EMPTY:

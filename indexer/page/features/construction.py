@@ -9,7 +9,7 @@ _NAMES_READ = 20_000
 _TELLING_TAGS = frozenset(("h1", "table", "form", "textarea", "video", "article", "dl"))
 
 
-def anchor_texts(layout: Layout) -> dict[str, str]:
+def link_texts(layout: Layout) -> dict[str, str]:
     """Each distinct href, with the first text that it is given."""
     pieces, starts = layout.anchors, layout.href_anchors
     texts: dict[str, str] = {}
@@ -26,7 +26,7 @@ def link_lines(lines: Lines) -> tuple[int, ...]:
 
 def markup_names(layout: Layout) -> str:
     """Without digits, which number the posts and rows of one template."""
-    written = " ".join(dict.fromkeys(layout.names))[:_NAMES_READ].encode(errors="replace")
+    written = " ".join(layout.names)[:_NAMES_READ].encode(errors="replace")
     names = list(dict.fromkeys(written.translate(None, b"0123456789").split()))[:_MOST_NAMES]
     tags = [f"<{tag}" for tag in sorted(_TELLING_TAGS.intersection(layout.tags))]
     return " ".join([*tags, b" ".join(names).decode()]).strip()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from ...text.dates import parse_date
+from ...text.folding import lowered_in_place
 from ..content import Content
 from ..wordlists import phrase_lists
 
@@ -34,7 +35,7 @@ class _Dateline:
     is_marked: bool  # by a <time> element
 
     def says(self, kind: str) -> bool:
-        return _wording(kind).search(self.text) is not None
+        return _find_wording(kind, self.text) is not None
 
     @property
     def is_labelled(self) -> bool:
@@ -100,7 +101,7 @@ def has_dateline_without_year(content: Content) -> bool:
     if any(name.search(names) for name in _DATELINE_NAMES):
         return True
     opening = _short_opening(content)
-    return any(_wording(kind).search(opening) for kind in ("partial", "published"))
+    return any(_find_wording(kind, opening) for kind in ("partial", "published"))
 
 
 def _ends(content: Content) -> tuple[range, range]:
@@ -123,7 +124,7 @@ def _datelines(content: Content, opening: range, closing: range) -> list[_Dateli
         if line in marked and (day := parse_date(marked[line][:_LONGEST_DATELINE])):
             found.append(_Dateline(line, day, text if is_short else "", is_marked=True))
         elif is_short and _WITH_YEAR.search(text):
-            label = _wording("published").search(text)
+            label = _find_wording("published", text)
             after_label = label and parse_date(text[label.end() :], day_first=day_first)
             if day := after_label or parse_date(text, day_first=day_first):
                 found.append(_Dateline(line, day, text, is_marked=False))
@@ -199,6 +200,11 @@ def _leading(
     return []
 
 
+def _find_wording(kind: str, text: str) -> re.Match[str] | None:
+    """A pattern that ignores case is several times slower."""
+    return _wording(kind).search(lowered_in_place(text))
+
+
 @cache
 def _wording(kind: str) -> re.Pattern[str]:
-    return re.compile("|".join(phrase_lists("datelines")[kind]), re.I)
+    return re.compile("|".join(phrase_lists("datelines")[kind]))

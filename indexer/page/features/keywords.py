@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from ...text.analyzer import Analyzer
-from ...text.folding import has_han, simplify
+from ...text.folding import has_han, lowered_in_place, simplify
 from ..wordlists import DATA
 
 KEYWORDS = 8
@@ -37,7 +37,7 @@ def find_keywords(
     }
     best = sorted(scores, key=scores.__getitem__, reverse=True)[:KEYWORDS]
     text = text[:_SEARCHED]
-    lowered = text.replace("İ", "i").lower()  # the one letter that grows, which would shift offsets
+    lowered = lowered_in_place(text)
     spelt = (_spelling(word, text, lowered, analyzer) for word in best)
     return tuple(dict.fromkeys(filter(None, spelt)))
 

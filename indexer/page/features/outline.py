@@ -11,7 +11,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..content import Content
+from ..content import FIELD_TAGS, Content
 from ..wordlists import lists_by_word, word_lists
 
 _TITLE_DIVIDER = re.compile(r"\s+[-–—·»>/:]+\s+|\s*[|_｜]\s*|-+(?=[^\0-\x7f])|(?<=[^\0-\x7f])[-—]+")
@@ -224,7 +224,7 @@ def _measures(content: Content) -> np.ndarray:
     for tag, attributes, line in content.layout.objects:
         if tag == "img":
             pictures.append(line)
-        elif tag in ("input", "select", "textarea") and attributes.get("type") != "hidden":
+        elif tag in FIELD_TAGS and attributes.get("type") != "hidden":
             fields.append(line)
     return np.array(
         [

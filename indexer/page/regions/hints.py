@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import cache, reduce
+from itertools import chain
 from operator import or_
 from typing import AnyStr, Generic, TypeVar
 
@@ -12,6 +13,7 @@ HINTS = {name: 1 << bit for bit, name in enumerate(word_lists("hints"))}
 _MASKS = {
     word: sum(HINTS[name] for name in names) for word, names in lists_by_word("hints").items()
 }
+FRAMING = ("nav", "footer", "header", "sidebar", "overlay")  # the hints of what is not content
 TAG_HINTS = {word[1:]: mask for word, mask in _MASKS.items() if word[0] == "<"}
 
 _LETTERS_ONLY = re.sub(rb"[^A-Za-z]", b" ", bytes(range(256)))
@@ -40,7 +42,7 @@ class _Memo(dict[AnyStr, Value], Generic[AnyStr, Value]):
 
 def name_words(names: Iterable[str]) -> str:
     """The distinct words of class names and ids, in lower case: postTitle gives post title."""
-    runs = dict.fromkeys(_letter_runs(" ".join(dict.fromkeys(names))[:_NAMES_READ]))
+    runs = dict.fromkeys(_letter_runs(" ".join(names)[:_NAMES_READ]))
     return " ".join(dict.fromkeys(" ".join(map(_RUN_WORDS.__getitem__, runs)).split()))
 
 
@@ -50,8 +52,12 @@ def named_lists(names: str) -> frozenset[str]:
 
 
 def _named_lists(names: str) -> frozenset[str]:
-    words = name_words([names])
-    return frozenset(name for name, pattern in _panel_patterns().items() if pattern.search(words))
+    return frozenset(chain.from_iterable(map(_RUN_LISTS.__getitem__, _letter_runs(names))))
+
+
+def _run_lists(run: bytes) -> tuple[str, ...]:
+    words = _RUN_WORDS[run]
+    return tuple([name for name, pattern in _panel_patterns().items() if pattern.search(words)])
 
 
 @cache
@@ -98,5 +104,6 @@ def _parts() -> re.Pattern[str]:
 
 _RUN_WORDS = _Memo(_run_words)
 _RUN_HINTS = _Memo(_run_hints)
+_RUN_LISTS = _Memo(_run_lists)
 _NAMED_LISTS = _Memo(_named_lists)
 NAME_HINTS = _Memo(_names_hints)

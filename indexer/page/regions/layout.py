@@ -63,7 +63,7 @@ class Layout:
     href_anchors: list[int] = field(default_factory=list)  # where each one's `anchors` start
     objects: list[Element] = field(default_factory=list)
     tags: list[str] = field(default_factory=list)  # empty for those of no particular kind
-    names: list[str] = field(default_factory=list)  # classes, id and role of each element
+    names: dict[str, None] = field(default_factory=dict)  # each element's classes, id and role
     properties: list[tuple[int, Attributes]] = field(default_factory=list)  # microdata, by line
     unseen: list[tuple[str, LexborNode]] = field(default_factory=list)  # the head and its like
     undecided: list[tuple[int, LexborNode]] = field(default_factory=list)  # as in Panels
@@ -152,7 +152,7 @@ def lay_out(root: LexborNode, opened: Collection[int] = (), taken: Collection[in
                 if "itemprop" in attributes or "itemtype" in attributes or "datetime" in attributes:
                     layout.properties.append((line, attributes))
             if names:
-                all_names.append(names)
+                all_names[names] = None
 
         if taken and kind not in (_BREAK, _OBJECT) and node.mem_id in taken:
             kind, tag, names = _BOX, tag if kind == _BOX else "div", _TAKEN + names

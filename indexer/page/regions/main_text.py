@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .hints import FRAMING
 from .layout import Layout
 from .line_features import hint_features, text_features
 from .line_model import shipped_line_model
@@ -12,7 +13,6 @@ from .lines import Lines
 _MAIN_CHANCE = 0.4
 _POSSIBLY, _PROBABLY, _SURELY = 0.2, 0.5, 0.7
 _LABEL, _PARAGRAPH = 20, 300  # sizes in bytes
-_FRAMING = ("nav", "footer", "header", "sidebar", "overlay")
 _NEARBY = np.ones(7)
 _MOST_LINES = 50_000  # the model needs 1.5 KB a line, and so long a page is nearly all content
 
@@ -45,7 +45,7 @@ def selected_regions(layout: Layout) -> Regions:
 
 
 def find_regions(layout: Layout, lines: Lines, title: str) -> Regions:
-    suspect = (2 * lines.link_size > lines.size) | lines.small_print | lines.hinted(*_FRAMING)
+    suspect = (2 * lines.link_size > lines.size) | lines.small_print | lines.hinted(*FRAMING)
     if not suspect.any():
         return all_main(lines)
     if len(layout.lines) > _MOST_LINES:

@@ -32,6 +32,8 @@ from ..index_fields import (
 # `newest` holds the day above the inverted first bits of the id: one column sorts by both.
 DAY_SHIFT = 36
 _ID_BITS = (1 << DAY_SHIFT) - 1
+_UNSIGNED = ("id_high", "id_low", "host_key", "profile_key", "signature", "newest", "seen")
+_UNSIGNED += ("site_key", "features")
 FURTHER_VALUE = "+"  # in a profile, tags+1 is the second value of the field tags
 
 
@@ -48,9 +50,7 @@ def build_schema() -> tantivy.Schema:
     for name in ("id", "names"):
         builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
     builder.add_text_field("profile", fast=True, tokenizer_name="raw", index_option="basic")
-    for name in ("id_high", "id_low", "host_key", "profile_key", "signature", "newest", "seen"):
-        builder.add_unsigned_field(name, fast=True)
-    for name in ("site_key", "features"):
+    for name in _UNSIGNED:
         builder.add_unsigned_field(name, fast=True)
     builder.add_float_field("confidence", fast=True)
     for name in ("card", "shown", "analysed"):
