@@ -61,6 +61,7 @@ def enrich(
     """Label one page, given as HTML or as title and text, and return its document.
 
     Example:
+        html = "<title>FAQ</title><h2>Are eggs safe?</h2><p>Yes, if they are cooked.</p>"
         page = enrich("https://example.org/faq.html", html)
         print(page["genre"], page["topic"])
     """
@@ -80,7 +81,8 @@ class Index:
     """An index: a folder, or http(s)://host:port/name. Threads may share one.
 
     Several nodes are written as host:port,host:port. With `cloud_id`, or with your own `client`,
-    give the index's name alone. `create` makes the index if there is none.
+    give the index's name alone. `create` makes the index if there is none. `len(index)`,
+    `url in index` and `for page in index` work too.
 
     Example:
         with Index("./genrefacet-index", create=True) as index:
@@ -116,7 +118,7 @@ class Index:
             self._opened = opened.pop_all()
 
     def search(self, query: str = "", **options: Any) -> Results:
-        """Results for a query. The options are those of the `search` command.
+        """Search the index. The options are those of the `search` command, as in `group_by=`.
 
         Example:
             for hit in index.search("bird flu", view="flat", genre="news")["hits"]:
@@ -145,7 +147,7 @@ class Index:
         """The Elasticsearch request for the pages that `search` matches, to send or to build on.
 
         Example:
-            client.search(index="pages", **index.query_body("低功耗蓝牙", genre="product"))
+            body = index.query_body("bird flu", genre="news")  # for client.search(body=body)
         """
         from .reranker.query_body import query_body
 
@@ -165,10 +167,11 @@ class Index:
         """Label pages and add them, in place of any with the same URL. They can be found at once.
 
         A record has a `url`, and `html` or `title` and `text`. One that cannot be read is named
-        in the summary's `left_out`, and the rest are kept. The options are those of `index`.
+        in the summary's `left_out`, and the rest are kept. `fields` maps our names to yours, as
+        in {"text": "post.body"}, and `wait` is the seconds to wait for another writer.
 
         Example:
-            summary = index.add([{"url": "https://example.org/faq.html", "html": html}])
+            summary = index.add([{"url": "https://example.org/2", "html": "<p>Eggs are safe."}])
             print(summary["indexed"], summary["left_out"])
         """
         from .indexer.runs.index import IndexOptions
@@ -192,7 +195,7 @@ class Index:
         """The document of a page, by its URL or id. None if the page is not indexed.
 
         Example:
-            print(index.get("https://example.org/faq.html")["genre"])
+            print(index.get("https://example.org/1")["genre"])
         """
         _expect(str, "a string", url=url)
         found = self._store.documents([id_for(url)]).values()
@@ -218,10 +221,10 @@ class Index:
     def relabel(self, urls: Iterable[str], *, new: bool = False, **labels: str) -> Change:
         """Correct the labels of indexed pages. A correction outlasts later crawls.
 
-        With `new`, a facet of your own, or a label of one, is taken though it looks like a slip.
+        A facet or label of your own that looks like a misspelling is refused, unless `new` is set.
 
         Example:
-            index.relabel(["https://example.org/help.html"], genre="faq")
+            index.relabel(["https://example.org/1"], genre="faq")
         """
         from .indexer.relabel.transactions import correct
 
@@ -242,7 +245,11 @@ class Index:
         return True  # also when it is empty, so that `if index:` asks nothing of the store
 
     def close(self) -> None:
-        """Finish what small edits have left for later, and let go of the index."""
+        """Finish the site pass that small edits put off, and release the index. `with` calls this.
+
+        Example:
+            index.close()
+        """
         with self._opened:
             if editor := vars(self).pop("_editor", None):
                 editor.finish()
@@ -274,7 +281,7 @@ def rerank(
     models: Sequence[_File] = (),
     **options: Any,
 ) -> dict[str, Any]:
-    """Results from any engine's hits, or from a whole Elasticsearch response.
+    """Group or blend any engine's hits: a list of dicts, or a whole Elasticsearch response.
 
     Example:
         hits = [{"url": "https://example.org/1", "title": "Bird flu in pictures"}]

@@ -113,11 +113,13 @@ class Summary(TypedDict):
 
 
 class Deleted(TypedDict):
+    """How many pages were removed."""
+
     deleted: int
 
 
 class Change(TypedDict):
-    """`change` is its number in the history, or None if the labels were already so."""
+    """A correction. `change` is its number in the history, or None if nothing had to change."""
 
     changed: int
     waiting: int

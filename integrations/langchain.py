@@ -42,7 +42,8 @@ class GenrefacetReranker(BaseDocumentCompressor):
     """Reorders documents and gives each a genre and a topic. `options` are those of `rerank`.
 
     Example:
-        best = GenrefacetReranker(top_n=3).compress_documents(documents, "bird flu photos")
+        documents = [Document("Bird flu is back."), Document("Photos of geese with bird flu.")]
+        best = GenrefacetReranker(top_n=1).compress_documents(documents, "bird flu photos")
     """
 
     top_n: int | None = None
@@ -51,6 +52,7 @@ class GenrefacetReranker(BaseDocumentCompressor):
     def compress_documents(
         self, documents: Sequence[Document], query: str, callbacks: Callbacks | None = None
     ) -> Sequence[Document]:
+        """Copies of the documents, best first, with their labels in their metadata."""
         hits = [
             {"url": one.metadata.get("source"), **one.metadata, "text": one.page_content, _PLACE: n}
             for n, one in enumerate(documents)

@@ -4,7 +4,11 @@
     python scripts/servers.py start opensearch
     python scripts/servers.py stop               # all of them
 
-All need a JDK and Maven, the secure one openssl too, and OpenSearch micromamba.
+All need a JDK and Maven, the secure one openssl too, OpenSearch micromamba, and elasticsearch9 a
+Java 21 or later in JAVA_HOME. Their files are in the temporary folder or GENREFACET_SERVERS_DIR,
+and stopping drops their data. The tests use `plain`, unless GENREFACET_TEST_SERVER names another:
+
+    GENREFACET_TEST_SERVER=opensearch pytest tests/indexer/stores tests/indexer/runs/enrich
 """
 
 import argparse
