@@ -17,9 +17,9 @@ from functools import partial
 from pathlib import Path
 
 from genrefacet.indexer.core.errors import GenrefacetError
+from genrefacet.indexer.core.limits import all_cores
 from genrefacet.indexer.core.location import Location
 from genrefacet.indexer.elastic.connection import Connection
-from genrefacet.indexer.runs.workers import all_cores
 
 from . import speed_jobs as jobs
 from .speed_crawls import Crawl, make_crawls

@@ -10,6 +10,7 @@ from scrapy.utils.defer import maybe_deferred_to_future
 from twisted.internet.threads import deferToThread
 
 from ..api import GenrefacetError, Index
+from ..indexer.core.location import DEFAULT_INDEX
 
 __all__ = ["IndexPipeline"]
 
@@ -35,7 +36,7 @@ class IndexPipeline:
         self._batch_size = max(crawler.settings.getint("GENREFACET_BATCH_SIZE", 200), 1)
         self._waiting: list[dict[str, Any]] = []
         credentials = {name: setting(name) for name in _CREDENTIALS}
-        self._index = Index(setting("index") or "./genrefacet-index", create=True, **credentials)
+        self._index = Index(setting("index") or DEFAULT_INDEX, create=True, **credentials)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:

@@ -15,12 +15,12 @@ from pathlib import Path
 from typing import Any
 
 from .errors import InputError, did_you_mean
+from .media_types import MARKDOWN
 from .records import Origin, RawPage
 
 PAGE_ROLES = ("url", "title", "text", "html")
 CONTENT_ROLES = ("html", "text", "title")
 DOCUMENT_ID = "_id"
-MARKDOWN = "text/markdown"
 
 # In a crawl, a key may stand for the URL and a snippet for the text. A hit keeps them apart.
 _STAND_INS = {"url": "key", "text": "snippet"}

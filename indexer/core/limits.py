@@ -1,5 +1,6 @@
-"""Default limits, set above what real crawls and queries hold. Options raise them."""
+"""The machine's limits, and ours, which lie above what real crawls and queries hold."""
 
+import os
 import sys
 from contextlib import suppress
 from functools import cache
@@ -13,8 +14,14 @@ MAX_BODY_BYTES = 16 * MEGABYTE
 QUERY_LOG_DAYS = 30
 SEARCH_SECONDS = 8  # for which a visitor is kept waiting on a cluster
 
-
 _M_ARENA_MAX = -8
+
+
+def all_cores() -> int:
+    """The cores that this process may use, which in a container can be fewer than there are."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 @cache

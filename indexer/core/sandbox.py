@@ -51,7 +51,7 @@ def _run(jobs: Sequence[tuple[Callable[[bytes], Any], bytes, int]]) -> list[Any]
     alarm(seconds + 1)  # ends this process even if the one that watches it has been killed
     try:
         return [read(body)]
-    except (UnusablePageError, DamagedDocumentError, MemoryError):
+    except (UnusablePageError, MemoryError):
         raise
     except Exception as error:  # each library has errors of its own, and lets others through
         cause = " ".join(str(error).split())[:160] or type(error).__name__

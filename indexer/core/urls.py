@@ -18,7 +18,7 @@ _URL = re.compile(
     r"(?P<host>\[[^\]/]*\]|[^/?#:]*)(?::(?P<port>\d*))?(?P<rest>[^#]*)",
     re.IGNORECASE,
 )
-_DEFAULT_PORTS = {"http": "80", "https": "443"}
+DEFAULT_PORTS = {"http": "80", "https": "443"}
 _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
 _UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")  # RFC 3986, 2.3
 _PUNYCODE = re.compile(r"(?<![\w-])xn--([a-z0-9-]{1,59})(?![\w-])")
@@ -41,9 +41,7 @@ def canonical_url(url: str) -> str:
     if not parts:
         return url
     scheme = parts["scheme"].lower()
-    port = (
-        f":{parts['port']}" if parts["port"] not in (None, "", _DEFAULT_PORTS.get(scheme)) else ""
-    )
+    port = f":{parts['port']}" if parts["port"] not in (None, "", DEFAULT_PORTS.get(scheme)) else ""
     rest = quote(parts["rest"], safe="%/:?@!$&'()*+,;=[]|\\^`{}", errors="replace")
     rest = _ESCAPE.sub(_plainest_escape, rest)
     path = rest if rest.startswith("/") else f"/{rest}"

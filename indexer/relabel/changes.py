@@ -3,10 +3,10 @@
 import getpass
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 
 from ..core.errors import FormatVersionError
+from ..core.timestamps import utc_timestamp
 from ..core.tuning import Setting
 from .patterns import GROUP_PREFIX
 
@@ -27,10 +27,6 @@ class Edit(NamedTuple):
     before: Labels
 
 
-def _now() -> str:
-    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-
-
 def login_name() -> str:
     try:
         return getpass.getuser()
@@ -42,7 +38,7 @@ def login_name() -> str:
 class Change:
     action: Action
     who: str = field(default_factory=login_name)
-    when: str = field(default_factory=_now)
+    when: str = field(default_factory=utc_timestamp)
     note: str = ""  # how the pages were chosen, or which file was read
     pages: Mapping[str, Edit] = field(default_factory=dict)  # corrections, by page id
     rules: tuple[Edit, ...] = ()

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from datetime import UTC, datetime
 from itertools import chain, islice
 from typing import IO
 
 from ..core.document import Document
 from ..core.errors import IndexBusyError, StoreError
 from ..core.iterators import Counted, Progress, batches
+from ..core.timestamps import utc_timestamp
 from ..relabel.labelled_writer import catch_up
 from ..relabel.pending import APPLIED, RESTORING
 from ..site.site_writer import finish_sites
@@ -34,7 +34,7 @@ def back_up(store: Store, file: IO[bytes], progress: Progress | None = None) -> 
     upkeep = upkeep_of(store)
     for damage in chain(upkeep.damage(), saved_state_damage(store)):
         raise damage
-    created, found = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"), store.format
+    created, found = utc_timestamp(), store.format
     shelf, documents = _shelf_and_pages(store, upkeep)
     entries = [entry for _, entry in store.log.after(0)]
     if RESTORING in shelf:

@@ -1,7 +1,6 @@
 """What the last `index` command did, kept with the index for the console and `stats`."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime
 from pathlib import PurePath
 from typing import Any
 
@@ -9,6 +8,7 @@ import orjson
 
 from ..core.records import Failed, Skipped
 from ..core.tally import Tally
+from ..core.timestamps import utc_timestamp
 from ..stores.protocol import Shelf
 
 _NAME = "last-run.json"
@@ -21,7 +21,7 @@ def save_last_run(
 ) -> None:
     """`examples` are some of the records that it left out."""
     run = {
-        "finished": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+        "finished": utc_timestamp(),
         "inputs": [_storable(PurePath(path).name or path) for path in paths[:_LISTED]],
         **tally.to_json(),
         "removed": tally.removed,

@@ -4,7 +4,6 @@ Not ProcessPoolExecutor: one death there breaks the whole pool without naming th
 task cannot be ended, and its spawned workers import the user's main script again.
 """
 
-import os
 import pickle
 import queue
 from collections import deque
@@ -12,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
-from ..core.limits import spare_address_space
+from ..core.limits import all_cores, spare_address_space
 from ..core.worker import Worker, WorkerDiedError
 
 Item = TypeVar("Item")
@@ -23,13 +22,6 @@ WORTH_WORKERS = 300  # pages; starting a worker takes about as long as parsing s
 # Enough that one slow batch leaves no worker idle, few enough that memory stays flat.
 _BATCHES_AHEAD_PER_WORKER = 4
 _SECONDS_PER_BATCH = 600.0
-
-
-def all_cores() -> int:
-    """The cores that this process may use, which in a container can be fewer than there are."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 def ordered_map(

@@ -114,14 +114,13 @@ def _measured(name: str, max_passages: int) -> IndexEncoder:
     table = [cosines(query, b"".join(answers)) for query in queries]
     good = [row.pop(at) for at, row in enumerate(table)]
     chance = [cosine for row in table for cosine in row]
-    as_text = (b64encode(vector).decode() for vector in (fingerprint, emptiness))
     return IndexEncoder(
         name,
         max_passages,
-        next(as_text),
-        next(as_text),
-        sum(chance) / len(chance),
-        sum(good) / len(good),
+        fingerprint=b64encode(fingerprint).decode(),
+        emptiness=b64encode(emptiness).decode(),
+        chance_cosine=sum(chance) / len(chance),
+        good_cosine=sum(good) / len(good),
     )
 
 

@@ -1,6 +1,5 @@
 """Running a transformer on ONNX Runtime: our own graph of its weights, or the one it ships."""
 
-import os
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from safetensors import safe_open
 
 from ..core.errors import NeuralModelError
 from ..core.iterators import batches
+from ..core.limits import all_cores
 from .bert_graph import LAYOUTS, build_graph, product_graph
 from .model_files import ModelFiles
 
@@ -65,7 +65,7 @@ def run_all(
 ) -> Generator[np.ndarray, None, None]:
     """In order, a batch to a core. What is not started when the caller stops is dropped."""
     parts = list(batches(texts, batch_size))
-    threads = min(threads or _cores(), len(parts))
+    threads = min(threads or all_cores(), len(parts))
     if threads <= 1:
         yield from (result for part in parts for result in work(part))
         return
@@ -177,10 +177,6 @@ def _products_overflow() -> bool:
 
 def _gpus() -> list[str]:
     return [name for name in _GPUS if name in onnxruntime.get_available_providers()]
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _distance_buckets(length: int) -> np.ndarray:

@@ -123,12 +123,10 @@ def stored_labeller(store: Shelved) -> "Labeller":
 
 def save_models(store: Shelved, models: Sequence["Model"], dropping: Sequence[str] = ()) -> None:
     """Make these the index's models for their facets, all or none. Hold the writer meanwhile."""
-    import hashlib  # loads OpenSSL, which a search never needs
-
     before = current_models(store)
     after = {facet: name for facet, name in before.items() if facet not in dropping}
     for model in models:
-        after[model.facet] = f"model-{hashlib.sha256(model.content).hexdigest()[:16]}"
+        after[model.facet] = f"model-{model.fingerprint}"
         if after[model.facet] != before.get(model.facet):
             store.shelf.save(after[model.facet], model.content)
     if after != before:

@@ -3,10 +3,10 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime
 from heapq import nsmallest
 from typing import Any
 
+from ...indexer.core.timestamps import utc_timestamp
 from .query_log import Click, Entry, Search
 
 _APPLICATION = "genrefacet"
@@ -46,7 +46,7 @@ def summarise(entries: Iterable[Entry], size: int = 20) -> dict[str, Any]:
         "partial": listed(partial, (key for key in partial if latest[key].partial)),
         "unclicked": listed(counts, (k for k in counts if latest[k].total and not clicked[k])),
         "clicks_by_genre": dict(Counter(click.genre for click in known).most_common()),
-        "searches_by_day": dict(Counter(_timestamp(search)[:10] for search in first_pages)),
+        "searches_by_day": dict(Counter(utc_timestamp(search.time)[:10] for search in first_pages)),
     }
 
 
@@ -55,7 +55,7 @@ def ubi_queries(entries: Iterable[Entry]) -> Iterator[dict[str, Any]]:
         yield {
             "application": _APPLICATION,
             "query_id": search.id,
-            "timestamp": _timestamp(search),
+            "timestamp": utc_timestamp(search.time),
             "user_query": search.query,
             "query_response_hit_ids": search.hits,
             "query_attributes": {"total": search.total, "page": search.page},
@@ -68,7 +68,7 @@ def ubi_events(entries: Iterable[Entry]) -> Iterator[dict[str, Any]]:
             "application": _APPLICATION,
             "action_name": "click",
             "query_id": click.search,
-            "timestamp": _timestamp(click),
+            "timestamp": utc_timestamp(click.time),
             "event_attributes": {
                 "object": {"object_id": click.page, "object_id_field": "id", "genre": click.genre},
                 "position": {"ordinal": click.position},
@@ -87,7 +87,3 @@ def _usual_spelling(searches: Iterable[Search]) -> str:
     """One that was typed, since `a OR b` and `IT` mean something else in lower case."""
     typed = Counter(" ".join(search.query.split()) for search in searches)
     return max(typed, key=lambda text: (typed[text], text == _folded(text)))
-
-
-def _timestamp(entry: Entry) -> str:
-    return datetime.fromtimestamp(entry.time, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")

@@ -9,10 +9,11 @@ from dataclasses import replace
 
 from ...indexer.classify.labeller import Labeller
 from ...indexer.core.document import Capture
+from ...indexer.core.limits import all_cores
 from ...indexer.core.records import RawPage
 from ...indexer.runs.document_builder import DocumentBuilder
 from ...indexer.runs.enricher import Labelled, Labelling, Task
-from ...indexer.runs.workers import WorkerPool, all_cores
+from ...indexer.runs.workers import WorkerPool
 from ...indexer.stores.foreign.enrichment import Enrichment
 from .messages import Headers
 

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 
 from ...indexer.core.errors import InputError
 from ...indexer.core.limits import MAX_BODY_BYTES, SEARCH_SECONDS
+from ...indexer.core.urls import DEFAULT_PORTS
 from ..query.options import SearchOptions
 from .branding import Branding
 from .links import check_template
 
 _FITS_A_HEADER = re.compile(r"[!-~]+")
 _ORIGIN = re.compile(r"(https?)://([\w.-]+|\[[0-9a-f:]+\])(?::(\d{1,5}))?/?")
-_DEFAULT_PORTS = {"http": "80", "https": "443"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +49,7 @@ def _origin(given: str) -> str:
         return given
     if found := _ORIGIN.fullmatch(given.lower()):
         scheme, host, port = found.groups()
-        suffix = "" if port in (None, _DEFAULT_PORTS[scheme]) else f":{port}"
+        suffix = "" if port in (None, DEFAULT_PORTS[scheme]) else f":{port}"
         with suppress(UnicodeError):
             return f"{scheme}://{host.encode('idna').decode()}{suffix}"
     raise InputError(

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from ...core.errors import InputError
-from ...core.schemes import GENRE, TOPIC, canonical_facet, canonical_label
+from ...core.schemes import GENRE, TOPIC, canonical_facet, canonical_label, schemes
 from ...relabel.changes import login_name
 from ...relabel.page_choice import Choice
 from ...text.filters import build_filters
@@ -114,3 +114,8 @@ def _choice(
 with_change_options = option_group("options", _change_options)
 with_labels = option_group("labels", _labels)
 with_choice = option_group("choice", _choice)
+
+
+def label_flag(facet: str) -> str:
+    """How a label of this facet is typed, for a hint."""
+    return f"--{facet} LABEL" if facet in schemes() else f"--label {facet}=LABEL"

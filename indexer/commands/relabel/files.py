@@ -9,14 +9,14 @@ import typer
 
 from ...core.errors import InputError
 from ...core.location import Location
-from ...core.schemes import GENRE, schemes
+from ...core.schemes import GENRE
 from ...relabel.ledger import Ledger
 from ...relabel.page_choice import Choice, check_choice
 from ...stores.labelled_index import LabelledIndex
 from ..common_options import Json, with_location
 from ..output import console, counted, print_json, printable, progress, tell
 from ..output_file import check_writable, replace_file
-from .change_options import ChangeOptions, New, with_change_options, with_choice
+from .change_options import ChangeOptions, New, label_flag, with_change_options, with_choice
 from .confirmation import make_change, opened
 
 if TYPE_CHECKING:
@@ -148,8 +148,7 @@ def review(
         tell(f"Nothing to review: no such page has its {facet} from a model.")
     elif not json:
         _print_queue(items)
-        option = f"--{facet} " if facet in schemes() else f"--label {facet}="
-        tell(f"Correct or confirm a page with 'genrefacet relabel set URL {option}LABEL'.")
+        tell(f"Correct or confirm a page with 'genrefacet relabel set URL {label_flag(facet)}'.")
 
 
 def _check_imported(index: LabelledIndex, ledger: Ledger, path: Path) -> None:

@@ -7,12 +7,19 @@ import typer
 
 from ...core.errors import InputError
 from ...core.location import Location
-from ...core.schemes import GENRE, schemes
+from ...core.schemes import GENRE
 from ...relabel.page_choice import Choice, check_choice
 from ...stores.labelled_index import OwnAnalysis
 from ..common_options import Json, with_location
 from ..output import console, counted, print_json, printable, progress, tell
-from .change_options import ChangeOptions, New, with_change_options, with_choice, with_labels
+from .change_options import (
+    ChangeOptions,
+    New,
+    label_flag,
+    with_change_options,
+    with_choice,
+    with_labels,
+)
 from .confirmation import make_change, opened
 
 if TYPE_CHECKING:
@@ -63,9 +70,8 @@ def groups(
     else:
         for place, group in enumerate(found, 1):
             _print_group(place, group)
-        facet = found[0].facet
-        option = f"--{facet} " if facet in schemes() else f"--label {facet}="
-        tell(f"Label a whole group with \"genrefacet relabel group 'KEY' {option}LABEL\".")
+        flag = label_flag(found[0].facet)
+        tell(f"Label a whole group with \"genrefacet relabel group 'KEY' {flag}\".")
 
 
 @app.command()

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from contextlib import suppress
 from typing import Any
 
 import orjson
@@ -22,10 +23,8 @@ def parse_object(data: bytes) -> dict[str, Any]:
     """Raises ValueError, whose message is the cause."""
     value = None
     if len(data) <= _LARGE_BYTES:
-        try:
+        with suppress(orjson.JSONDecodeError):
             value = orjson.loads(data)
-        except orjson.JSONDecodeError:
-            value = None
     elif _has_too_many_values(data):
         raise ValueError(f"more than {_LARGE_BYTES // MEGABYTE} MB of it is not text")
     if value is None or not _is_storable(value):

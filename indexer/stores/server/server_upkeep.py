@@ -10,7 +10,6 @@ from ...core.document import Document
 from ...core.errors import DamagedIndexError, StoreError
 from ..upkeep import NewPages
 from ..versions import FORMAT_VERSION
-from .companion import Companion
 from .spare_index import SpareIndex
 from .store import ServerStore
 from .writer import ServerWriter
@@ -24,8 +23,7 @@ class ServerUpkeep:
 
     def __init__(self, store: ServerStore) -> None:
         self._store = store
-        connection = store.connection
-        self._companion = Companion(connection, f"{connection.index}-genrefacet-state")
+        self._companion = store.companion
 
     def damage(self) -> list[DamagedIndexError]:
         return []  # the server verifies its own files, and fails a shard that is damaged

@@ -56,10 +56,10 @@ class ServerStore:
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
         self.name = connection.name
-        self._companion = Companion(connection, f"{connection.index}-genrefacet-state")
+        self.companion = Companion(connection, f"{connection.index}-genrefacet-state")
         self._searcher = ServerSearcher(connection)
-        self.log = ServerLog(self._companion)
-        self.shelf = ServerShelf(self._companion)
+        self.log = ServerLog(self.companion)
+        self.shelf = ServerShelf(self.companion)
         self._format: IndexFormat | None = None
         self._looked_at = 0.0
         self._vector_field: VectorField | None = None
@@ -87,7 +87,7 @@ class ServerStore:
         # Some clusters refuse settings, or all but their own, so it is made with none unasked.
         asked = {"number_of_shards": shards, "number_of_replicas": replicas}
         settings = {name: value for name, value in asked.items() if value is not None}
-        self._companion.exists()  # one of an unknown format is refused before anything is made
+        self.companion.exists()  # one of an unknown format is refused before anything is made
         create_pages(self.connection, index, settings, alias)
         if self.look_at_format() is None:
             raise StoreError(
@@ -151,7 +151,7 @@ class ServerStore:
 
             migrate_before_writing(self, wait)
         with (
-            self._companion.lease(wait) as lease,
+            self.companion.lease(wait) as lease,
             closing(ServerWriter(self.connection, lease.check, self.shelf)) as writer,
         ):
             self.look_at_format()  # a later release may have migrated it since it was opened
@@ -162,7 +162,7 @@ class ServerStore:
         from ..migration import copy_pages
 
         spare, written = SpareIndex(self.connection), 0
-        with self._companion.lease(wait) as lease:
+        with self.companion.lease(wait) as lease:
             self.look_at_format()
             if not self.format.is_current:
                 spare.prepare()
