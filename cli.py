@@ -28,7 +28,7 @@ _COMMAND_MODULES = {
     ".indexer.commands.inspection": ("show", "export", "stats"),
     ".indexer.commands.delete": ("delete", "unblock"),
     ".indexer.commands.migrate": ("migrate",),
-    ".indexer.commands.upkeep_commands": ("check", "backup", "restore"),
+    ".indexer.commands.upkeep": ("check", "backup", "restore"),
     ".indexer.commands.train": ("train",),
     ".indexer.commands.evaluate": ("evaluate",),
     ".indexer.commands.explain": ("explain",),

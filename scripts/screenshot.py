@@ -16,7 +16,7 @@ from playwright.sync_api import Route, sync_playwright
 from genrefacet.indexer.core.location import Location
 from genrefacet.indexer.stores.factory import open_store
 from genrefacet.reranker.server.app import create_app
-from genrefacet.reranker.server.listener import address_of, listen, server_for
+from genrefacet.reranker.server.listener import base_url, listen, server_for
 
 ROOT = Path(__file__).parents[1]
 OUT = ROOT / "docs" / "images" / "search.png"
@@ -79,7 +79,7 @@ def main() -> None:
             thread = threading.Thread(target=server.run, args=([listener],))
             thread.start()
             try:
-                photograph(address_of(listener))
+                photograph(base_url(listener))
             finally:
                 server.should_exit = True
                 thread.join()

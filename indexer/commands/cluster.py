@@ -86,7 +86,7 @@ def cluster(
     from ..sources.inputs import read_paths
     from ..stores.factory import open_store
     from ..text.filters import build_filters
-    from .cluster_tables import print_scores, print_sites
+    from .cluster_tables import print_section_scores, print_sites
 
     filters = build_filters(site=site)
     if not paths and not filters.sites:
@@ -119,7 +119,7 @@ def cluster(
             print_json({"clusters": clusters} | {key: s.to_json() for key, s in scores.items()})
         else:
             print_sites(sites)
-            print_scores(scores)
+            print_section_scores(scores)
         for note in filter(None, (report and f"Wrote the site map to {report}.", saved)):
             tell(note)
         run.finish(_headline(sites))

@@ -58,7 +58,7 @@ def _print_left_out(number: int, noun: str) -> None:
         console().print(f"And {counted(number, noun)}: --json and --report have them all.\n")
 
 
-def print_scores(scores: Mapping[str, SectionScores]) -> None:
+def print_section_scores(scores: Mapping[str, SectionScores]) -> None:
     if not scores:
         return
     final = scores["scores"]

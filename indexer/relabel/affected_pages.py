@@ -7,7 +7,7 @@ from ..core.iterators import batches
 from ..core.selection import Filters, Selection
 from ..stores.labelled_index import LabelledIndex
 from .changes import Change
-from .patterns import PageGroup, Pattern, PatternIndex, parse_scope, plain_url
+from .patterns import PageGroup, Pattern, PatternIndex, parse_scope, url_parts
 
 MOST_HOSTS = 500  # a server limits the clauses of a query
 
@@ -30,7 +30,7 @@ def _cards_under(index: LabelledIndex, patterns: Sequence[Pattern]) -> Iterator[
     hosts, known = {pattern.host for pattern in patterns}, PatternIndex(dict(enumerate(patterns)))
     sites = () if "" in hosts or len(hosts) > MOST_HOSTS else tuple(sorted(hosts))
     for card in index.scan_cards(Selection(filters=Filters(sites=sites))):
-        if known.matching(plain_url(card.url)):
+        if known.matching(url_parts(card.url)):
             yield card
 
 

@@ -12,7 +12,7 @@ from ..stores.labelled_index import LabelledIndex
 from .changes import Change, Edit
 from .ledger import Ledger
 from .page_choice import named_pages
-from .patterns import PageGroup, parse_scope, plain_url
+from .patterns import PageGroup, parse_scope, url_parts
 
 _VALUES_NAMED = 3
 _EDITS_LISTED = 20
@@ -99,7 +99,7 @@ def _url_of(index: LabelledIndex, ledger: Ledger, page: str) -> str:
 def bearing_on(
     ledger: Ledger, numbers: Iterable[int], page: str, url: str, group: str
 ) -> Iterator[Event]:
-    address = plain_url(url)
+    address = url_parts(url)
 
     def covers(rule: Edit) -> bool:
         scope = parse_scope(rule.subject)

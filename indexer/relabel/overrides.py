@@ -6,7 +6,7 @@ from functools import cached_property
 
 from ..core.document import Card
 from ..core.labels import Prediction, winning_labels
-from .patterns import PageGroup, Pattern, PatternIndex, plain_url
+from .patterns import PageGroup, Pattern, PatternIndex, url_parts
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +46,7 @@ class Overrides:
         if not self.rules:
             return {}
         winners: dict[str, int] = {}  # by facet, the position of a rule
-        for position in sorted(self._index.matching(plain_url(card.url)), key=self._strength):
+        for position in sorted(self._index.matching(url_parts(card.url)), key=self._strength):
             winners.update(dict.fromkeys(self.rules[position].labels, position))
         if (position := self._groups.get(card.group)) is not None:
             for facet in self.rules[position].labels:

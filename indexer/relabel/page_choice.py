@@ -19,7 +19,7 @@ from .affected_pages import cards_of
 from .known_labels import KnownLabels
 from .ledger import Ledger
 from .overrides import Correction
-from .patterns import parse_pattern, plain_url
+from .patterns import parse_pattern, url_parts
 
 _PAGES_COMPARED = 20_000  # a refusal should be quick on a large index too
 _FINALISTS = 20
@@ -63,7 +63,7 @@ def chosen_cards(index: LabelledIndex, choice: Choice) -> Iterator[Card]:
         cards = index.scan_cards(Selection(filters=filters))
     else:
         cards = _matching(index, choice.query, filters)
-    return (card for card in cards if not pattern or pattern.matches(plain_url(card.url)))
+    return (card for card in cards if not pattern or pattern.matches(url_parts(card.url)))
 
 
 def _matching(index: LabelledIndex, query: str, filters: Filters) -> Iterator[Card]:

@@ -19,7 +19,7 @@ _TOKEN = re.compile(r"[a-z0-9]+")
 _ENCLOSED_TOKEN = re.compile(r"(?<=[^a-z0-9])[a-z0-9]+(?=[^a-z0-9])")
 
 
-class PlainUrl(NamedTuple):
+class UrlParts(NamedTuple):
     """A URL as patterns see it: no escapes, punycode, letter case, fragment or default port."""
 
     scheme: str
@@ -27,9 +27,9 @@ class PlainUrl(NamedTuple):
     rest: str  # all that follows the scheme
 
 
-def plain_url(url: str) -> PlainUrl:
+def url_parts(url: str) -> UrlParts:
     scheme, rest = _split(canonical_url(url))
-    return PlainUrl(scheme, host_of(url), _plain(rest))
+    return UrlParts(scheme, host_of(url), _plain(rest))
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,13 +43,13 @@ class Pattern:
     def fixed_characters(self) -> int:
         return sum(map(len, self.pieces))
 
-    def covers(self, address: PlainUrl) -> bool:
+    def covers(self, address: UrlParts) -> bool:
         """As `matches`, but a pattern that starts with a slash is for the path, on any host."""
         if self.text.startswith("/"):
             address = address._replace(rest="/" + address.rest.partition("/")[2])
         return self.matches(address)
 
-    def matches(self, address: PlainUrl) -> bool:
+    def matches(self, address: UrlParts) -> bool:
         """One pass from the left, with no backtracking, so that no pattern can hang."""
         if self.scheme and self.scheme != address.scheme:
             return False
@@ -86,7 +86,7 @@ class PatternIndex:
             else:
                 self._by_host.setdefault(pattern.host, []).append(key)
 
-    def matching(self, address: PlainUrl) -> list[int]:
+    def matching(self, address: UrlParts) -> list[int]:
         """Their keys, in no order."""
         keys = [key for host in {"", address.host} for key in self._by_host.get(host, ())]
         if self._by_token:
@@ -117,7 +117,7 @@ class UrlFilter:
     def takes(self, url: str) -> bool:
         if not (self.include or self.exclude):
             return True
-        address = plain_url(url)
+        address = url_parts(url)
         is_included = not self.include or any(one.covers(address) for one in self.include)
         return is_included and not any(one.covers(address) for one in self.exclude)
 

@@ -32,7 +32,7 @@ def read_document(
         yield record
 
 
-def read_text_file(stream: Stream, source: Source, media_type: str) -> Iterator[Record]:
+def read_plain_file(stream: Stream, source: Source, media_type: str) -> Iterator[Record]:
     yield _whole_file(stream, source, media_type)
 
 

@@ -16,7 +16,7 @@ from .archives.mhtml import is_mhtml, read_mhtml
 from .archives.tar import is_tar, tar_members
 from .archives.zip import ZIP_START, zip_members
 from .assets import site_file_kind
-from .document_files import read_document, read_text_file
+from .document_files import read_document, read_plain_file
 from .documents import damaged_type, may_be_document
 from .file_names import ending
 from .folders import is_litter, reason_to_pass_over
@@ -97,7 +97,7 @@ def _by_name(head: bytes, source: Source) -> Reader | None:
         return lambda *_: iter([_foreign(asset, source)])
     is_markdown = text_type(head, _reader_path(source), name_says) == MARKDOWN
     if is_markdown and not _JSON_START.match(narrow):
-        return partial(read_text_file, media_type=MARKDOWN)
+        return partial(read_plain_file, media_type=MARKDOWN)
     return None
 
 
@@ -170,7 +170,7 @@ def _read_text(stream: Stream, source: Source, head: bytes) -> Iterator[Record]:
     if _may_be_table(source) and (header := page_header(as_utf8(Stream([raw])), source)):
         yield from read_csv(as_utf8(stream), header, source)
     elif text:
-        yield from read_text_file(stream, source, text)
+        yield from read_plain_file(stream, source, text)
     elif name_says in _JSON_ENDINGS or (b'\n{"' in head and not is_page):
         yield from read_json(stream, source)
     elif name_says in ("csv", "tsv") or (not source.uri and not is_page):

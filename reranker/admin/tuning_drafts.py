@@ -17,7 +17,7 @@ from ...indexer.relabel.changes import Change, storable_text
 from ...indexer.relabel.known_labels import KnownLabels
 from ...indexer.relabel.ledger import Ledger
 from ...indexer.relabel.page_choice import named_pages
-from ...indexer.relabel.patterns import parse_pattern, plain_url
+from ...indexer.relabel.patterns import parse_pattern, url_parts
 from ...indexer.stores.protocol import Store
 from ...indexer.text.decoding import read_text_file
 from ...indexer.text.query_syntax import split_query
@@ -166,7 +166,7 @@ def unmatched_boost(store: Store, setting: Setting) -> str:
     pattern = parse_pattern(setting.subject)
     sites = (pattern.host,) if pattern.host else ()
     cards = store.scan_cards(Selection(filters=Filters(sites=sites)))
-    if any(pattern.covers(plain_url(card.url)) for card in cards):
+    if any(pattern.covers(url_parts(card.url)) for card in cards):
         return ""
     return (
         f"No indexed page matches '{pattern.text}'. A pattern covers the whole URL, or the whole "

@@ -75,7 +75,7 @@ def proxy(
     from ..proxy.proxy_settings import ProxySettings
     from ..proxy.upstream import Upstream
     from ..query.cues import load_cues
-    from ..server.listener import address_of, listen
+    from ..server.listener import base_url, listen
     from ..server.processes import answer_until_stopped, try_loading
 
     server = Upstream(upstream, ca_cert)
@@ -90,6 +90,6 @@ def proxy(
     load_cues(cues)  # so that a bad file stops the command, not each worker
     try_loading(partial(load_named_cross_encoder, defaults), workers)
     with listen(host, port) as listener:
-        tell(f"Standing in front of {server.url} at {address_of(listener)}/ (Ctrl-C stops).")
+        tell(f"Standing in front of {server.url} at {base_url(listener)}/ (Ctrl-C stops).")
         work = partial(relay_requests, upstream, ca_cert, settings, access_log)
         answer_until_stopped(work, listener, workers)

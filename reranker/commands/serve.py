@@ -117,7 +117,7 @@ def serve(
     from ..query.cues import load_cues
     from ..server.app import answer_requests
     from ..server.branding import read_branding
-    from ..server.listener import address_of, listen
+    from ..server.listener import base_url, listen
     from ..server.processes import answer_until_stopped, try_loading
     from ..server.server_settings import ServerSettings, read_origins
 
@@ -145,9 +145,9 @@ def serve(
             warn_of_missing_vectors(store)
             pages = counted(page_count(store), "page")
         try_loading(partial(_load_models, location, defaults), workers)
-        tell(f"Serving {pages} of {store.name} at {address_of(listener)}/ (Ctrl-C stops).")
+        tell(f"Serving {pages} of {store.name} at {base_url(listener)}/ (Ctrl-C stops).")
         if admin_token:
-            tell(f"The console is at {address_of(listener)}/admin")
+            tell(f"The console is at {base_url(listener)}/admin")
         answer_until_stopped(partial(answer_requests, location, settings), listener, workers)
 
 

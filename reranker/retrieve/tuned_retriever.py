@@ -9,7 +9,7 @@ from ...indexer.core.schemes import GENRE
 from ...indexer.core.selection import Filters
 from ...indexer.core.tuning import Setting, Tuning
 from ...indexer.core.urls import address_of
-from ...indexer.relabel.patterns import Pattern, PlainUrl, parse_pattern, plain_url
+from ...indexer.relabel.patterns import Pattern, UrlParts, parse_pattern, url_parts
 from ...indexer.stores.protocol import Candidate
 from ...indexer.text.filters import is_under_label
 from ..query.interpretation import Interpretation
@@ -42,7 +42,7 @@ class _Boost:
             return Filters(sites=(address_of(f"http://{folder}"),))
         return None
 
-    def covers(self, candidate: Candidate, card: Card | None, address: PlainUrl | None) -> bool:
+    def covers(self, candidate: Candidate, card: Card | None, address: UrlParts | None) -> bool:
         if not self.label:
             return bool(self.pattern and address and self.pattern.covers(address))
         facet, label = self.label
@@ -95,7 +95,7 @@ class TunedRetriever(Retriever):
         return [self._with_boosts(one, cards.get(one.id)) for one in candidates]
 
     def _with_boosts(self, one: Candidate, card: Card | None) -> Candidate:
-        address = plain_url(card.url) if card else None
+        address = url_parts(card.url) if card else None
         boosts = tuple((b.subject, b.factor) for b in self._boosts if b.covers(one, card, address))
         return with_signals(one, replace(signals_of(one), boosts=boosts)) if boosts else one
 

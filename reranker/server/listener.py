@@ -38,7 +38,7 @@ def _why_not(error: Exception, host: str, port: int) -> str:
     return f"Cannot listen on '{host}'. Give --host an address of this machine, such as 127.0.0.1."
 
 
-def address_of(listener: socket.socket) -> str:
+def base_url(listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 

@@ -19,13 +19,13 @@ def missing(reason):
 @contextmanager
 def in_a_thread(server):
     """The address of a uvicorn server, running on a free loopback port."""
-    from genrefacet.reranker.server.listener import address_of, listen
+    from genrefacet.reranker.server.listener import base_url, listen
 
     with listen("127.0.0.1", 0) as listener:
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
         try:
-            yield address_of(listener)
+            yield base_url(listener)
         finally:
             server.should_exit = True
             thread.join()

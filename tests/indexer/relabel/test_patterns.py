@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from genrefacet.indexer.core.errors import InputError
-from genrefacet.indexer.relabel.patterns import PatternIndex, parse_pattern, plain_url
+from genrefacet.indexer.relabel.patterns import PatternIndex, parse_pattern, url_parts
 
 
 def matches(pattern, url):
-    return parse_pattern(pattern).matches(plain_url(url))
+    return parse_pattern(pattern).matches(url_parts(url))
 
 
 @pytest.mark.parametrize(
@@ -41,7 +41,7 @@ def matches(pattern, url):
 )
 def test_matches(pattern, url):
     assert matches(pattern, url)
-    assert parse_pattern(pattern).host in ("", plain_url(url).host)
+    assert parse_pattern(pattern).host in ("", url_parts(url).host)
 
 
 @pytest.mark.parametrize(
@@ -80,7 +80,7 @@ def test_an_empty_pattern_is_refused(pattern):
 
 @given(st.lists(st.text("ab./*", min_size=1, max_size=8), max_size=12), st.text("ab./", max_size=8))
 def test_the_index_finds_just_the_patterns_that_match(texts, rest):
-    address = plain_url(f"http://a.b/{rest}")
+    address = url_parts(f"http://a.b/{rest}")
     patterns = dict(enumerate(map(parse_pattern, [*texts, "*.b/*", "*a.b*", "a.b/*", "*.a/*"])))
     expected = [key for key, pattern in patterns.items() if pattern.matches(address)]
     assert sorted(PatternIndex(patterns).matching(address)) == expected
