@@ -13,11 +13,12 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from ...indexer.stores.protocol import Store
 from .admin_changes import AdminChanges
 from .history_routes import history_routes
+from .insight_routes import insight_routes
 from .label_routes import label_routes, rule_routes
 from .review_routes import review_routes
 from .served_index import ServedIndex
 from .server_settings import ServerSettings
-from .tuning_routes import insight_routes, tuning_routes
+from .tuning_routes import tuning_routes
 
 _bearer = HTTPBearer(auto_error=False, description="The server's admin token.")
 

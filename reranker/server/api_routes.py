@@ -1,16 +1,13 @@
 """The JSON API: search, suggest, rerank and health."""
 
-import json
 from dataclasses import asdict
-from typing import Any
 
-import orjson
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from ...indexer.core.errors import InputError
-from ..query.options import by_name
 from . import schemas
+from .json_messages import asked_in, json_object, json_response
 from .links import link_to
 from .search_logging import note_search
 from .served_index import ServedIndex
@@ -71,23 +68,6 @@ def api_routes(index: ServedIndex, link_template: str | None = None) -> APIRoute
     return router
 
 
-def json_response(value: Any, status: int = 200) -> Response:
-    try:
-        content = orjson.dumps(value)
-    except orjson.JSONEncodeError:  # a caller's own huge number, lone surrogate or deep nesting
-        content = json.dumps(value).encode()
-    return Response(content, status, media_type="application/json")
-
-
-def asked_in(request: Request, remedy: str) -> tuple[str, dict[str, str | list[str]]]:
-    """The query, and the URL's other parameters."""
-    given = by_name(request.query_params.multi_items())
-    query = given.pop("q", None)
-    if not isinstance(query, str):
-        raise InputError(f"The query is missing. Add {remedy}.")
-    return query, given
-
-
 def _rerank(index: ServedIndex, body: bytes) -> Response:
     sent = json_object(body, '{"query": ..., "hits": [...]}')
     given = {name: value for name, value in sent.items() if name not in _RESPONSE_KEYS}
@@ -99,14 +79,3 @@ def _rerank(index: ServedIndex, body: bytes) -> Response:
     elif not isinstance(hits, list | dict):
         raise InputError("'hits' is missing or is no list. Give a list of hits, best first.")
     return json_response(index.rerank(query, hits, index.options(given), fields).to_json())
-
-
-def json_object(body: bytes, example: str) -> dict[str, Any]:
-    try:
-        # Not orjson, which would round a caller's integers of over 64 bits.
-        value = json.loads(body, parse_constant=lambda _: None)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"The body is not valid JSON: {error}. Send a JSON object.") from error
-    if not isinstance(value, dict):
-        raise InputError(f"The body is not a JSON object. Send {example}.")
-    return value

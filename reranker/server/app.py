@@ -24,9 +24,10 @@ from ...indexer.stores.factory import open_store
 from ...indexer.stores.protocol import Store
 from ..admin.query_log import QueryLog
 from .admin_routes import admin_routes
-from .api_routes import api_routes, json_response
+from .api_routes import api_routes
 from .document_routes import document_routes
 from .guards import BodyLimit, SearchTimeLimit, SecurityHeaders
+from .json_messages import json_response
 from .listener import server_for
 from .monitoring import CONTENT_TYPE, Metrics, Monitor
 from .page_routes import page_routes

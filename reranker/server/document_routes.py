@@ -19,7 +19,7 @@ from ...indexer.runs.edits import Editor
 from ...indexer.runs.index import IndexOptions
 from ...indexer.stores.protocol import Store
 from . import schemas
-from .api_routes import json_object, json_response
+from .json_messages import json_object, json_response
 
 MOST_DOCUMENTS = 10_000
 _WAIT_SECONDS = 10.0  # for another process to let go of the writer
