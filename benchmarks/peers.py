@@ -9,7 +9,6 @@ HTTP on loopback.
 """
 
 import argparse
-import re
 import socket
 import subprocess
 import tempfile
@@ -27,10 +26,10 @@ import urllib3
 
 from genrefacet.api import Index
 
-from .data import data_file
-from .retrieval import json_lines
+from .commands import COMMAND, listening
+from .data import data_file, whole_queries
 from .timing import best_of
-from .whole import COMMAND, Outcome, grouped, reading_order, share
+from .whole import Outcome, grouped, reading_order, share
 
 OURS, THEIRS = "genrefacet", "Meilisearch"
 _http = urllib3.PoolManager(retries=False, timeout=600)
@@ -87,13 +86,8 @@ def served(folder: Path) -> Iterator[Callable[[str], list[dict[str, Any]]]]:
         answer = _http.request("GET", f"{address}/api/search", fields={"q": query})
         return reading_order(orjson.loads(answer.data))
 
-    command = [*COMMAND, "serve", "--index", folder, "--port", "0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        try:
-            address = re.findall(r"http://[\d.:]+", process.stderr.readline())[0]
-            yield search
-        finally:
-            process.terminate()
+    with listening("serve", "--index", folder) as address:
+        yield search
 
 
 def seconds_for(work: Callable[[], object]) -> float:
@@ -126,9 +120,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--meilisearch", required=True, metavar="PROGRAM")
     program = parser.parse_args().meilisearch
-    by_site, outcomes = defaultdict(list), []
-    for query in json_lines(data_file("whole/queries.jsonl")):
-        by_site[query["site"]].append(query)
+    by_site, outcomes = whole_queries(), []
     indexing: dict[str, float] = defaultdict(float)
     searching: dict[str, list[float]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as scratch, meilisearch(program, scratch) as peer:

@@ -9,7 +9,6 @@ missed.
 
 import argparse
 import json
-import re
 import statistics
 import subprocess
 import sys
@@ -27,9 +26,9 @@ from genrefacet.indexer.page.parser import parse_page
 from genrefacet.indexer.sources.inputs import read_paths
 from genrefacet.indexer.text.analyzer import Analyzer
 
+from .commands import COMMAND, listening
 from .data import data_file
 
-COMMAND = [sys.executable, "-P", "-m", "genrefacet.cli"]
 FIELDS = "url=link,title=headline,text=body"
 
 
@@ -75,17 +74,6 @@ def enriched_corpus(server: str) -> Iterator[str]:
         client.indices.delete(index=[name, f"{name}-genrefacet-state"], ignore_unavailable=True)
 
 
-@contextmanager
-def running_proxy(server: str) -> Iterator[str]:
-    arguments = ["proxy", "--upstream", server, "--port", "0"]
-    with subprocess.Popen([*COMMAND, *arguments], stderr=subprocess.PIPE, text=True) as proxy:
-        try:
-            greeting = proxy.stderr.readline()
-            yield (re.search(r" at (\S+)/", greeting) or sys.exit(greeting))[1]
-        finally:
-            proxy.terminate()
-
-
 def medians(
     case: Case, clients: list[Elasticsearch], index: str, queries: list[str], rounds: int
 ) -> list[float]:
@@ -120,7 +108,7 @@ def main() -> None:
     queries = [json.loads(line)["query"] for line in lines]
     corpus = nullcontext(given.index) if given.index else enriched_corpus(given.server)
     missed = False
-    with corpus as index, running_proxy(given.server) as proxy:
+    with corpus as index, listening("proxy", "--upstream", given.server) as proxy:
         clients = [Elasticsearch(url, request_timeout=120) for url in (given.server, proxy)]
         print("| request | straight, ms | through the proxy, ms | ratio | target |")
         print("|---|---|---|---|---|")

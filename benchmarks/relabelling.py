@@ -22,6 +22,7 @@ from genrefacet.indexer.core.urls import host_of, page_id
 from genrefacet.indexer.sources.label_files import read_labels
 from genrefacet.indexer.stores.factory import open_store
 
+from .commands import COMMAND
 from .data import data_file
 
 PAGES = 100
@@ -32,7 +33,7 @@ _NEAR_COPY = 0.5  # the share of their words that two pages have in common
 
 def genrefacet(*arguments: object) -> Any:
     """What the command prints with --json."""
-    command = [sys.executable, "-P", "-m", "genrefacet.cli", *map(str, arguments), "--json"]
+    command = [*COMMAND, *map(str, arguments), "--json"]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
     if done.returncode:
         sys.exit(done.stderr)

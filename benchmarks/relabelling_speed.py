@@ -6,7 +6,6 @@ The pages are those of a crawl among the data sets, over and over under new URLs
 """
 
 import argparse
-import resource
 import sys
 import tempfile
 import time
@@ -21,6 +20,7 @@ from genrefacet.indexer.sources.inputs import read_paths
 
 from .data import data_file
 from .relabelling import genrefacet
+from .timing import children_cpu
 
 TARGET = 0.5
 
@@ -68,14 +68,9 @@ def _write_crawl(path: Path, source: str, size: int) -> Path:
 
 def _timed(work: Callable[[], int]) -> tuple[int, float, float]:
     """The pages that a command handled, its seconds, and those of CPU, its workers' included."""
-    wall, cpu = time.perf_counter(), _children_cpu()
+    wall, cpu = time.perf_counter(), children_cpu()
     pages = work()
-    return pages, time.perf_counter() - wall, _children_cpu() - cpu
-
-
-def _children_cpu() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+    return pages, time.perf_counter() - wall, children_cpu() - cpu
 
 
 if __name__ == "__main__":

@@ -7,7 +7,6 @@
 
 import argparse
 import os
-import resource
 import subprocess
 import sys
 import tempfile
@@ -28,11 +27,10 @@ from genrefacet.indexer.text.queries import parse_query
 from genrefacet.reranker.present.highlights import Marker
 from genrefacet.reranker.present.snippets import snippet
 
-from .data import data_file
-from .retrieval import json_lines
-from .timing import best_of
+from .commands import COMMAND
+from .data import data_file, json_lines
+from .timing import best_of, children_cpu
 
-COMMAND = [sys.executable, "-P", "-m", "genrefacet.cli"]
 RERANK_TARGET = 1 / 5
 PROCESS_TARGET = 1.5
 HITS = 100
@@ -71,11 +69,6 @@ def rerank_ratio(server: str, documents: list[dict[str, Any]]) -> float:
     for view, found in ratios.items():
         print(f"rerank, {view}: {median(found):.3f} x a fetch of {median(seconds) * 1000:.1f} ms")
     return max(map(median, ratios.values()))
-
-
-def children_cpu() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 def process_ratio(index: str, scratch: str) -> float:

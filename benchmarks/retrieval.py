@@ -5,8 +5,6 @@ Exits 1 if a figure is below its floor. `--only NAME` runs one of cmrc2018, cran
 
 import argparse
 import csv
-import gzip
-import json
 import math
 import subprocess
 import sys
@@ -15,11 +13,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import mean
-from typing import Any
 
 from genrefacet.api import Index
 
-from .data import data_file
+from .commands import COMMAND
+from .data import data_file, json_lines
 
 NDCG_FLOORS = {"cmrc2018": 0.975, "cranfield": 0.37}
 MOST_LOST_BY_BLEND = 0.01
@@ -31,15 +29,10 @@ PRECISION_FLOOR = 0.78
 def indexed(path: Path) -> Iterator[Index]:
     with tempfile.TemporaryDirectory() as folder:
         index = Path(folder) / "index"
-        command = [sys.executable, "-P", "-m", "genrefacet.cli", "index", path, "--index", index]
+        command = [*COMMAND, "index", path, "--index", index]
         subprocess.run(command, check=True, capture_output=True)
         with Index(index) as opened:
             yield opened
-
-
-def json_lines(path: Path) -> list[dict[str, Any]]:
-    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as lines:
-        return [json.loads(line) for line in lines]
 
 
 def top(index: Index, query: str, view: str, size: int = 10) -> list[str]:

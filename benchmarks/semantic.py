@@ -18,9 +18,9 @@ from typing import Any
 
 from genrefacet.api import Index
 
-from .data import data_file
-from .retrieval import json_lines
-from .whole import COMMAND, reading_order
+from .commands import COMMAND
+from .data import data_file, json_lines, whole_queries
+from .whole import reading_order
 
 WAYS: dict[str, dict[str, Any]] = {
     "words": {"semantic": False},
@@ -117,9 +117,7 @@ def main() -> None:
     parser.add_argument("--ways", nargs="+", choices=list(WAYS), default=list(WAYS))
     arguments = parser.parse_args()
     chosen, ways = arguments.only or ["whole", *RETRIEVAL_SETS], arguments.ways
-    by_site = defaultdict(list)
-    for query in json_lines(data_file("whole/queries.jsonl")) if "whole" in chosen else ():
-        by_site[query["site"]].append(query)
+    by_site = whole_queries() if "whole" in chosen else {}
     flags = ["--semantic", *(["--encoder", arguments.encoder] if arguments.encoder else [])]
     scores: list[Score] = []
     with tempfile.TemporaryDirectory() as scratch:

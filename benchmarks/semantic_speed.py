@@ -29,8 +29,7 @@ from genrefacet.indexer.text.analyzer import Analyzer
 from genrefacet.reranker.pipeline import search
 from genrefacet.reranker.query.options import SearchOptions
 
-from .data import data_file
-from .retrieval import json_lines
+from .data import data_file, json_lines
 from .stores import QUERIES, TEXTS, made_documents
 from .timing import best_of
 

@@ -10,36 +10,21 @@ import argparse
 import http.client
 import json
 import random
-import re
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing
 from itertools import cycle
 from urllib.parse import urlencode
 
+from .commands import COMMAND, listening
 from .data import data_file
 
-COMMAND = [sys.executable, "-P", "-m", "genrefacet.cli"]
 PAGES_A_SECOND = 30
-
-
-@contextmanager
-def running_server(index: str) -> Iterator[int]:
-    """Its port."""
-    arguments = ["serve", "--index", index, "--port", "0"]
-    with subprocess.Popen([*COMMAND, *arguments], stderr=subprocess.PIPE, text=True) as server:
-        try:
-            greeting = server.stderr.readline()
-            yield int((re.search(r":(\d+)/", greeting) or sys.exit(greeting))[1])
-        finally:
-            server.terminate()
-            print(server.stderr.read(), end="", file=sys.stderr)
 
 
 def keep_indexing(index: str, documents: list[dict], deadline: float) -> int:
@@ -107,7 +92,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(given.clients + 1) as threads:
         index = f"{folder}/index"
         documents = indexed_corpus(index)
-        with running_server(index) as port:
+        with listening("serve", "--index", index) as address:
+            port = int(address.rpartition(":")[2])
             before, deadline = pages_served(port), time.monotonic() + given.seconds
             indexing = threads.submit(keep_indexing, index, documents, deadline)
             clients = [

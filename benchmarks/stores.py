@@ -45,8 +45,7 @@ from genrefacet.indexer.text.queries import parse_query
 from genrefacet.reranker.pipeline import search
 from genrefacet.reranker.query.suggestions import suggest
 
-from .data import data_file
-from .retrieval import json_lines
+from .data import data_file, json_lines
 from .timing import best_of
 
 TEXTS = {"zh": "topics/zh-thucnews.jsonl.gz", "en": "topics/en-bbc.jsonl.gz"}

@@ -1,5 +1,6 @@
 """Timing rivals fairly on a machine whose speed varies."""
 
+import resource
 import time
 from collections.abc import Callable, Mapping
 
@@ -17,3 +18,9 @@ def best_of(
             work()
             best[name] = min(best[name], clock() - started)
     return best
+
+
+def children_cpu() -> float:
+    """The CPU seconds of all the processes that this one has waited for."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime

@@ -19,10 +19,9 @@ from typing import Any
 
 from genrefacet.api import Index
 
-from .data import data_file
-from .retrieval import json_lines
+from .commands import COMMAND
+from .data import data_file, json_lines
 
-COMMAND = [sys.executable, "-P", "-m", "genrefacet.cli"]
 VIEWS = ("groups", "flat")
 FIRST_FLOOR = 0.79
 TOP_3_FLOORS = {"all": 0.87, "navigational": 0.92, "typo": 0.92, "prefix": 0.97, "spelling": 0.88}

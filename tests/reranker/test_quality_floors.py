@@ -6,7 +6,8 @@ from statistics import mean
 import pytest
 
 from benchmarks import whole
-from benchmarks.retrieval import json_lines, ndcg, top
+from benchmarks.data import json_lines
+from benchmarks.retrieval import ndcg, top
 from genrefacet.api import Index
 from genrefacet.indexer.core.location import Location
 from support.documents import filled_store, make_document
