@@ -4,7 +4,7 @@ import logging
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import orjson
 
@@ -14,8 +14,10 @@ from ..core.iterators import batches
 from ..core.page import FIELDS
 from ..core.schemes import canonical_facet, canonical_label, schemes
 from ..core.selection import Selection
-from ..text.analyzer import Analyzer
 from .protocol import Shelf, Store, Writer
+
+if TYPE_CHECKING:
+    from ..text.analyzer import Analyzer
 
 _SHELVED = "record-fields.json"
 _MOST_VALUES = 50  # of one filter field of one page
@@ -30,7 +32,7 @@ class RecordFields:
     searched: tuple[str, ...] = ()
     filtered: tuple[str, ...] = ()
 
-    def applied(self, document: Document, analyzer: Analyzer) -> Document:
+    def applied(self, document: Document, analyzer: "Analyzer") -> Document:
         page, card = document.page, document.card
         if not (self.searched or self.filtered or page.field_text or card.fields):
             return document
@@ -68,7 +70,7 @@ def filter_facets(shelf: Shelf) -> set[str]:
 def set_record_fields(
     store: Store,
     writer: Writer,
-    analyzer: Analyzer,
+    analyzer: "Analyzer",
     searched: tuple[str, ...] | None,
     filtered: tuple[str, ...] | None,
 ) -> RecordFields:
@@ -110,7 +112,7 @@ def _saved(shelf: Shelf) -> dict[str, Any]:
     return orjson.loads(shelf.load(_SHELVED) or b"{}")
 
 
-def _rewrite(store: Store, writer: Writer, fields: RecordFields, analyzer: Analyzer) -> None:
+def _rewrite(store: Store, writer: Writer, fields: RecordFields, analyzer: "Analyzer") -> None:
     documents = store.scan(Selection())
     changed = (new for old in documents if (new := fields.applied(old, analyzer)) != old)
     for group in batches(changed, _BATCH):
