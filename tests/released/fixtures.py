@@ -1,9 +1,16 @@
-"""Putting a released index where a test can use it."""
+"""Putting a released index where a test can use it, and asking it for what it keeps."""
 
 import json
 import shutil
 
 from support.servers import ask
+
+RECORD = {
+    "url": "http://zoo.example/1",
+    "title": "Otters",
+    "text": "Swimming",
+    "author": "keeper",
+}
 
 
 def restore(folder, location):
@@ -18,3 +25,19 @@ def restore(folder, location):
         for key, source in documents.items():
             ask("PUT", f"{server_url}/{index}/_doc/{key}", source)
         ask("POST", f"{server_url}/{index}/_refresh")
+
+
+def answers(admin):
+    """Only what no better ranking or model would change."""
+
+    def found(*asked):
+        return [hit["url"] for hit in admin.json("search", *asked, "--view", "flat")["hits"]]
+
+    return {
+        "rules": admin.relabel("rule", "list"),
+        "tuning": admin.json("tune", "list"),
+        "queries": admin.json("queries"),
+        "synonym": found("lutra")[0],
+        "pin": found("opening hours")[0],
+        "fields": found("keeper", "--filter", "author=keeper"),
+    }

@@ -2,8 +2,9 @@
 
 import inspect
 import json
+import typing
 
-from genrefacet import api
+from genrefacet import api, api_types
 from genrefacet.indexer.core.location import Location
 from genrefacet.indexer.stores.factory import open_store
 from genrefacet.integrations import langchain, scrapy
@@ -18,7 +19,7 @@ LABELLED = (STARTUP / "labels.tsv", STARTUP / "pages")
 HITS = json.dumps([{"url": PAGE, "title": "创业", "genre": "news", "topic": "finance"}])
 # Their keys are labels or other values, not field names.
 KEYED_BY_DATA = {"facets", "genres", "per_class", "classes", "left_out", "parameters", "highlights"}
-KEYED_BY_DATA |= {"genre_counts"}
+KEYED_BY_DATA |= {"genre_counts", "groups.labels"}
 
 
 def public_names(scratch):
@@ -38,6 +39,9 @@ def _python():
     yield from (f"python {name}" for name in api.__all__)
     for module in (langchain, scrapy):
         yield from (f"python {module.__name__}.{name}" for name in module.__all__)
+    for name, kind in vars(api_types).items():
+        if typing.is_typeddict(kind) and not name.startswith("_"):
+            yield from (f"python {name} key {key}" for key in kind.__annotations__)
     methods = [one for name, one in vars(api.Index).items() if not name.startswith("_")]
     for function in (api.enrich, api.rerank, api.Index, *methods):
         for place, each in enumerate(inspect.signature(function).parameters.values()):
@@ -74,6 +78,8 @@ def _properties(prefix, schema, schemas):
 
 def _json_fields(admin, scratch):
     model = scratch / "kind.model"
+    queries, backup = scratch / "queries.jsonl", scratch / "copy.backup"
+    queries.write_text(json.dumps({"query": "创业", "relevant": [PAGE]}))
     runs = {
         "index": (STARTUP / "pages", "--workers", 1),
         "show": (PAGE,),
@@ -88,6 +94,17 @@ def _json_fields(admin, scratch):
         "relabel review": (),
         "relabel undo": ("--yes",),
         "relabel predict": (),
+        "relabel groups": (),
+        "tune pin": ("创业", PAGE),
+        "tune list": (),
+        "tune history": (),
+        "judge": (queries, "--against", "tuned=false"),
+        "tune undo": (),
+        "queries": (),
+        "check": (),
+        "migrate": (),
+        "backup": (backup,),
+        "restore": (backup, "--yes"),
         "delete": (PAGE, "--block", "--yes"),
         "unblock": (),
     }
@@ -111,5 +128,5 @@ def _fields(prefix, value):
     elif isinstance(value, dict):
         for key, inner in value.items():
             yield f"{prefix}{key}"
-            if key not in KEYED_BY_DATA:
+            if KEYED_BY_DATA.isdisjoint({key, f"{prefix}{key}".rpartition(" ")[2]}):
                 yield from _fields(f"{prefix}{key}.", inner)

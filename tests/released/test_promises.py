@@ -13,13 +13,31 @@ from genrefacet.indexer.stores import versions
 from genrefacet.indexer.stores.factory import open_store
 from genrefacet.indexer.stores.shelved import stored_analyzer
 from released import FOLDER, NAMES, STARTUP, UNRELEASED
-from released.fixtures import restore
+from released.fixtures import answers, restore
 from released.interface import PAGE, public_names
 from support.relabelling import Admin
 
 
 def by_name(path):
     return f"{path.parent.name}/{path.name}"
+
+
+def holds(now, then):
+    """A later release may add fields."""
+    if isinstance(then, dict):
+        return all(key in now and holds(now[key], value) for key, value in then.items())
+    if isinstance(then, list):
+        return len(now) == len(then) and all(map(holds, now, then))
+    return now == then
+
+
+def assert_whole(admin, folder, but=()):
+    now = {one["id"]: one for one in map(json.loads, admin.run("export").stdout.splitlines())}
+    for then in json.loads((folder / "documents.json").read_bytes()):
+        assert {field: now[then["id"]][field] for field in then} == then
+    if folder.name != "index-1":  # which had no tuning, log of searches or fields
+        given, then = answers(admin), json.loads((folder / "answers.json").read_bytes())
+        assert [name for name in then if not holds(given[name], then[name])] == list(but)
 
 
 def test_every_promised_name_is_still_there(tmp_path):
@@ -56,9 +74,7 @@ def test_a_released_model_predicts_as_it_did(model):
 def test_a_released_index_opens_whole_and_can_be_written(folder, location):
     restore(folder, location)
     admin = Admin(location)
-    now = {one["id"]: one for one in map(json.loads, admin.run("export").stdout.splitlines())}
-    for then in json.loads((folder / "documents.json").read_bytes()):
-        assert {field: now[then["id"]][field] for field in then} == then
+    assert_whole(admin, folder)
     assert admin.json("search", "创业", "--genre", "official", "--topic", "autos")["total"] == 1
     with open_store(location) as store:
         assert stored_analyzer(store).words("创业孵化器") == ["创业孵化器"]
@@ -70,3 +86,10 @@ def test_a_released_index_opens_whole_and_can_be_written(folder, location):
     assert labels[PAGE]["genre"] == ("official", "manual")
     assert labels[PAGE]["topic"] == ("jobs", "rule")
     assert all("kind" in own for own in labels.values())
+
+
+@pytest.mark.parametrize("backup", sorted(FOLDER.glob("index-*/*.backup")), ids=by_name)
+def test_a_released_backup_is_restored_whole(backup, location):
+    admin = Admin(location)
+    admin.run("restore", backup, "--yes")
+    assert_whole(admin, backup.parent, but=["queries"])  # no backup keeps visitors' searches
