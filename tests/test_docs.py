@@ -6,6 +6,7 @@ import pytest
 
 from scripts.command_reference import PAGE, commands, options, reference
 from support.paths import ROOT
+from support.relabelling import Admin
 
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("examples/**/*.md")]
 
@@ -25,6 +26,12 @@ def test_the_reference_has_every_command_and_option():
             assert option.help, f"{name} {option.opts} has no help"
             assert option.opts[0].islower()
             assert f"`{option.opts[0]}" in written
+
+
+def test_help_cuts_no_name_short_in_a_narrow_terminal(monkeypatch):
+    monkeypatch.setattr("typer.rich_utils.MAX_WIDTH", 80)
+    for name, _ in commands():
+        assert not re.findall(r"\S+…", Admin(None).run(*name.split(), "--help").stdout), name
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

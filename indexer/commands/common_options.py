@@ -21,7 +21,8 @@ Pages = Annotated[
     list[str] | None, typer.Argument(metavar="[PAGE]...", help="Pages, by URL or id.")
 ]
 Workers = Annotated[
-    int | None, typer.Option(min=1, help="Processes that parse pages.", show_default="all cores")
+    int | None,
+    typer.Option(min=1, metavar="N", help="Processes that parse pages.", show_default="all cores"),
 ]
 Wait = Annotated[
     float,

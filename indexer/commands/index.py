@@ -4,7 +4,7 @@ import sys
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -22,6 +22,10 @@ if TYPE_CHECKING:
     from ..semantic.index_encoder import VectorOptions
 
 app = typer.Typer()
+
+
+def _on_server(text: str, **settings: Any) -> Any:
+    return typer.Option(help=text, rich_help_panel="On a server", **settings)
 
 
 @app.command()
@@ -80,18 +84,19 @@ def index(
     max_passages: Annotated[
         int | None,
         typer.Option(
-            min=1, max=1000, help="Passages of a page that get a vector.", show_default="8"
+            min=1,
+            max=1000,
+            metavar="N",
+            help="Passages of a page that get a vector.",
+            show_default="8",
         ),
     ] = None,
-    shards: Annotated[
-        int | None, typer.Option(min=1, help="Shards of a new index on a server.")
-    ] = None,
+    shards: Annotated[int | None, _on_server("Shards of a new index.", min=1, metavar="N")] = None,
     replicas: Annotated[
-        int | None, typer.Option(min=0, help="Replicas of a new index on a server.")
+        int | None, _on_server("Replicas of a new index.", min=0, metavar="N")
     ] = None,
     readable_text: Annotated[
-        bool | None,
-        typer.Option(help="On a server, keep a text field for other clients; on at first."),
+        bool | None, _on_server("Keep a text field for the server's other clients; on at first.")
     ] = None,
     wait: Wait = 0,
     spark: Spark = None,

@@ -43,7 +43,9 @@ def judge(
     against_index: Annotated[
         str | None, typer.Option(metavar="FOLDER|URL", help="Compare with another index.")
     ] = None,
-    depth: Annotated[int, typer.Option(min=3, max=1000, help="How many hits count.")] = 10,
+    depth: Annotated[
+        int, typer.Option(min=3, max=1000, metavar="N", help="How many hits count.")
+    ] = 10,
     json: Json = False,
 ) -> None:
     """Score the search against your own judgments, or compare two settings query by query.

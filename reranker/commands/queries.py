@@ -25,9 +25,11 @@ _LISTS = {
 def queries(
     location: Location,
     days: Annotated[
-        int | None, typer.Option(min=1, help="Only the last days.", show_default="all")
+        int | None, typer.Option(min=1, metavar="N", help="Only the last days.", show_default="all")
     ] = None,
-    size: Annotated[int, typer.Option(min=1, help="How many queries in each list.")] = 20,
+    size: Annotated[
+        int, typer.Option(min=1, metavar="N", help="How many queries in each list.")
+    ] = 20,
     ubi: Annotated[
         str | None,
         typer.Option(

@@ -37,9 +37,10 @@ CuesFile = Annotated[
 ]
 CrossEncoderName = Annotated[
     str,
-    _option(
-        "The model of --neural: on the hub, or a folder.",
-        "NAME",
+    typer.Option(
+        help="The model of --neural: on the hub, or a folder.",
+        metavar="NAME",
+        rich_help_panel="Model",
         envvar="GENREFACET_CROSS_ENCODER",
         show_default=False,
     ),

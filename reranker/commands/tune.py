@@ -212,7 +212,9 @@ def undo(
 @with_location
 def history(
     location: Location,
-    size: Annotated[int, typer.Option(min=1, help="How many of the latest changes.")] = 50,
+    size: Annotated[
+        int, typer.Option(min=1, metavar="N", help="How many of the latest changes.")
+    ] = 50,
     json: Json = False,
 ) -> None:
     """Show who tuned what and when, newest first.

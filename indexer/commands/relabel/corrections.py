@@ -124,7 +124,9 @@ def history(
     page: Annotated[
         str | None, typer.Argument(metavar="[PAGE]", help="Only the changes to this page.")
     ] = None,
-    size: Annotated[int, typer.Option(min=1, help="How many of the latest changes.")] = 50,
+    size: Annotated[
+        int, typer.Option(min=1, metavar="N", help="How many of the latest changes.")
+    ] = 50,
     json: Json = False,
 ) -> None:
     """Show who changed what, when, and from what, newest first.

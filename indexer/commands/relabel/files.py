@@ -109,7 +109,7 @@ def review(
     facet: Annotated[
         str, typer.Option("--facet", metavar="FACET", help="Whose labels to review.")
     ] = GENRE,
-    size: Annotated[int, typer.Option(min=1, max=1000, help="How many pages.")] = 20,
+    size: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="How many pages.")] = 20,
     out: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Write a new .csv or .tsv file to fill in and import."),

@@ -37,8 +37,10 @@ def groups(
     facet: Annotated[
         str, typer.Option("--facet", metavar="FACET", help="Whose labels to review.")
     ] = GENRE,
-    size: Annotated[int, typer.Option(min=1, max=1000, help="How many groups.")] = 10,
-    samples: Annotated[int, typer.Option(min=1, max=50, help="Pages to show of each.")] = 3,
+    size: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="How many groups.")] = 10,
+    samples: Annotated[
+        int, typer.Option(min=1, max=50, metavar="N", help="Pages to show of each.")
+    ] = 3,
     json: Json = False,
 ) -> None:
     """List the groups of pages that are built alike, those with the most expected errors first.
