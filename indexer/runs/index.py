@@ -20,6 +20,7 @@ from ..core.selection import Selection
 from ..core.tally import Tally
 from ..core.urls import page_id
 from ..relabel.patterns import UrlFilter
+from ..relabel.pending import is_behind
 from ..semantic.index_encoder import VectorOptions, record_encoder
 from ..semantic.vector_pass import drop_stray_vectors
 from ..site.holding_writer import HoldingWriter
@@ -44,9 +45,11 @@ from .document_builder import DocumentBuilder, Outcome, crashed, in_batches
 from .sync import Holdings, Sync, is_gone
 from .workers import ordered_map
 
-# Early commits show results soon; later ones are spaced, since each makes a segment to merge.
+# Early commits show results soon. Later ones are spaced, since tantivy rewrites an index of up to
+# 10,000 pages after every eight.
 _FIRST_COMMIT_SECONDS = 1.0
-_LONGEST_COMMIT_SECONDS = 10.0
+_LONGEST_COMMIT_SECONDS = 30.0
+_LOG_SECONDS = 5.0  # between looks for a change by an admin, which only a commit applies
 _MOST_UNCOMMITTED = 20_000
 _RELEASED_PER_BATCH = 32
 _ALL_URLS = UrlFilter()
@@ -179,7 +182,7 @@ class IndexRun:
         self._uncommitted: dict[str, Card] = {}
         self._uncommitted_puts: Counter[str] = Counter()
         self._commit_seconds = _FIRST_COMMIT_SECONDS
-        self._committed_at = time.monotonic()
+        self._committed_at = self._read_log_at = time.monotonic()
 
     def read(
         self,
@@ -377,6 +380,10 @@ class IndexRun:
         if waited >= self._commit_seconds or len(self._uncommitted) >= _MOST_UNCOMMITTED:
             self._commit_all_but_held()
             self._commit_seconds = min(2 * self._commit_seconds, _LONGEST_COMMIT_SECONDS)
+        elif time.monotonic() - self._read_log_at >= _LOG_SECONDS:
+            self._read_log_at = time.monotonic()
+            if is_behind(self._store):
+                self._commit_all_but_held()
 
     def _commit(self) -> None:
         self._holding.release()
@@ -394,7 +401,7 @@ class IndexRun:
         held = self._holding.held()
         self._uncommitted = {key: self._uncommitted[key] for key in held}
         self._uncommitted_puts = Counter(held)
-        self._committed_at = time.monotonic()
+        self._committed_at = self._read_log_at = time.monotonic()
 
 
 def _unpickled(file: IO[bytes]) -> Iterator[list[Revisit | Gone]]:

@@ -176,3 +176,19 @@ def test_one_call_indexes_records_with_the_corrections_in_force(store):
     assert tally.to_json() == {"read": 2, "indexed": 1, "unchanged": 0, "skipped": 1, "failed": 0}
     [document] = store.scan(Selection())
     assert (document.page.text, document.card.labels["genre"].source) == ("second", "manual")
+
+
+def test_a_correction_during_a_run_does_not_wait_for_the_commit_that_is_due(store, monkeypatch):
+    monkeypatch.setattr("genrefacet.indexer.runs.index._FIRST_COMMIT_SECONDS", 1000)
+    monkeypatch.setattr("genrefacet.indexer.runs.index._LOG_SECONDS", 0)
+    monkeypatch.setattr(document_builder, "_BATCH_RECORDS", 1)
+    index_records(store, [page("first")], IndexOptions(workers=1))
+    sources = []
+
+    def crawl():
+        assert not correct(store, [URL], {"genre": "faq"}, wait=0).applied
+        yield page("second", url=f"{URL}/b")
+        sources.extend(card.labels["genre"].source for card in store.scan_cards(Selection()))
+
+    index_records(store, crawl(), IndexOptions(workers=1))
+    assert "manual" in sources
