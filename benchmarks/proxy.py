@@ -38,6 +38,7 @@ class Case:
     view: str | None = None
     target: float | None = None
     repeated: bool = False  # a few queries over and over, which the server's request cache holds
+    aggregated: bool = False  # the straight search asks for groups too, as it would without us
 
 
 FEW = 8
@@ -45,8 +46,14 @@ CASES = (
     Case("pass-through", target=1.5),
     Case("groups", "groups", target=2.5),
     Case("groups, repeated queries", "groups", repeated=True),
+    Case("groups, against terms and top_hits", "groups", aggregated=True),
     Case("blend", "blend", target=3),
 )
+GROUPS_BY_AGGREGATION = {
+    facet: {"terms": {"field": f"genrefacet.{facet}", "size": 20}}
+    | ({"aggs": {"best": {"top_hits": {"size": 3}}}} if facet == "genre" else {})
+    for facet in ("genre", "topic", "lang", "site")
+}
 
 
 def plain_documents() -> Iterator[dict[str, str]]:
@@ -79,6 +86,7 @@ def medians(
 ) -> list[float]:
     """Milliseconds straight and through the proxy, after a round that warms up."""
     ours = {"ext": {"genrefacet": {"view": case.view}}} if case.view else {}
+    theirs = {"aggs": GROUPS_BY_AGGREGATION} if case.aggregated else {}
     if case.repeated:
         queries, rounds = queries[:: len(queries) // FEW], rounds * FEW
     seconds: list[list[float]] = [[], []]
@@ -90,7 +98,7 @@ def medians(
                 index=index,
                 query=query,
                 request_cache=None if case.repeated else False,
-                **(ours if side else {}),
+                **(ours if side else theirs),
             )
             seconds[side].append(time.perf_counter() - started)
             if side and ours and answer.body.get("genrefacet", {}).get("counts") != "all":

@@ -18,6 +18,7 @@ from ..rank.views import Ranking
 from ..retrieve.upstream.client_search import ClientSearch
 from ..retrieve.upstream.raw_hits import Members, RawHit, all_of, among, decode, none_of
 from ..retrieve.upstream.searcher import Ask, UpstreamSearcher
+from ..retrieve.upstream.summaries import StaleSummaryError
 from ..retrieve.upstream.upstream_retriever import UpstreamRetriever
 from ..retrieve.upstream.window import LabelPages, Window, WindowReader, WindowSettings
 from .proxy_settings import ProxySettings
@@ -28,6 +29,21 @@ Placed = tuple[RawHit, Slot | None]  # no slot for a hit that we did not move
 async def reranked(
     search: ClientSearch, ask: Ask, label: LabelPages, settings: ProxySettings, threads: Executor
 ) -> Members:
+    try:
+        return await _answer(search, ask, label, settings, threads, summaries=True)
+    except StaleSummaryError:
+        return await _answer(search, ask, label, settings, threads, summaries=False)
+
+
+async def _answer(
+    search: ClientSearch,
+    ask: Ask,
+    label: LabelPages,
+    settings: ProxySettings,
+    threads: Executor,
+    *,
+    summaries: bool,
+) -> Members:
     searcher = UpstreamSearcher(ask, search)
     reader = WindowReader(
         searcher,
@@ -35,7 +51,7 @@ async def reranked(
         label,
         WindowSettings(settings.window, settings.fields, settings.labeller.facets),
     )
-    window = await reader.read()
+    window = await reader.read(summaries=summaries)
     retriever = UpstreamRetriever(searcher, search, window, settings.window, reader.fields)
     ranking = await retriever.serve(partial(rank, retriever, search.query, search.options), threads)
     listed = partial(_listed, searcher, search, window, _head(ranking, retriever, search, window))

@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from ...indexer.stores.protocol import Candidate
 from .policy import Policy
-from .signals import signals_of
+from .signals import leads
 
 ERROR = "error"
 SURE_ERROR = 0.6  # below this confidence, most pages so labelled are only short
@@ -85,7 +85,7 @@ def blend(slots: Sequence[Slot], policy: Policy) -> list[Slot]:
         slot.adjusted_score *= slot.repetition
     ranked.sort(key=_by_adjusted_score, reverse=True)
     if policy.intent:
-        ranked.sort(key=lambda slot: not signals_of(slot.candidate).leads)
+        ranked.sort(key=lambda slot: not leads(slot.candidate))
     return ranked
 
 

@@ -95,6 +95,10 @@ def signals_of(candidate: Candidate) -> Signals:
     return Signals(candidate.score)
 
 
+def leads(candidate: Candidate) -> bool:
+    return isinstance(candidate, FavouredCandidate) and candidate.signals.leads
+
+
 def with_signals(candidate: Candidate, signals: Signals) -> FavouredCandidate:
     favoured = FavouredCandidate(*_own_fields(candidate), signals)  # pyright: ignore[reportCallIssue]
     favoured.score = signals.score

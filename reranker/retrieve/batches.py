@@ -46,18 +46,20 @@ def _of_genre(retriever: Retriever, genre: str) -> Sequence[Candidate]:
     pooled = sum(one.genre == genre for one in retriever.matches.candidates)
     if pooled >= min(INTENT_POOL, retriever.matches.facets.get(GENRE, {}).get(genre, 0)):
         return ()
-    return retriever.fetch([Batch(INTENT_POOL, Filters(labels={GENRE: (genre,)}))])[0]
+    return retriever.fetch([intent_batch(genre)])[0]
+
+
+def intent_batch(genre: str) -> Batch:
+    """The one batch that a list may ask of a windowed retriever."""
+    return Batch(INTENT_POOL, Filters(labels={GENRE: (genre,)}))
 
 
 def _runners_up(retriever: Retriever, genre: str) -> dict[str, float]:
     """Corrections and rules are sure, so only the model's labels are ever doubted."""
     pool = retriever.matches.candidates
     doubtful = [one.id for one in pool if one.confidence < DOUBTFUL and one.genre != genre]
-    return {
-        id: said.runner_up_confidence
-        for id, card in retriever.cards(doubtful).items()
-        if (said := card.predictions.get(GENRE)) and said.runner_up == genre
-    }
+    second = retriever.runners_up(doubtful)
+    return {id: chance for id, (runner_up, chance) in second.items() if runner_up == genre}
 
 
 def _doubled(depth: int, until: int) -> int:

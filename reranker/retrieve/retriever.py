@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ...indexer.core.document import Card
+from ...indexer.core.schemes import GENRE
 from ...indexer.core.selection import Filters
 from ...indexer.stores.protocol import Candidate, Matches
 from ..query.passage_choice import PageText
@@ -43,6 +44,14 @@ class Retriever:
         """By candidate id, what the models said, where the source keeps that."""
         return {}
 
+    def runners_up(self, ids: Sequence[str]) -> Mapping[str, tuple[str, float]]:
+        """By candidate id, the model's second choice of genre and its chance."""
+        return {
+            id: (said.runner_up, said.runner_up_confidence)
+            for id, card in self.cards(ids).items()
+            if (said := card.predictions.get(GENRE))
+        }
+
     def title(self, id: str) -> str:
         """Where the source has it at hand, and gives no other sign of what a page is called."""
         return ""
@@ -71,6 +80,9 @@ class RescoredRetriever(Retriever):
 
     def cards(self, ids: Sequence[str]) -> Mapping[str, Card]:
         return self._first.cards(ids)
+
+    def runners_up(self, ids: Sequence[str]) -> Mapping[str, tuple[str, float]]:
+        return self._first.runners_up(ids)
 
     def title(self, id: str) -> str:
         return self._first.title(id)

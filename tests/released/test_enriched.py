@@ -74,6 +74,6 @@ def test_the_next_run_adds_the_date_field(application):
 
     # The same labels, as the release wrote them, are stale although the page is the same.
     source = ask("GET", f"{application.url}/_source/{id}")
-    del source["genrefacet"]["_about"]["dated"]
+    del source["genrefacet"]["_summary"], source["genrefacet"]["_genre_host"]
     application.put({id: source})
     assert [admin.json("enrich", "--workers=1")["indexed"] for _ in range(2)] == [1, 0]

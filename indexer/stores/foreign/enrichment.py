@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
+
+import orjson
 
 from ...core.document import Capture, Card
 from ...core.errors import FormatVersionError
 from ...core.labels import Label, Prediction, label_fields
+from ...core.schemes import GENRE
 from ...core.urls import host_of, host_suffixes, site_of
 from .documents import ForeignDocument
 
@@ -15,11 +18,35 @@ ENRICHMENT_VERSION = 1
 # No facet's name can start with an underscore.
 ABOUT = "_about"
 HOST_SUFFIXES = "_sites"
+SUMMARY = "_summary"
+GENRE_ON_HOST = "_genre_host"
 _LONGEST_KEYWORD = 1024
-_DATED = "dated"  # says that a document was written since `published.date` was mapped
-_ABOUT_KEYS = (
-    "version", "name", "fields", "url", "signature", "digest", "recipe", _DATED, "predictions",
-)  # fmt: skip
+_ABOUT_KEYS = ("version", "name", "fields", "url", "signature", "digest", "recipe", "predictions")
+_NO_PREDICTION = Prediction("", 0.0)
+
+
+class Summary(NamedTuple):
+    """What ranking needs of an enrichment. It is indexed as one keyword, a JSON array."""
+
+    digest: str
+    genre: str
+    confidence: float
+    runner_up: str
+    runner_up_confidence: float
+    host: str
+    published: str | None
+    signature: int
+
+    @classmethod
+    def read(cls, written: str) -> "Summary | None":
+        try:
+            return cls._make(orjson.loads(written))
+        except (TypeError, ValueError):
+            return None
+
+    @property
+    def written(self) -> str:
+        return orjson.dumps(tuple(self)).decode()
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,8 +58,23 @@ class Enrichment:
     fields: str  # those that were read, as --fields takes them
     name: str  # the index or alias that was enriched, beside which its corrections are kept
 
+    @property
+    def summary(self) -> Summary:
+        card = self.card
+        genre, said = card.labels[GENRE], card.predictions.get(GENRE, _NO_PREDICTION)
+        return Summary(
+            card.capture.digest,
+            genre.value,
+            round(genre.confidence, 4),  # as in `label_fields`
+            said.runner_up,
+            said.runner_up_confidence,
+            host_of(card.url),
+            self.published,
+            self.signature,
+        )
+
     def to_json(self) -> dict[str, Any]:
-        card, host = self.card, host_of(self.card.url)
+        card, summary = self.card, self.summary
         about = {
             "version": ENRICHMENT_VERSION,
             "name": self.name,
@@ -41,7 +83,6 @@ class Enrichment:
             "signature": f"{self.signature:x}",
             "digest": card.capture.digest,
             "recipe": card.capture.recipe,
-            _DATED: True,
             # A list, since a partial update would merge an object with the one that was there.
             "predictions": [
                 [facet, said.value, said.confidence, said.runner_up, said.runner_up_confidence]
@@ -52,11 +93,18 @@ class Enrichment:
             "id": card.id,
             **label_fields(card.labels),
             "lang": self.lang,
-            "site": site_of(host) or None,
+            "site": site_of(summary.host) or None,
             "published": self.published,
-            HOST_SUFFIXES: list(host_suffixes(host)),
+            HOST_SUFFIXES: list(host_suffixes(summary.host)),
+            SUMMARY: summary.written,
+            GENRE_ON_HOST: genre_on_host(summary.genre, summary.host),
             ABOUT: about,
         }
+
+
+def genre_on_host(genre: str, host: str) -> str:
+    """One keyword for both, since counting hosts under each genre costs as much as a search."""
+    return f"{genre} {host}"
 
 
 def read_enrichment(hit: ForeignDocument) -> Enrichment | None:
@@ -79,9 +127,9 @@ def read_enrichment(hit: ForeignDocument) -> Enrichment | None:
         return None
 
 
-def lacks_date(hit: ForeignDocument) -> bool:
-    """Whether its enrichment must be written again for `published.date` to hold its day."""
-    return bool(hit.source[KEY].get("published")) and _DATED not in hit.source[KEY][ABOUT]
+def lacks_newer_fields(hit: ForeignDocument) -> bool:
+    """Those that the first release did not map, `published.date` too. One write fills them all."""
+    return SUMMARY not in hit.source[KEY]
 
 
 def holds_ours(hit: ForeignDocument) -> bool:
@@ -93,6 +141,8 @@ def holds_ours(hit: ForeignDocument) -> bool:
 def _labels(stored: Mapping[str, Any]) -> dict[str, Label]:
     sources = [key for key, value in stored.items() if value and key.endswith("_source")]
     facets = [key.removesuffix("_source") for key in sources]
+    if GENRE not in facets:
+        raise KeyError(GENRE)
     return {
         facet: Label(stored[facet], float(stored[f"{facet}_confidence"]), stored[f"{facet}_source"])
         for facet in facets
@@ -115,7 +165,7 @@ def mapping_for(facets: Iterable[str], *, flat: bool = False) -> dict[str, Any]:
     keyword = {"type": "keyword", "ignore_above": _LONGEST_KEYWORD}
     properties: dict[str, Any] = {
         "id": {"type": "keyword", "meta": {"version": str(ENRICHMENT_VERSION)}},
-        **dict.fromkeys(("lang", "site", HOST_SUFFIXES), keyword),
+        **dict.fromkeys(("lang", "site", HOST_SUFFIXES, SUMMARY, GENRE_ON_HOST), keyword),
         "published": keyword | {"fields": {"date": {"type": "date", "ignore_malformed": True}}},
     }
     for facet in facets:

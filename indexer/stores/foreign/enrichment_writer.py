@@ -10,7 +10,7 @@ from ...elastic import exact_json
 from ...elastic.bulk import BulkOutcome, BulkSender
 from ...elastic.connection import Connection
 from .documents import ForeignDocument, fetch_again
-from .enrichment import KEY, Enrichment, holds_ours, lacks_date, read_enrichment
+from .enrichment import KEY, Enrichment, holds_ours, lacks_newer_fields, read_enrichment
 from .targets import NO_PIPELINE, Target, Targets
 
 # What a document should hold, given what it holds. None is no enrichment.
@@ -153,7 +153,7 @@ def result_of(
     differs = _json(wanted) != _json(read_enrichment(hit)) if wanted else holds_ours(hit)
     if target.is_read_only:
         return differs and Failed(url, f"its index, {target.name}, is read-only", hit.origin)
-    return differs or (wanted is not None and lacks_date(hit))
+    return differs or (wanted is not None and lacks_newer_fields(hit))
 
 
 def _json(enrichment: Enrichment | None) -> dict[str, Any] | None:

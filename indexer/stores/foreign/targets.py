@@ -9,7 +9,7 @@ import orjson
 from ...core.errors import StoreError
 from ...elastic.connection import Connection
 from ...elastic.refusals import ServerError, error_reason, error_type, refusal
-from .enrichment import KEY, check_version, mapping_for
+from .enrichment import KEY, SUMMARY, check_version, mapping_for
 
 NO_PIPELINE = "_none"
 _SYNTHETIC_MODES = ("time_series", "logsdb")
@@ -144,8 +144,8 @@ class Targets:
         """Add our fields to an index's mapping, unless they are there."""
         target = self[name]
         if name not in self._mapped:
-            has_date = "fields" in target.our_fields.get("published", {})
-            self._mapped[name] = set(target.our_fields if has_date else ())
+            is_current = SUMMARY in target.our_fields
+            self._mapped[name] = set(target.our_fields if is_current else ())
         if not (self._mapped[name].issuperset(facets) or target.is_read_only):
             mapping = mapping_for(facets, flat=target.is_flat)
             self._connection.request("PUT", [name, "_mapping"], mapping)

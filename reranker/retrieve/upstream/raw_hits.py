@@ -14,7 +14,7 @@ from msgspec import Raw
 
 from ....indexer.core.fields import Fields, read_fields
 from ....indexer.stores.foreign.documents import ForeignDocument
-from ....indexer.stores.foreign.enrichment import KEY, Enrichment, read_enrichment
+from ....indexer.stores.foreign.enrichment import KEY, Enrichment, Summary, read_enrichment
 from ....indexer.stores.foreign.filter_dsl import Clause
 from ...query.passage_choice import PageText
 from ..foreign_text import foreign_text
@@ -59,6 +59,7 @@ class RawHit:
     source: Members
     enrichment: Enrichment | None
     whole: bool  # `hit` is just what the caller asked for
+    summary: Summary | None = None  # if nothing else was fetched at first; see `summaries`
 
     @classmethod
     def of(cls, hit: Members, *, whole: bool) -> "RawHit":
@@ -68,6 +69,10 @@ class RawHit:
             ForeignDocument(*key, 0, 0, {KEY: decode(source.get(KEY, _NULL))})
         )
         return cls(key, decode(hit.get("_score", _NULL)), hit, source, enrichment, whole)
+
+    @property
+    def is_labelled(self) -> bool:
+        return bool(self.summary or self.enrichment)
 
     def document(self, most_bytes: int | None = None) -> ForeignDocument:
         """With `most_bytes`, a longer text may be cut short."""

@@ -8,6 +8,7 @@ from ....indexer.stores.foreign.enrichment import KEY
 from ....indexer.stores.foreign.filter_dsl import ENRICHED, Clause
 from .client_search import FETCH_KEYS, ClientSearch, as_list
 from .raw_hits import Members, RawHit, all_of, among, decode, hits_in
+from .summaries import StaleSummaryError, complete_summarised, with_summaries_of
 
 Ask = Callable[[Mapping[str, Any]], Awaitable[Members]]
 
@@ -30,6 +31,11 @@ class UpstreamSearcher:
             answer = await self._ask(body)
         self.timed_out |= "timed_out" in answer and decode(answer["timed_out"]) is True
         return answer
+
+    @property
+    def can_fetch_whole(self) -> bool:
+        """Whether one request can give both a hit's labels and what the caller wants of it."""
+        return self._source is not None
 
     def narrowed(self, clause: Clause | None) -> Clause | None:
         return all_of(self._search.body.get("post_filter"), clause)
@@ -67,9 +73,13 @@ class UpstreamSearcher:
         lacking = [one for one in dict.fromkeys(found) if not one.whole]
         if not lacking:
             return
-        requests = (
-            [(self._by_ids(lacking), lacking)] if self._search.plain else self._again(lacking)
-        )
+        if lacking[0].summary:
+            await self._complete_summarised(lacking)
+            return
+        if self._search.plain:
+            requests = [(self._only(among(lacking), len(lacking)), lacking)]
+        else:
+            requests = self._again(lacking)
         answers = await asyncio.gather(*(self.ask(body) for body, _ in requests))
         for (_, wanted), answer in zip(requests, answers, strict=True):
             fetched = {one.key: one for one in (RawHit.of(h, whole=True) for h in hits_in(answer))}
@@ -88,17 +98,23 @@ class UpstreamSearcher:
         clause = {"exists": {"field": f"{KEY}.{facet}_source"}} if facet else ENRICHED
         return next(iter(await self.documents(clause, 1, [KEY])), None)
 
+    async def _complete_summarised(self, found: Sequence[RawHit]) -> None:
+        body = self._only(with_summaries_of(found), len(found)) | self.fetching(whole=True)
+        complete_summarised(found, self.read(hits_in(await self.ask(body)), body, whole=True))
+        if not (self.timed_out or all(one.whole for one in found)):
+            raise StaleSummaryError
+
     def _page(self, clause: Clause | None, start: int, size: int) -> dict[str, Any]:
         body = self._body | {"size": size} | ({"from": start} if start else {})
         if (narrowed := self.narrowed(clause)) is not None:
             body["post_filter"] = narrowed
         return body
 
-    def _by_ids(self, found: Sequence[RawHit]) -> dict[str, Any]:
+    def _only(self, documents: Clause, count: int) -> dict[str, Any]:
         """The query stays, for highlights and named clauses, but runs on these documents alone."""
-        query = {"must": self._body.get("query", {"match_all": {}}), "filter": among(found)}
-        # One id can stand for several documents, under different routings.
-        return self._page(None, 0, 2 * len(found)) | {"query": {"bool": query}}
+        query = {"must": self._body.get("query", {"match_all": {}}), "filter": documents}
+        # Documents share an id under different routings, and exact copies share a summary.
+        return self._page(None, 0, 2 * count) | {"query": {"bool": query}}
 
     def _again(self, found: Sequence[RawHit]) -> list[tuple[dict[str, Any], list[RawHit]]]:
         """Choosing by id would change what rescore, knn, collapse and their like give."""
@@ -111,7 +127,7 @@ class UpstreamSearcher:
         return list(requests.values())
 
     def _can_be(self, whole: bool) -> bool:
-        return self._source is not None and (whole or not self._search.plain)
+        return self.can_fetch_whole and (whole or not self._search.plain)
 
     def _give_back(self, one: RawHit, *, wanted: bool) -> None:
         one.source.pop(KEY, None)

@@ -3,14 +3,13 @@
 import asyncio
 from collections.abc import Callable, Coroutine, Mapping, Sequence
 from concurrent.futures import CancelledError, Executor, Future
+from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
-from ....indexer.core.document import Card
 from ....indexer.core.fields import Fields
 from ....indexer.core.schemes import GENRE
-from ....indexer.core.urls import host_of
-from ....indexer.stores.foreign.filter_dsl import ENRICHED, passing
+from ....indexer.stores.foreign.enrichment import Summary, genre_on_host
 from ....indexer.stores.protocol import Candidate, Matches
 from ...query.passage_choice import PageText
 from ...rank.ordering import Slot
@@ -18,15 +17,21 @@ from ...rank.views import commonest_first
 from ..batches import SPARE
 from ..retriever import Batch, Retriever, score_at
 from .client_search import ClientSearch
-from .raw_hits import Key, RawHit, all_of, among, fields_of, none_of
+from .raw_hits import Key, RawHit, among, fields_of
 from .searcher import UpstreamSearcher
-from .survey import MOST_SITES, SITE
+from .survey import MOST_SITES, SITE, in_batch
 from .window import Window
 
 _DEEPEST = 10_000  # the servers' default for index.max_result_window
+_FEW = 20  # hits
+_QUICK_TO_RANK = 200  # candidates, which hold up the event loop for under a millisecond
 _LEAST_SCORE = 1e-9
 
 Outcome = TypeVar("Outcome")
+
+
+class _MustWaitError(Exception):
+    """Work on the event loop asked for something that takes a request."""
 
 
 class UpstreamRetriever(Retriever):
@@ -45,7 +50,7 @@ class UpstreamRetriever(Retriever):
         self._searcher, self._search, self._fields = searcher, search, fields
         self._loop = asyncio.get_running_loop()
         self._fetching: Future[Any] | None = None
-        self._abandoned = False
+        self._may_wait = self._abandoned = False
         self.pool_size, self.presorted = pool_size, search.fixed_order
         self.group_step = search.options.page_size + SPARE
         grouped = search.options.view == "groups"
@@ -53,14 +58,23 @@ class UpstreamRetriever(Retriever):
         self._can_fetch = grouped or search.plain
         pool = [*window.hits, *window.others] if grouped else window.hits
         self._scored = all((one.score or 0) > 0 for one in pool)
+        self._of_intent, self._on_hosts = window.of_intent, window.on_hosts
         self._hits: list[RawHit] = []
+        self._summaries: list[Summary] = []
         self._candidates: dict[Key, Candidate] = {}
         facets = commonest_first(window.facets)
         facets[SITE] = dict(list(facets[SITE].items())[:MOST_SITES])
         self.matches = Matches(window.total, self._admit(pool), facets)
 
     async def serve(self, work: Callable[[], Outcome], threads: Executor) -> Outcome:
-        """Run work that calls `fetch`. It waits in a thread, while the event loop asks for it."""
+        """Run work that may call `fetch`, and can be started again.
+
+        Most work needs no request. The rest waits in a thread, while the event loop asks for it.
+        """
+        if len(self._hits) <= _QUICK_TO_RANK and not self._search.options.neural:
+            with suppress(_MustWaitError):
+                return work()
+        self._may_wait = True
         try:
             return await self._loop.run_in_executor(threads, work)
         finally:
@@ -69,12 +83,15 @@ class UpstreamRetriever(Retriever):
                 self._fetching.cancel()
 
     def fetch(self, batches: Sequence[Batch]) -> list[Sequence[Candidate]]:
-        if not self._can_fetch:
+        if not self._can_fetch or all(map(self._is_empty, batches)):
             return super().fetch(batches)
+        if self._of_intent is not None:
+            return [self._admit(self._of_intent) for _ in batches]
         return [self._admit(found) for found in self._wait_for(partial(self._ask, batches))]
 
-    def cards(self, ids: Sequence[str]) -> Mapping[str, Card]:
-        return {id: enrichment.card for id in ids if (enrichment := self._hits[int(id)].enrichment)}
+    def runners_up(self, ids: Sequence[str]) -> Mapping[str, tuple[str, float]]:
+        summaries = ((id, self._summaries[int(id)]) for id in ids)
+        return {id: (one.runner_up, one.runner_up_confidence) for id, one in summaries}
 
     def title(self, id: str) -> str:
         found = self._hits[int(id)]
@@ -100,6 +117,8 @@ class UpstreamRetriever(Retriever):
         return self._hits[int(slot.candidate.id)]
 
     def _wait_for(self, asking: Callable[[], Coroutine[Any, Any, Outcome]]) -> Outcome:
+        if not self._may_wait:
+            raise _MustWaitError
         if self._abandoned:
             raise CancelledError
         self._fetching = fetching = asyncio.run_coroutine_threadsafe(asking(), self._loop)
@@ -109,30 +128,41 @@ class UpstreamRetriever(Retriever):
         return await asyncio.gather(*map(self._best, batches))
 
     async def _best(self, batch: Batch) -> list[RawHit]:
-        clause = all_of(
-            self._search.passing or ENRICHED,
-            batch.filters and passing(batch.filters),
-            none_of(*map(passing, batch.exclusions)) if batch.exclusions else None,
-        )
-        return await self._searcher.top(clause, min(batch.size, _DEEPEST))
+        if self._is_empty(batch):
+            return []
+        # The server loads a document even for its labels, so taking it whole saves a request.
+        whole = batch.size <= _FEW and "highlight" not in self._search.body
+        clause = in_batch(self._search, batch)
+        return await self._searcher.top(clause, min(batch.size, _DEEPEST), whole=whole)
+
+    def _is_empty(self, batch: Batch) -> bool:
+        """Whether the counts show that it leaves out every host that has its genre."""
+        genres = batch.filters.labels.get(GENRE, ()) if batch.filters else ()
+        hosts = {host for left_out in batch.exclusions for host in left_out.sites}
+        if len(genres) != 1 or not hosts:
+            return False
+        left_out = sum(self._on_hosts[genre_on_host(genres[0], host)] for host in hosts)
+        return left_out >= self.matches.facets[GENRE].get(genres[0], 0) > 0
 
     def _admit(self, found: Sequence[RawHit]) -> list[Candidate]:
         """A hit that comes again is the same candidate, with its first score."""
         for one in found:
-            if one.enrichment and one.key not in self._candidates:
-                place, genre = len(self._hits), one.enrichment.card.labels[GENRE]
+            summary = one.enrichment.summary if one.enrichment else one.summary
+            if summary and one.key not in self._candidates:
+                place = len(self._hits)
                 self._hits.append(one)
+                self._summaries.append(summary)
                 self._candidates[one.key] = Candidate(
                     str(place),
                     max(one.score or 0, _LEAST_SCORE) if self._scored else score_at(place),
-                    genre.value,
+                    summary.genre,
                     one.label(self._search.options.group_by),
-                    host_of(one.enrichment.card.url),
-                    one.enrichment.signature,
-                    one.enrichment.published,
-                    genre.confidence,
+                    summary.host,
+                    summary.signature,
+                    summary.published,
+                    summary.confidence,
                 )
-        candidates = [self._candidates[one.key] for one in found if one.enrichment]
+        candidates = [self._candidates[one.key] for one in found if one.is_labelled]
         if self._search.options.sort == "date" and not self.presorted:
             candidates.sort(key=lambda one: one.published or "", reverse=True)
         return candidates

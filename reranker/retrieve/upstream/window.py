@@ -42,6 +42,8 @@ class Window:
     listed: int  # how many hits the list holds
     all_judged: bool  # no match is left that might pass the filters if it had labels
     any_genre: Counter[str] | None  # if a genre is chosen, the counts without that choice
+    of_intent: Sequence[RawHit] | None  # beside a window of summaries, all that may join it
+    on_hosts: Counter[str]  # some counts of `genre_on_host`, none of them too high
 
     @property
     def total(self) -> int:
@@ -65,8 +67,12 @@ class WindowReader:
         self.fields = settings.fields
         self._read_any = False
 
-    async def read(self) -> Window:
-        seen = await survey(self._searcher, self._search, self._settings.size)
+    async def read(self, *, summaries: bool) -> Window:
+        """With `summaries`, the window holds nothing else wherever they are enough."""
+        summarised = summaries and self._needs_only_summaries()
+        seen = await survey(
+            self._searcher, self._search, self._settings.size, summarised=summarised
+        )
         unlabelled = seen.total - seen.labelled
         # A live index always has some new documents. While they are few, all of them are labelled.
         all_counted = not unlabelled or (
@@ -75,7 +81,7 @@ class WindowReader:
             and not self._search.body.keys() & {"collapse", "search_after"}
         )
         window, others = await self._hits(seen, unlabelled, all_counted)
-        new = [one for one in (*window, *others) if not one.enrichment]
+        new = [one for one in (*window, *others) if not one.is_labelled]
         if new and seen.labelled and not self.fields:
             self.fields = fields_of(await self._searcher.any_labelled(), None)
         await self._give_labels(new)
@@ -104,23 +110,36 @@ class WindowReader:
             listed,
             judged,
             seen.any_genre,
+            seen.of_intent if window and window[0].summary else None,
+            seen.on_hosts if all_counted else Counter(),
         )
+
+    def _needs_only_summaries(self) -> bool:
+        """A page beyond the window is asked for by the ids of the hits that it must leave out."""
+        search, options = self._search, self._search.options
+        is_list = search.plain and options.view != "groups" and not options.neural
+        end = max(search.start + search.size, search.shown[1])
+        return is_list and end <= self._settings.size and self._searcher.can_fetch_whole
 
     async def _hits(
         self, seen: Survey, unlabelled: int, all_counted: bool
     ) -> tuple[list[RawHit], list[RawHit]]:
-        size = self._settings.size
-        if not all_counted and seen.sampled:
-            return await self._searcher.top(in_play(self._search), size), []
+        size, window = self._settings.size, seen.window
+        if seen.summarised:
+            enough = all_counted and all(one.summary for one in (*window, *seen.of_intent))
+        else:
+            enough = all_counted or not seen.sampled
+        if not enough:
+            window = await self._searcher.top(in_play(self._search), size)
         if not (all_counted and unlabelled):
-            return seen.window, []
-        known = {one.key for one in seen.window}
+            return window, []
+        known = {one.key for one in window}
         found = await self._searcher.top(UNENRICHED, size)
-        return seen.window, [one for one in found if one.key not in known]
+        return window, [one for one in found if one.key not in known]
 
     async def label_shown(self, found: Sequence[RawHit]) -> None:
         """One more window's worth at most, or a `size` in the thousands would take minutes."""
-        new = [one for one in found if not one.enrichment]
+        new = [one for one in found if not one.is_labelled]
         await self._give_labels(new[: self._settings.size])
         for one in new[self._settings.size :]:
             one.enrichment = _unknown("")

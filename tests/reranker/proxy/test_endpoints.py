@@ -216,7 +216,7 @@ def test_a_later_request_that_times_out_is_told(server_url, target):
     cut_short = faults.answer(200, b'{"timed_out": true, "hits": {"hits": []}}')
     with faults.faulty_proxy(server_url) as upstream, proxying(upstream.url) as proxy:
         assert send(proxy, "POST", target, asking(view="blend")).json["timed_out"] is False
-        upstream.inject(cut_short, holding='"ids"')
+        upstream.inject(cut_short, holding='"must"')
         assert send(proxy, "POST", target, asking(view="blend")).json["timed_out"] is True
 
 
