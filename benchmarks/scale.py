@@ -15,6 +15,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count, islice
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from genrefacet.indexer.core.records import RawPage
 
@@ -33,11 +34,14 @@ def real_crawls() -> list[Path]:
 def copies() -> Iterator[RawPage]:
     for number in count(1):
         for raw in raw_pages(real_crawls()):
-            host = raw.url.split("/")[2]
-            moved = f"{host.partition(':')[0]}.copy{number}.example"
+            host = urlsplit(raw.url).netloc
+            moved = f"{host.partition(':')[0] or 'files'}.copy{number}.example"
             assert isinstance(raw.html, bytes)
-            html = raw.html.replace(f"//{host}".encode(), f"//{moved}".encode())
-            yield replace(raw, url=raw.url.replace(host, moved, 1), html=html)
+            if host:
+                html = raw.html.replace(f"//{host}".encode(), f"//{moved}".encode())
+                yield replace(raw, url=raw.url.replace(host, moved, 1), html=html)
+            else:
+                yield replace(raw, url=f"http://{moved}/{raw.url}")
 
 
 def measure(crawls: list[Path], index: Path) -> str:
