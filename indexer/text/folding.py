@@ -82,11 +82,12 @@ def standard_characters(text: str) -> str:
 
 
 def _standard(lookalikes: re.Match[str]) -> str:
-    return unicodedata.normalize("NFKC", lookalikes[0]).translate(_radicals())
+    return unicodedata.normalize("NFKC", lookalikes[0]).translate(radicals())
 
 
 @cache
-def _radicals() -> dict[int, str]:
+def radicals() -> dict[int, str]:
+    """For `str.translate`: those that NFKC leaves, to the characters of their shape."""
     pairs = _RADICAL_PAIRS.read_text(encoding="utf-8").partition("\n")[2].split()
     return {ord(pair[0]): pair[1] for pair in pairs}
 

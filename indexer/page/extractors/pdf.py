@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from ...core.errors import DamagedDocumentError, UnusablePageError
 from ...sources.documents import LOCKED
+from ...text.folding import radicals
 from .document_text import DocumentText
 from .wrapped_lines import dehyphenated, paragraphs, run_together, words_of
 
@@ -22,10 +23,6 @@ _LEAST_LETTERS_A_PAGE = 2  # a scanner may stamp its pages with their numbers
 # Fonts map a glyph to the first character that has its shape, which is not the one that is typed:
 # ligatures, Arabic letter forms, and radicals in place of Han characters.
 _GLYPH_FORMS = re.compile("[\u2f00-\u2fdf\uf900-\ufdff\ufe70-\ufefc]")
-_SPELLING = str.maketrans(
-    "⺠⻄⻅⻆⻉⻋⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻬⻮⻰⻳",
-    "民西见角贝车长门青韦页风飞食马骨鬼鱼鸟卤麦黄齐齿龙龟",
-)
 _HYPHEN_MARK = re.compile("[\x02\ufffe]")  # PDFium's, for a hyphen and the line's end after it
 _UNMAPPED = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd\uffff]")
 _OVERPRINTED = re.compile(r"(.{4,200}) \1")  # bold made by printing twice
@@ -73,7 +70,7 @@ def _page_text(pdf: "PdfDocument", number: int, *, with_headline: bool) -> tuple
 
 def _cleaned(text: str) -> str:
     text = _GLYPH_FORMS.sub(lambda form: unicodedata.normalize("NFKC", form[0]), text)
-    text = _UNMAPPED.sub("", _HYPHEN_MARK.sub("-\n", text)).translate(_SPELLING)
+    text = _UNMAPPED.sub("", _HYPHEN_MARK.sub("-\n", text)).translate(radicals())
     lines = (" ".join(line.split()) for line in text.splitlines())
     return "\n".join(_printed_once(line) for line in lines if line)
 
