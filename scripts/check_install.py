@@ -1,6 +1,6 @@
 """Install the package into a new environment, and use it from a folder outside the checkout.
 
-    python scripts/check_install.py [wheel|sdist|git] [--python PYTHON] [--lowest]
+    python scripts/check_install.py [wheel|sdist|git] [--python PYTHON] [--lowest] [--extras]
 
 The wheel is built from the source distribution, so it checks what both of them hold.
 """
@@ -17,6 +17,7 @@ import urllib.request
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1].resolve()
+EXTRAS = "semantic,scrapy,langchain,spark"
 NOT_IN_THE_BASE_INSTALL = {
     "onnxruntime",
     "pyspark",
@@ -34,6 +35,14 @@ assert Path(api.__file__).with_name("py.typed").exists()
 assert enrich("http://example.org/", "<p>禽流感</p>")["genre"]
 with Index() as index:
     assert index.search("禽流感")["total"]
+"""
+
+
+USE_THE_INTEGRATIONS = """
+from genrefacet.api import Index
+from genrefacet.integrations.langchain import GenrefacetRetriever
+from genrefacet.integrations.scrapy import IndexPipeline
+assert GenrefacetRetriever(index=Index()).invoke("禽流感")
 """
 
 
@@ -103,6 +112,18 @@ def use(programs: Path, folder: Path) -> None:
             server.terminate()
 
 
+def use_extras(programs: Path, folder: Path) -> None:
+    """After `use`. It downloads the two neural models, and needs Java for Spark."""
+    command = programs / "genrefacet"
+    run(command, "index", "--semantic", cwd=folder)
+    neural = ("--neural", "--neural-budget", 60, "--json")
+    found = json.loads(run(command, "search", "sick chickens", *neural, cwd=folder))
+    assert found["by_meaning"] and found["neural"] == "applied", found
+    run(programs / "python", "-c", USE_THE_INTEGRATIONS, cwd=folder)
+    run(command, "classify", "例子/crawl", "--spark", "local[1]", "--out", "labels", cwd=folder)
+    assert any(part.stat().st_size for part in (folder / "labels").glob("part*"))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kind", nargs="?", default="wheel", choices=["wheel", "sdist", "git"])
@@ -110,6 +131,7 @@ def main() -> None:
     parser.add_argument(
         "--lowest", action="store_true", help="with each dependency at its lowest allowed version"
     )
+    parser.add_argument("--extras", action="store_true", help="then add the extras and use them")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:
         scratch = Path(temporary)
@@ -121,7 +143,11 @@ def main() -> None:
         run(programs / "pip", "install", package, cwd=scratch)
         listed = json.loads(run(programs / "pip", "list", "--format=json", cwd=scratch))
         assert not NOT_IN_THE_BASE_INSTALL & {each["name"].lower() for each in listed}
-        use(programs, scratch / "我的 文件夹")
+        use(programs, folder := scratch / "我的 文件夹")
+        if arguments.extras:
+            address = package if arguments.kind == "git" else Path(package).as_uri()
+            run(programs / "pip", "install", f"genrefacet[{EXTRAS}] @ {address}", cwd=scratch)
+            use_extras(programs, folder)
         version = run(programs / "python", "--version", cwd=scratch).strip()
     print(f"Installed from {arguments.kind} on {version}: it indexes, searches, trains and serves.")
 
