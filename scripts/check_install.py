@@ -145,8 +145,8 @@ def main() -> None:
         assert not NOT_IN_THE_BASE_INSTALL & {each["name"].lower() for each in listed}
         use(programs, folder := scratch / "我的 文件夹")
         if arguments.extras:
-            address = package if arguments.kind == "git" else Path(package).as_uri()
-            run(programs / "pip", "install", f"genrefacet[{EXTRAS}] @ {address}", cwd=scratch)
+            # The installed package satisfies this, so pip adds what its metadata asks for.
+            run(programs / "pip", "install", f"genrefacet[{EXTRAS}]", cwd=scratch)
             use_extras(programs, folder)
         version = run(programs / "python", "--version", cwd=scratch).strip()
     print(f"Installed from {arguments.kind} on {version}: it indexes, searches, trains and serves.")
