@@ -37,6 +37,8 @@ def _variables(master: str, stack: ExitStack) -> dict[str, str | None]:
     secrets = ("GENREFACET_INDEX", "GENREFACET_PASSWORD", "GENREFACET_API_KEY")
     variables: dict[str, str | None] = dict.fromkeys(secrets)
     variables["PYSPARK_PYTHON"] = os.environ.get("PYSPARK_PYTHON", sys.executable)
+    if os.environ.get("LC_ALL") in ("C", "POSIX"):  # where Java can open no path outside ASCII
+        variables["LC_ALL"] = "C.UTF-8"
     if master.startswith("local"):
         variables["SPARK_LOCAL_IP"] = LOOPBACK
     if master.startswith("local-cluster") and not _is_submitted():
