@@ -27,7 +27,7 @@ from .admin_routes import admin_routes
 from .api_routes import api_routes
 from .document_routes import document_routes
 from .guards import BodyLimit, SearchTimeLimit, SecurityHeaders
-from .json_messages import json_response
+from .json_messages import AdminBodiesAsJson, json_response
 from .listener import server_for
 from .monitoring import CONTENT_TYPE, Metrics, Monitor
 from .page_routes import page_routes
@@ -73,6 +73,7 @@ def create_app(store: Store, settings: ServerSettings | None = None) -> FastAPI:
         admin = admin_routes(store, index, settings)
         admin.include_router(document_routes(store, index.caretaker.editor))
         app.include_router(admin, responses=_REFUSALS)
+        app.add_middleware(AdminBodiesAsJson)
     app.include_router(page_routes(index, settings), include_in_schema=False)
     # Any site may load the search box's modules. Whether it may search is settled below.
     static = StaticFiles(directory=Path(__file__).parent / "static")
@@ -113,6 +114,11 @@ def _status_and_reason(error: Exception) -> tuple[int, str]:
             return error.status_code, error.detail
         case RequestValidationError():
             first = error.errors()[0]
+            if first["type"] == "json_invalid":
+                return (
+                    400,
+                    f"The body is not valid JSON: {first['ctx']['error']}. Send a JSON object.",
+                )
             return 400, f"{'.'.join(map(str, first['loc']))}: {first['msg']}."
         case UnknownPageError():
             return 404, str(error)

@@ -5,6 +5,8 @@ from typing import Any
 
 import orjson
 from fastapi import Request, Response
+from starlette.datastructures import MutableHeaders
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ...indexer.core.errors import InputError
 from ..query.options import by_name
@@ -36,3 +38,17 @@ def json_object(body: bytes, example: str) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise InputError(f"The body is not a JSON object. Send {example}.")
     return value
+
+
+class AdminBodiesAsJson:
+    """`curl -d` calls its JSON a form. The token, and not this header, keeps other sites out."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http" and "/api/admin/" in scope["path"]:
+            headers = MutableHeaders(scope=scope)
+            if "authorization" in headers:  # or a fault of the body would hide the missing token
+                headers["content-type"] = "application/json"
+        await self._app(scope, receive, send)

@@ -73,6 +73,17 @@ def test_a_correction_shows_at_once_can_be_undone_and_frees_the_writer(admin, ow
     assert genre_of_page(admin) == ("faq", "model")
 
 
+@pytest.mark.parametrize("declared", ["application/x-www-form-urlencoded", "text/plain", None])
+def test_a_body_is_read_as_json_whatever_it_is_called(admin, declared):
+    del admin.headers["Content-Type"]
+    headers = {"Content-Type": declared} if declared else {}
+    admin.post("/api/admin/labels", content=json.dumps(CORRECTION), headers=headers)
+    assert genre_of_page(admin) == ("blog", "manual")
+    refusal = admin.post("/api/admin/labels", content="genre=blog", headers=headers)
+    assert refusal.status_code == 400
+    assert refusal.json()["error"].startswith("The body is not valid JSON")
+
+
 def test_a_correction_during_an_index_run_waits_for_its_commit(admin, own_store):
     with labelled_writer(own_store) as writer:
         assert admin.post("/api/admin/labels", json=CORRECTION).json()["applied"] is False
