@@ -110,7 +110,10 @@ class TuningDrafts:
     def removals(self, ids: Sequence[int]) -> list[Setting]:
         for id in ids:
             if id not in self._tuning.settings:
-                raise InputError(f"There is no setting {id}. 'genrefacet tune list' shows them.")
+                raise InputError(
+                    f"There is no setting {id}. 'genrefacet tune list' shows them, "
+                    "and 'genrefacet tune undo' takes the number of a change."
+                )
         return [self._tuning.settings[id]._replace(value=None) for id in ids]
 
     def from_json(self, given: Mapping[str, Any]) -> Setting:

@@ -305,9 +305,18 @@ def _make(store: Store, ledger: Ledger, change: Change, options: ChangeOptions) 
     elif (outcome := carry_out(store, change, outcome)).number is None:
         tell("Nothing to change.")
     elif outcome.applied:
-        tell(f"Saved. 'genrefacet tune undo {outcome.number}' takes this back.")
+        saved = f"Saved{_as_setting(store, change)}"
+        tell(f"{saved}. 'genrefacet tune undo {outcome.number}' takes this change back.")
     else:
         tell(f"Saved as change {outcome.number}. It counts from the running command's next commit.")
     if options.json:
         settings = len(ledger.change(change.target).tuning if change.target else change.tuning)
         print_json({"changed": settings, "change": outcome.number, "applied": outcome.applied})
+
+
+def _as_setting(store: Store, change: Change) -> str:
+    """The id that `remove` takes, lest the change's number be taken for it."""
+    if len(change.tuning) != 1:
+        return ""
+    settings = read_ledger(store).tuning.settings.items()
+    return next((f" as setting {id}" for id, one in settings if one == change.tuning[0]), "")

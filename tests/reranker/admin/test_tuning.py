@@ -1,6 +1,7 @@
 """`tune`, and what searches make of it, on both stores."""
 
 import random
+import re
 
 import pytest
 
@@ -69,6 +70,17 @@ def test_synonyms_widen_a_search_and_show_why(admin, tmp_path):
     assert paths(admin, "laptop") == ["/1"]
     admin.run("tune", "undo")
     assert paths(admin, "laptop") == ["/1", "/2"]
+
+
+def test_a_new_setting_is_reported_with_the_id_that_removes_it(admin):
+    admin.run(
+        "tune", "remove", re.findall(r"setting (\d+)", admin.run("tune", "hide", "faq").stderr)[0]
+    )
+    said = admin.run("tune", "boost", "genre=form", 2).stderr
+    [setting] = admin.json("tune", "list")["settings"]
+    [change, *_] = admin.json("tune", "history")["changes"]
+    assert setting["id"] != change["change"]
+    assert f"setting {setting['id']}. 'genrefacet tune undo {change['change']}'" in said
 
 
 def test_a_pinned_page_comes_first_in_every_view_though_it_lacks_the_words(admin):
