@@ -1,5 +1,7 @@
 """Why a hit stands where it does, in words."""
 
+from decimal import Decimal
+
 from ...indexer.core.schemes import GENRE
 from ..query.interpretation import Interpretation
 from ..query.options import SearchOptions
@@ -54,11 +56,11 @@ def _relevance(signals: Signals, query: Interpretation) -> list[str]:
         *(("×", factor, f"as an admin has set for {what}") for what, factor in signals.boosts),
         ("+", signals.pin_lift or 0.0, "for its pin"),
     )
-    lines = [f"{sign} {by:.3g}, {why}" for sign, by, why in steps if by != (sign == "×")]
+    lines = [f"{sign} {_rounded(by)}, {why}" for sign, by, why in steps if by != (sign == "×")]
     if lines:
-        worked_out = "; ".join([f"{signals.text_score:.3g} for its text", *lines])
-        return [f"relevance {signals.score:.3g}: {worked_out}"]
-    return [f"relevance {signals.score:.3g}"]
+        worked_out = "; ".join([f"{_rounded(signals.text_score)} for its text", *lines])
+        return [f"relevance {_rounded(signals.score)}: {worked_out}"]
+    return [f"relevance {_rounded(signals.score)}"]
 
 
 def _factors(slot: Slot, query: Interpretation) -> list[str]:
@@ -73,9 +75,16 @@ def _factors(slot: Slot, query: Interpretation) -> list[str]:
         (slot.crowding, f"{one.host} has better hits"),
         (slot.repetition, f"other {one.genre} hits stand above it"),
     )
-    lines = [f"× {factor:.3g}, as {reason}" for factor, reason in reasons if round(factor, 2) != 1]
-    return [*lines, f"= {slot.adjusted_score:.3g}"] if lines else []
+    lines = [
+        f"× {_rounded(factor)}, as {reason}" for factor, reason in reasons if round(factor, 2) != 1
+    ]
+    return [*lines, f"= {_rounded(slot.adjusted_score)}"] if lines else []
 
 
 def _asker(query: Interpretation) -> str:
     return f"'{' … '.join(query.cues)}'" if query.cues else "the intent option"
+
+
+def _rounded(number: float) -> str:
+    """To three significant digits, with no exponent."""
+    return f"{Decimal(f'{number:.3g}'):,f}"

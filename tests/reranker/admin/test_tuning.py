@@ -83,6 +83,12 @@ def test_a_new_setting_is_reported_with_the_id_that_removes_it(admin):
     assert f"setting {setting['id']}. 'genrefacet tune undo {change['change']}'" in said
 
 
+def test_a_large_score_is_explained_without_an_exponent(admin):
+    admin.run("tune", "boost", "genre=form", 1000)
+    [hit] = admin.json("search", "reach us", "--view", "flat", "--explain")["hits"]
+    assert re.match(r"relevance \d+,\d{3}: .*× 1,000, as an admin", hit["explanation"][0])
+
+
 def test_a_pinned_page_comes_first_in_every_view_though_it_lacks_the_words(admin):
     before = admin.json("search", "kettle")["total"]
     admin.run("tune", "pin", "Kettles", CONTACT)
