@@ -89,7 +89,8 @@ def _show_result(outcome: "ChangeOutcome", *, with_sample: bool) -> None:
         _show_sample(outcome)
     pages = counted(outcome.changed, "page")
     if outcome.applied:
-        tell(f"Changed {pages}. 'genrefacet relabel undo {outcome.number}' takes this back.")
+        done = f"Changed {pages}" if outcome.changed else "Saved, though no page changes now"
+        tell(f"{done}. 'genrefacet relabel undo {outcome.number}' takes this back.")
     else:
         tell(
             f"Saved as change {outcome.number}. Another command is writing to the index, and "

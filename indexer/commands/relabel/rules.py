@@ -54,6 +54,8 @@ def add(
         outcome = make_change(index, ledger, change, options, ask=sys.stdin.isatty())
     if change.rules and not outcome.matched:
         tell(f"No indexed page matches. {pattern_hint(pattern)}")
+    elif change.rules and not outcome.changed:
+        tell("Every page that matches keeps the label of a correction or of another rule.")
     elif change.rules and "*" not in pattern:
         tell(pattern_hint(pattern))
 

@@ -112,6 +112,13 @@ def test_removing_a_correction_or_rule_brings_back_what_lay_under_it(admin):
     assert admin.labels()[FLOOD] == ("news", "model")
 
 
+def test_a_rule_that_corrections_cover_is_said_to_be_saved(local_admin):
+    local_admin.relabel("set", FLOOD, FLU, "--genre", "faq")
+    said = local_admin.run("relabel", "rule", "add", "a.example/news/*", "--genre", "blog").stderr
+    assert said.startswith("Saved, though no page changes now. 'genrefacet relabel undo 2'")
+    assert "keeps the label of a correction" in said
+
+
 def test_the_longer_pattern_wins_and_then_the_newer(local_admin):
     for pattern, genre in [("a.example/news/*", "blog"), ("*/1", "faq"), ("a.example/*", "form")]:
         local_admin.relabel("rule", "add", pattern, "--genre", genre)
