@@ -20,6 +20,7 @@ from .vectors import renumbered, summing
 
 ALL_PAGES = "All pages"
 OTHER_PAGES = "Other pages"
+GENERAL = "General"  # the pages filed in a section itself, and in none of its subsections
 
 _KEYWORDS = 6
 _TYPICAL = 3
@@ -203,7 +204,7 @@ def _common_top(parts: Sequence[Part]) -> Trail:
 def _steps(part: Part, trail: Trail, describer: Describer) -> list[str]:
     steps = [step for step in trail if not is_opaque(step)]
     if part.rest and (steps or not part.trail):
-        return [*steps, OTHER_PAGES]
+        return [*steps, GENERAL] if steps else [OTHER_PAGES]
     if trail and not part.guessed and (name := describer.in_the_menus(part.rows, part.trail)):
         return [name]
     if part.guessed or not trail or is_opaque(trail[-1]):

@@ -112,6 +112,12 @@ def test_a_folder_for_each_post_does_not_hide_the_large_folders():
     assert set(sections(filed(paths))) == {"guide", "shop", "forum", "Other pages"}
 
 
+def test_pages_filed_in_a_section_itself_are_not_named_as_leftovers():
+    folders = ("cakes", "cakes/wedding", "cakes/birthday", "sweets")
+    pages = filed(f"{folder}/{n}" for folder in folders for n in range(20))
+    assert set(sections(pages)) == {"cakes/General", "cakes/wedding", "cakes/birthday", "sweets"}
+
+
 def test_a_page_with_no_breadcrumbs_takes_those_of_its_folder():
     pages = latest_pages(
         make_document(f"http://example.org/{folder}/{n}", breadcrumbs=("Home", name) if n else ())
