@@ -38,6 +38,13 @@ def sign_in(page, token=TOKEN, name=""):
     page.keyboard.press("Enter")
 
 
+def go_as_admin(page, path):
+    page.goto("/admin")
+    sign_in(page)
+    page.locator(".figures").wait_for()
+    page.goto(path)
+
+
 def wait_for_status(page, text):
     page.get_by_role("status").filter(has_text=text).wait_for()
 

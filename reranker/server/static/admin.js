@@ -65,6 +65,8 @@ export function forgive(about) {
 
 export const savedPhrase = ({ applied }) => say(applied ? "admin.saved" : "admin.pending");
 
+export const isSignedIn = () => Boolean(sessionStorage.getItem(TOKEN));
+
 export function signOut() {
   sessionStorage.removeItem(TOKEN);
   location.reload();
@@ -90,7 +92,7 @@ function unreachable() {
 
 /** The response of a route of the admin API. Asks for the token until it is right. */
 export async function request(route, method = "GET", sent = undefined, afterWrongToken = false) {
-  if (!sessionStorage.getItem(TOKEN)) {
+  if (!isSignedIn()) {
     await (signingIn ??= signIn(afterWrongToken).finally(() => (signingIn = null)));
   }
   const token = sessionStorage.getItem(TOKEN);

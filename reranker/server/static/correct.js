@@ -7,6 +7,7 @@ import {
   complain,
   element,
   facetName,
+  isSignedIn,
   labelName,
   randomId,
   report,
@@ -91,7 +92,8 @@ async function onclick({ target }) {
   }
 }
 
-for (const part of document.querySelectorAll(".correct, .origin, .label-all")) part.hidden = false;
+// Visitors get the same page as admins, and have no use for these.
+for (const part of document.querySelectorAll(".correct, .origin, .label-all")) part.hidden = !isSignedIn();
 for (const button of document.querySelectorAll(".correct")) button.addEventListener("click", onclick);
 
 const last = JSON.parse(sessionStorage.getItem(LAST_CHANGE));

@@ -3,7 +3,7 @@ import pytest
 from genrefacet.indexer.core.selection import Selection
 from genrefacet.indexer.core.urls import page_id
 from genrefacet.indexer.relabel.transactions import assign_facet
-from support.browser import TOKEN, serving, sign_in, wait_for_status
+from support.browser import TOKEN, go_as_admin, serving, sign_in, wait_for_status
 
 
 @pytest.fixture
@@ -53,12 +53,19 @@ def test_a_decision_that_was_not_saved_comes_back(page, own_store):
     assert corrected(own_store) == {}
 
 
+def test_a_visitor_sees_none_of_the_admin_s_controls(page):
+    controls = page.locator(".correct, .origin, .label-all")
+    page.goto("/?q=bird+flu")
+    assert {control.is_visible() for control in controls.all()} == {False}
+    go_as_admin(page, "/?q=bird+flu")
+    assert {control.is_visible() for control in controls.all()} == {True}
+
+
 def test_a_hit_is_corrected_in_place(page, own_store):
     url = "http://help.example/faq"
     assign_facet(own_store, "kind", {page_id("http://zh.example/1"): "brief"})
-    page.goto("/?q=bird+flu")
+    go_as_admin(page, "/?q=bird+flu")
     page.locator(f"[data-page='{page_id(url)}']").get_by_role("button", name="Relabel").click()
-    sign_in(page)
     page.select_option("select[name=genre]", "blog")
     page.select_option("select[name=kind]", "brief")
     page.get_by_role("button", name="Save").click()

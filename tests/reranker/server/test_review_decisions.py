@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from genrefacet.indexer.core.urls import page_id
 from genrefacet.indexer.relabel.labelled_writer import labelled_writer
 from genrefacet.indexer.relabel.ledger import read_ledger
-from support.browser import TOKEN, serving, sign_in, wait_for_status
+from support.browser import TOKEN, go_as_admin, serving, sign_in, wait_for_status
 
 FAQ, PHOTOS = "http://help.example/faq", "http://photos.example/marsh"
 LABELS = "**/api/admin/labels"
@@ -107,12 +107,10 @@ def test_a_hung_server_counts_nothing_and_loses_nothing(review, logged):
 
 def test_a_hit_is_set_back_during_a_run(visit, address, either_store, logged):
     page = visit(address).page
-    page.goto("/?q=clinic")
+    go_as_admin(page, "/?q=clinic")
     with labelled_writer(either_store):
         for genre in ("blog", "faq"):
             relabel(page, FAQ)
-            if genre == "blog":
-                sign_in(page)
             with page.expect_navigation():
                 save_as(page, genre)
             wait_for_status(page, "Saved.")
@@ -169,10 +167,9 @@ def test_a_double_click_or_a_held_key_decides_once(review, logged):
 
 def test_on_a_slow_line_only_the_last_hit_is_changed(visit, address, logged):
     page = visit(address).page
-    page.goto("/?q=bird+flu")
+    go_as_admin(page, "/?q=bird+flu")
     slow = held(page, "**/api/admin/facets")
     relabel(page, FAQ)
-    sign_in(page)
     until(page, lambda: slow)
     relabel(page, PHOTOS)
     until(page, lambda: slow[1:])
