@@ -14,7 +14,9 @@ from support.parts import missing, served_folder
 from support.paths import EXAMPLES, ROOT
 from support.spark import invoke
 
-MANUAL = (ROOT / "docs" / "first-search.md").read_text(encoding="utf-8")
+MANUAL = "".join(
+    (ROOT / "docs" / page).read_text(encoding="utf-8") for page in ("first-search.md", "inputs.md")
+)
 
 
 @pytest.fixture

@@ -115,10 +115,8 @@ def _status_and_reason(error: Exception) -> tuple[int, str]:
         case RequestValidationError():
             first = error.errors()[0]
             if first["type"] == "json_invalid":
-                return (
-                    400,
-                    f"The body is not valid JSON: {first['ctx']['error']}. Send a JSON object.",
-                )
+                cause = first["ctx"]["error"]
+                return 400, f"The body is not valid JSON: {cause}. Send a JSON object."
             return 400, f"{'.'.join(map(str, first['loc']))}: {first['msg']}."
         case UnknownPageError():
             return 404, str(error)
