@@ -95,7 +95,8 @@ def _passage(text: str, start: int, end: int) -> str:
     if stop >= len(text):
         return opening + _one_line(text[begin:])
     space = text.rfind(" ", max(end, stop - 15), stop + 1)
-    return opening + _one_line(text[begin : space if space > 0 else stop]) + ELLIPSIS
+    line = _one_line(text[begin : space if space > 0 else stop])
+    return opening + line.removesuffix(".") + ELLIPSIS
 
 
 def _one_line(text: str) -> str:

@@ -46,6 +46,10 @@ def test_the_snippet_starts_at_the_sentence_with_most_of_the_words():
     assert len(found) <= 242
 
 
+def test_a_snippet_that_stops_with_a_sentence_has_no_fourth_dot():
+    assert snippet("Flu. " * 200, marker("flu")).endswith(" Flu…")
+
+
 def test_a_match_at_the_end_of_two_megabytes_is_found():
     assert snippet("今天无事。" * 140_000 + "发现禽流感。", marker("禽流感")) == "发现禽流感。"
 
