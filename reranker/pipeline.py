@@ -52,7 +52,7 @@ def search(
     """`encoder` is the one that the index records, if it has vectors."""
     retriever = StoreRetriever(store, analyzer, read_query(text, analyzer, options), options)
     query, vector = retriever.query, None
-    found: Retriever = SignalRetriever(retriever, store, query, options)
+    found: Retriever = SignalRetriever(retriever)
     if encoder and options.semantic and query.has_words:
         vector = query_vector(encoder, query, matched=retriever.matches.total > 0)
     if vector:

@@ -105,14 +105,17 @@ class Marker:
         return found
 
     def _find(self, spelling: "_Spelling", folded: str) -> list[Span]:
-        found = spelling.pattern.finditer(folded)
-        spans = (each.span() for each in found if self._analysis(each[0]) == spelling.wanted)
-        return list(islice(spans, MOST_PLACES))
+        spans, analysed = [], self._analysed
+        for each in spelling.pattern.finditer(folded):
+            if (analysed.get(written := each[0]) or self._analysis(written)) == spelling.wanted:
+                spans.append(each.span())
+                if len(spans) == MOST_PLACES:
+                    break
+        return spans
 
     def _analysis(self, written: str) -> str:
-        if (analysed := self._analysed.get(written)) is None:
-            analysed = " ".join(unit for _, _, unit in self._analyzer.spans(written))
-            self._analysed[written] = analysed
+        analysed = " ".join(unit for _, _, unit in self._analyzer.spans(written))
+        self._analysed[written] = analysed
         return analysed
 
 

@@ -138,6 +138,8 @@ def _length_at(text: str, at: int) -> int:
 
 def _densest(places: list[list[Span]], length: int) -> Span:
     """The first stretch with the most terms. One that is rare in this text counts for more."""
+    if len(present := list(filter(None, places))) == 1:
+        return present[0][0]
     weights = [1 + 1 / len(at) if at else 0 for at in places]
     marks = sorted((start, end, term) for term, at in enumerate(places) for start, end in at)
     inside: Counter[int] = Counter()

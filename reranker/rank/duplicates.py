@@ -13,8 +13,6 @@ from .signals import signals_of, with_signals
 # pairs are one notice issued again for another year.
 MOST_DIFFERING_BITS = 3
 
-_BANDS = tuple(0xFFFF << 16 * band for band in range(MOST_DIFFERING_BITS + 1))
-
 
 class Slots:
     """Gives each new text a slot, and counts its later copies there.
@@ -67,13 +65,17 @@ class Slots:
         bits, by_band = slot.candidate.signature, self._by_band
         if not bits:
             return False
-        for mask in _BANDS:
-            for other in by_band.get(bits & mask, ()):
+        bands = (bits & 0xFFFF, bits & 0xFFFF << 16, bits & 0xFFFF << 32, bits & 0xFFFF << 48)
+        if by_band.keys().isdisjoint(bands):  # as nearly all are
+            by_band.update(dict.fromkeys(bands, (slot,)))
+            return False
+        for band in bands:
+            for other in by_band.get(band, ()):
                 if (bits ^ other.candidate.signature).bit_count() <= MOST_DIFFERING_BITS:
                     other.copies += (slot.candidate,)
                     return True
-        for mask in _BANDS:
-            by_band[bits & mask] = (*by_band.get(bits & mask, ()), slot)
+        for band in bands:
+            by_band[band] = (*by_band.get(band, ()), slot)
         return False
 
 

@@ -18,7 +18,8 @@ _LEAST_KEPT = 1e-3  # so that at full diversity relevance still orders each roun
 _INTENT_KEPT = 0.6  # the wanted genre gives way at the foot of the page, in case the cue misled
 _INTENT_FLOOR = 0.5  # of the best score, lifted with a hit's own, so that a weak one still rises
 _RUNNER_UP_TRUST = 0.7  # so that at equal chances the hit that bears the label comes first
-_by_adjusted_score = attrgetter("adjusted_score")
+_by_score, _by_adjusted_score = attrgetter("score"), attrgetter("adjusted_score")
+_genre, _slots_genre = attrgetter("genre"), attrgetter("candidate.genre")
 
 
 @dataclass(slots=True)
@@ -48,7 +49,8 @@ def by_relevance(candidates: Sequence[Candidate], policy: Policy) -> list[Candid
     """Best first and error pages last. Ties stay in the engine's order."""
     if policy.keeps_order:
         return list(candidates)
-    return sorted(candidates, key=lambda one: (is_error(one), -one.score))
+    ranked = sorted(candidates, key=_by_score, reverse=True)
+    return sorted(ranked, key=is_error) if ERROR in map(_genre, ranked) else ranked
 
 
 def spread_hosts(slots: Sequence[Slot], policy: Policy) -> list[Slot]:
@@ -62,7 +64,10 @@ def spread_hosts(slots: Sequence[Slot], policy: Policy) -> list[Slot]:
             above = turns[host] = turns.get(host, -1) + 1
             slot.crowding = kept ** (above // HITS_A_HOST)
         slot.adjusted_score = (slot.candidate.score or 1.0) * slot.crowding
-    return sorted(slots, key=lambda slot: (is_error(slot.candidate), -slot.adjusted_score))
+    ranked = sorted(slots, key=_by_adjusted_score, reverse=True)
+    if ERROR in map(_slots_genre, ranked):
+        ranked.sort(key=lambda slot: is_error(slot.candidate))
+    return ranked
 
 
 def blend(slots: Sequence[Slot], policy: Policy) -> list[Slot]:

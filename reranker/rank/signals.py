@@ -4,7 +4,7 @@ A page's names are its title without the site's name, and the texts of the links
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from operator import attrgetter
 
 from ...indexer.core.selection import Term
@@ -27,7 +27,7 @@ WHOLE = 1.5  # it holds the cue as well as the other words
 _own_fields = attrgetter(*(one.name for one in fields(Candidate)))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # not frozen, for the same reason as Candidate
 class Signals:
     text_score: float
     name_score: float = 0.0
@@ -86,7 +86,7 @@ class Signals:
 class FavouredCandidate(Candidate):
     """One whose score is that of its signals."""
 
-    signals: Signals = Signals(0.0)
+    signals: Signals = field(kw_only=True)
 
 
 def signals_of(candidate: Candidate) -> Signals:
@@ -100,7 +100,7 @@ def leads(candidate: Candidate) -> bool:
 
 
 def with_signals(candidate: Candidate, signals: Signals) -> FavouredCandidate:
-    favoured = FavouredCandidate(*_own_fields(candidate), signals)  # pyright: ignore[reportCallIssue]
+    favoured = FavouredCandidate(*_own_fields(candidate), signals=signals)
     favoured.score = signals.score
     return favoured
 

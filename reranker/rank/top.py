@@ -1,7 +1,8 @@
 """The hits that stand above the groups, so that grouping never buries a clear answer."""
 
 from collections.abc import Callable, Sequence
-from heapq import nlargest
+from itertools import islice
+from operator import attrgetter
 
 from ...indexer.stores.protocol import Candidate
 from ..query.interpretation import Interpretation
@@ -23,8 +24,8 @@ def top_slots(
     chosen_genre = query.intent and not query.cues
     if policy.keeps_order or chosen_genre or not query.has_words:
         return []
-    sound = (slot for slot in slots if not is_error(slot.candidate))
-    best = nlargest(TOP_SIZE + 1, sound, key=lambda slot: slot.candidate.score)
+    ranked = sorted(slots, key=attrgetter("candidate.score"), reverse=True)
+    best = list(islice((slot for slot in ranked if not is_error(slot.candidate)), TOP_SIZE + 1))
     top = best[:TOP_SIZE]
     if len(best) <= 1 or policy.breadth < 1:
         return top

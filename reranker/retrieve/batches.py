@@ -78,6 +78,7 @@ class GroupFiller:
         self._counts = group_counts(matches.facets.get(options.group_by, {}), matches.total)
         self._known = {one.id: one for one in (*matches.candidates, *retriever.beside)}
         self._exhausted: set[str] = set()  # a cluster may count matches that it never returns
+        self._looked_at = Counter(one.group for one in self._known.values())
         self._grouping = self._regrouped()
 
     def groups(self) -> list[RankedGroup]:
@@ -135,6 +136,7 @@ class GroupFiller:
     def _fetch(self, batches: Sequence[Batch]) -> list[Sequence[Candidate]]:
         fetched = self._retriever.fetch(batches)
         self._known.update((one.id, one) for batch in fetched for one in batch)
+        self._looked_at = Counter(one.group for one in self._known.values())
         return fetched
 
     def _fetch_members(self, values: Sequence[str], size: int) -> list[Candidate]:
@@ -151,7 +153,7 @@ class GroupFiller:
         """The groups with matches that were not looked at."""
         if self._retriever.complete:
             return []
-        known = Counter(one.group for one in self._known.values())
+        known = self._looked_at
         return [v for v, n in self._counts.items() if known[v] < n and v not in self._exhausted]
 
     def _short(self, needed: int) -> list[str]:

@@ -17,7 +17,10 @@ from ..query.meaning import page_text
 from ..query.options import SearchOptions
 from ..query.passage_choice import PageText
 from ..query.spelling.doubt import is_doubtful
+from ..rank.signals import NAME_NUMBERS
 from .retriever import POOL, Batch, Retriever
+
+MOST_FAVOURED = 40  # of each kind
 
 
 class StoreRetriever(Retriever):
@@ -68,7 +71,9 @@ class StoreRetriever(Retriever):
             count=True,
             facet=self._options.group_by,
         )
-        [self.matches] = self._store.search([self._request])
+        beside = _for_favourites(query, self._request) if by_score else []
+        self.matches, *found = self._store.search([self._request, *beside])
+        self.favourites = [matches.candidates for matches in found]
 
     def _respelt(self) -> Interpretation | None:
         """By the query alone, so that choosing a filter never changes what is searched for."""
@@ -92,6 +97,21 @@ class StoreRetriever(Retriever):
             selection = within(selection, batch.filters)
         selection = replace(selection, exclusions=(*selection.exclusions, *batch.exclusions))
         return replace(self._request, selection=selection, size=batch.size, count=False)
+
+
+def _for_favourites(query: Interpretation, pool: SearchRequest) -> list[SearchRequest]:
+    """The matches with the best names and those that hold the cue, as `favour` takes them.
+
+    These searches find a section's page even where thousands of articles match better by text.
+    """
+    selection, request = pool.selection, replace(pool, size=MOST_FAVOURED, count=False)
+    by_name = replace(selection, names_only=True, boosts=query.cue_terms)
+    requests = [replace(request, selection=by_name, numbers=NAME_NUMBERS)]
+    if query.cue_terms and not query.loose:
+        whole = replace(selection, required=(*selection.required, *query.cue_terms))
+        named_in_whole = replace(whole, names_only=True, boosts=())
+        requests += [replace(request, selection=each) for each in (whole, named_in_whole)]
+    return requests
 
 
 def _relaxed(store: Store, selection: Selection, options: SearchOptions) -> Selection | None:

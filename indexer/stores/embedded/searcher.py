@@ -1,8 +1,11 @@
 """Running one request on one snapshot of the embedded index."""
 
-from functools import partial
-from itertools import repeat
-from typing import Any
+import os
+import struct
+from functools import cache, partial
+from itertools import chain, repeat
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any
 
 from tantivy import DocAddress, Order, Query, Searcher
 
@@ -12,6 +15,9 @@ from .facet_counts import count_facets
 from .reader import Snapshot
 from .schema import Names, published_of, read_profile
 from .tantivy_query import translate
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 WORTH_A_THREAD = 50_000  # documents
 
@@ -40,12 +46,17 @@ def run_request(snapshot: Snapshot, request: SearchRequest, names: Names) -> Mat
     unscored = snapshot.query(request.selection, scored=False)
     if searcher.num_docs < WORTH_A_THREAD:
         return _counted(best()[1], count_facets(snapshot, unscored, names))
+    # tantivy needs one pass over the matches for each, and lets go of the interpreter meanwhile.
+    facets = _counting_threads(os.getpid()).submit(count_facets, snapshot, unscored, names)
+    return _counted(best()[1], facets.result())
+
+
+@cache
+def _counting_threads(_process: int) -> "Executor":
+    """By process, since a fork leaves the threads behind."""
     from concurrent.futures import ThreadPoolExecutor
 
-    # tantivy needs one pass over the matches for each, and lets go of the interpreter meanwhile.
-    with ThreadPoolExecutor(1) as helper:
-        facets = helper.submit(count_facets, snapshot, unscored, names)
-        return _counted(best()[1], facets.result())
+    return ThreadPoolExecutor(thread_name_prefix="counting")
 
 
 def best_ids(snapshot: Snapshot, clause: Clause, size: int) -> list[str]:
@@ -53,7 +64,13 @@ def best_ids(snapshot: Snapshot, clause: Clause, size: int) -> list[str]:
     query = translate(without_fields(clause, snapshot.lacking), snapshot.schema)
     addresses = [address for _, address in searcher.search(query, size, count=False).hits]
     halves = (searcher.fast_field_values(half, addresses) for half in ("id_high", "id_low"))
-    return list(map("{:016x}{:016x}".format, *halves))
+    return _ids(*halves)
+
+
+def _ids(high: Any, low: Any) -> list[str]:
+    """All in one call, which is several times as quick as formatting each."""
+    halves = chain.from_iterable(zip(high, low, strict=True))
+    return struct.pack(f">{2 * len(high)}Q", *halves).hex(" ", 16).split()
 
 
 def _counted(candidates: list[Candidate], facets: dict[str, dict[str, int]]) -> Matches:
@@ -83,8 +100,8 @@ def _best(searcher: Searcher, query: Query, size: int, *, count: bool) -> tuple[
             break
         limit = min(limit * 16, searcher.num_docs + 1)
     ids: Any = searcher.fast_field_values("id_high", [address for _, address in hits])
-    ranked = sorted(zip(hits, ids, strict=True), key=lambda pair: (-pair[0][0], pair[1]))
-    return found.count or 0, [hit for hit, _ in ranked[:size]]
+    by_id = map(hits.__getitem__, sorted(range(len(hits)), key=ids.__getitem__))
+    return found.count or 0, sorted(by_id, key=itemgetter(0), reverse=True)[:size]
 
 
 def _candidates(
@@ -96,16 +113,17 @@ def _candidates(
     columns: Any = {field: values(field) for field in _CANDIDATE_COLUMNS}
     known = {key: read_profile(names.of(searcher, key)) for key in set(columns["profile_key"])}
     profiles = [known[key] for key in columns["profile_key"]]
+    hosts = {key: names.of(searcher, key) for key in set(columns["host_key"])}
     asked = [field for field in request.numbers if field not in lacking]
     numbers = [dict(zip(asked, row, strict=True)) for row in zip(*map(values, asked), strict=True)]
     return list(
         map(
             Candidate,
-            map("{:016x}{:016x}".format, columns["id_high"], columns["id_low"]),
+            _ids(columns["id_high"], columns["id_low"]),
             [score for score, _ in hits],
             [profile.get("genre", "") for profile in profiles],
             [profile.get(facet, "") for profile in profiles],
-            [names.of(searcher, key) for key in columns["host_key"]],
+            map(hosts.__getitem__, columns["host_key"]),
             columns["signature"],
             map(published_of, columns["newest"]),
             columns["confidence"],
