@@ -73,12 +73,10 @@ def _index_named(file: Path, index: str, context: Any) -> str:
 def _read(file: Path) -> dict[str, Any]:
     import tomllib
 
-    from ..text.decoding import decode_text
+    from ..text.decoding import read_text_file
 
     try:
-        return tomllib.loads(decode_text(file.read_bytes()), parse_float=str)  # 1.10 stays so
-    except OSError as error:
-        raise InputError(f"Cannot read {file}: {error.strerror}. Check --config.") from None
+        return tomllib.loads(read_text_file(file), parse_float=str)  # 1.10 stays so
     except tomllib.TOMLDecodeError as error:
         raise InputError(
             f"{file} is not valid TOML: {error}. Put text in straight single quotes, true and "

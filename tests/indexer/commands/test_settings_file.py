@@ -46,7 +46,7 @@ def settings_of_serve(folder, text, *arguments):
 
 
 def test_values_are_read_as_they_were_meant(folder):
-    text = "password = 1.10\n[serve]\nno-thumbnails = true\nlogo = ''\nindex = ''"
+    text = "password = 1.10\n[serve]\rno-thumbnails = true\r\nlogo = ''\nindex = ''"
     read = settings_of_serve(folder, text)
     assert (read["password"], read["thumbnails"], read["logo"]) == ("1.10", False, None)
     assert read["index"] == DEFAULT_INDEX
@@ -77,7 +77,7 @@ def test_help_prints_no_secret_of_the_file(folder, capsys):
         ("[serve]\nport = 'eighty'", "'port' is not valid"),
         ("[serve]\ntitle = Search", "is not valid TOML"),
         ("[serve]\nadmin-token = false", "'admin-token' is not true or false"),
-        (None, "No such file"),
+        (None, "does not exist"),
     ],
 )
 def test_a_wrong_file_is_named_with_its_fault(tmp_path, settings, message):
