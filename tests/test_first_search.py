@@ -8,11 +8,10 @@ import subprocess
 import pytest
 
 from support.browser import Visit, chromium
-from support.cli import COMMAND, run, run_lines
+from support.cli import invoke, run, run_lines, started
 from support.manual import code_blocks
 from support.parts import missing, served_folder
 from support.paths import EXAMPLES, ROOT
-from support.spark import invoke
 
 MANUAL = "".join(
     (ROOT / "docs" / page).read_text(encoding="utf-8") for page in ("first-search.md", "inputs.md")
@@ -55,12 +54,7 @@ def test_from_a_mirror_to_a_search_page(tmp_path):
     *steps, serve = (shlex.split(line.replace("8000", "0"))[1:] for line in lines)
     printed = "".join(run(*step, cwd=tmp_path).stdout for step in steps)
     assert "Q&A (faq)" in printed
-    with subprocess.Popen([*COMMAND, *serve], cwd=tmp_path, stderr=subprocess.PIPE) as server:
-        try:
-            address = re.search(r"http://127.0.0.1:\d+", server.stderr.readline().decode())[0]
-            with chromium() as browser:
-                page = Visit(browser, address).page
-                page.goto("/?q=bird+flu")
-                assert "Bird flu: frequently asked questions" in page.inner_text("main")
-        finally:
-            server.terminate()
+    with started(*serve, cwd=tmp_path) as (_, address), chromium() as browser:
+        page = Visit(browser, address).page
+        page.goto("/?q=bird+flu")
+        assert "Bird flu: frequently asked questions" in page.inner_text("main")

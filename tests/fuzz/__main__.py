@@ -1,6 +1,6 @@
 """Fuzz one parser with atheris, which is installed by hand. It is not a part of the test suite.
 
-    PYTHONPATH=tests python -m fuzz archives /tmp/fuzz -max_total_time=600
+    PYTHONPATH=tests python -m fuzz archives .cache/fuzz -max_total_time=600
 
 The first input for each distinct crash is saved in the folder, and the run goes on.
 """

@@ -2,7 +2,8 @@
 
 import inspect
 import json
-import typing
+
+from typing_extensions import is_typeddict
 
 from genrefacet import api, api_types
 from genrefacet.indexer.core.location import Location
@@ -40,7 +41,7 @@ def _python():
     for module in (langchain, scrapy):
         yield from (f"python {module.__name__}.{name}" for name in module.__all__)
     for name, kind in vars(api_types).items():
-        if typing.is_typeddict(kind) and not name.startswith("_"):
+        if is_typeddict(kind) and not name.startswith("_"):
             yield from (f"python {name} key {key}" for key in kind.__annotations__)
     methods = [one for name, one in vars(api.Index).items() if not name.startswith("_")]
     for function in (api.enrich, api.rerank, api.Index, *methods):

@@ -50,10 +50,7 @@ def test_the_terminal_shows_the_type_and_the_page(index):
 
 
 def test_the_web_page_opens_a_pdf_at_the_match(index):
-    with (
-        open_store(Location(str(index))) as store,
-        client_of(store) as client,
-    ):
+    with open_store(Location(str(index))) as store, client_of(store) as client:
         asked = {"q": "kingfisher", "media_type": "pdf", "view": "flat"}
         [hit] = client.get("/api/search", params=asked).json()["hits"]
         page = client.get("/", params=asked).text

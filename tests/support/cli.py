@@ -1,10 +1,24 @@
 """Running the command as a user would."""
 
 import json
+import re
 import subprocess
 import sys
+from contextlib import contextmanager
+from functools import cache
+from unittest.mock import patch
+
+import pytest
+from typer.main import get_command
+from typer.testing import CliRunner
+
+from genrefacet.cli import assemble
+from genrefacet.indexer.core.errors import GenrefacetError
 
 COMMAND = [sys.executable, "-P", "-m", "genrefacet.cli"]
+
+# Building the commands takes longer than most of them run.
+_app, _command = cache(assemble), cache(get_command)
 
 
 def run(*arguments, status=0, stdin="", **options):
@@ -37,3 +51,31 @@ def refusal(*arguments, **options):
     lines = run(*arguments, status=2, **options).stderr.splitlines()
     assert len(lines) == 1, lines
     return lines[0]
+
+
+def invoke(*arguments, status=0, stdin=""):
+    """As `run`, but in this process, which is quicker and sees what a test has patched."""
+    with patch("typer.testing._get_command", _command):
+        given = list(map(str, arguments))
+        result = CliRunner().invoke(_app(), given, input=stdin, catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result
+
+
+def refused(*arguments, **options):
+    """As `refusal`, in this process."""
+    with pytest.raises(GenrefacetError) as raised:
+        invoke(*arguments, **options)
+    assert "\n" not in str(raised.value)
+    return str(raised.value)
+
+
+@contextmanager
+def started(*arguments, **options):
+    """The process of `serve` or `proxy`, and the address that it announces."""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
+    with subprocess.Popen([*COMMAND, *arguments], **pipes, **options) as process:
+        try:
+            yield process, re.findall(r"http://127.0.0.1:\d+", process.stderr.readline())[-1]
+        finally:
+            process.terminate()

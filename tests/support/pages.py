@@ -2,9 +2,8 @@
 
 from genrefacet.indexer.core.records import RawPage
 from genrefacet.indexer.page.parser import parse_page
-from genrefacet.indexer.text.analyzer import Analyzer
+from support.documents import ANALYZER
 
-ANALYZER = Analyzer()
 ENGLISH = (
     "The harbour closed on Monday after a storm damaged the northern pier, and ferries were sent "
     "to the old terminal. Engineers expect that repairs to the pier will take about three weeks."

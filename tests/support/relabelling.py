@@ -2,38 +2,24 @@
 
 import json
 from functools import cache
-from unittest.mock import patch
 
-import pytest
-from typer.main import get_command
-from typer.testing import CliRunner
-
-from genrefacet.cli import assemble
 from genrefacet.indexer.classify.training.examples import Sample
 from genrefacet.indexer.classify.training.trainer import Trainer
-from genrefacet.indexer.core.errors import GenrefacetError
 from genrefacet.indexer.core.records import RawPage
 from genrefacet.indexer.core.selection import Selection
 from genrefacet.indexer.page.parser import parse_page
 from genrefacet.indexer.stores.factory import open_labelled
+from support.cli import invoke, refused
 from support.documents import ANALYZER
-
-# Building the commands takes longer than most of them run.
-_app = assemble()
-_command = cache(get_command)
 
 
 class Admin:
     def __init__(self, location):
         self.location = location
+        self._at = ("--index", location.index) if location else ()
 
-    def run(self, *arguments, stdin="", status=0):
-        at = ("--index", self.location.index) if self.location else ()
-        given = [*map(str, arguments), *at]
-        with patch("typer.testing._get_command", _command):
-            result = CliRunner().invoke(_app, given, input=stdin, catch_exceptions=False)
-        assert result.exit_code == status, result.output
-        return result
+    def run(self, *arguments, **options):
+        return invoke(*arguments, *self._at, **options)
 
     def json(self, *arguments, **options):
         return json.loads(self.run(*arguments, "--json", **options).stdout)
@@ -42,9 +28,7 @@ class Admin:
         return self.json("relabel", *arguments, **options)
 
     def refusal(self, *arguments, **options):
-        with pytest.raises(GenrefacetError) as refused:
-            self.run(*arguments, **options)
-        return str(refused.value)
+        return refused(*arguments, *self._at, **options)
 
     def all_labels(self):
         """URL to facet to value and source, as stored."""

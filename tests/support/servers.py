@@ -14,6 +14,7 @@ import pytest
 import urllib3
 
 from genrefacet.indexer.core.location import Location
+from genrefacet.indexer.stores.factory import open_store
 
 from .parts import missing
 from .paths import ROOT
@@ -77,6 +78,13 @@ def server_location(server_url):
 def location(request, tmp_path_factory):
     """Where no index is yet, once for each kind of store."""
     yield from _fresh_location(request, tmp_path_factory)
+
+
+@pytest.fixture
+def new_store(location):
+    """An index without pages, once for each kind of store."""
+    with open_store(location, create=True) as store:
+        yield store
 
 
 @pytest.fixture(scope="module", params=["embedded", "server"])

@@ -5,10 +5,6 @@ import signal
 import subprocess
 from contextlib import suppress
 
-import pytest
-from typer.testing import CliRunner
-
-from genrefacet.cli import assemble
 from genrefacet.indexer.core.errors import GenrefacetError
 from genrefacet.indexer.runs.spark.session import check_spark
 
@@ -23,20 +19,6 @@ def require_spark():
         check_spark(MASTER)
     except GenrefacetError as reason:
         missing(str(reason))
-
-
-def invoke(*arguments, status=0):
-    """Run a command in this process, where it finds the cluster running."""
-    result = CliRunner().invoke(assemble(), list(map(str, arguments)), catch_exceptions=False)
-    assert result.exit_code == status, result.output
-    return result
-
-
-def refused(*arguments):
-    with pytest.raises(GenrefacetError) as refusal:
-        invoke(*arguments)
-    assert "\n" not in str(refusal.value)
-    return str(refusal.value)
 
 
 def kill_executors(context, most=None):

@@ -6,10 +6,9 @@ import pytest
 from genrefacet.api import Index
 from genrefacet.indexer.core.location import Location
 from genrefacet.indexer.stores.factory import open_store
-from support.cli import refusal, run, run_json
+from support.cli import invoke, refusal, run, run_json
 from support.crawls import html_page, response, write_jsonl, write_warc
 from support.servers import ask
-from support.spark import invoke
 
 
 @pytest.fixture

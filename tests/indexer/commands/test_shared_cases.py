@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from support.cli import invoke
 from support.paths import SHARED, needs_shared
-from support.spark import invoke
 
 CASES = SHARED / "cases"
 NAMES = sorted(str(path.parent.relative_to(CASES)) for path in CASES.glob("*/*/case.json"))

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from support.cli import invoke, refused
 from support.crawls import html_page, response, write_jsonl, write_warc
-from support.spark import invoke, refused
 
 JUNE = "2024-06-01T00:00:00Z"
 

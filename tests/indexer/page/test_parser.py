@@ -11,7 +11,8 @@ from genrefacet.indexer.core.records import RawPage
 from genrefacet.indexer.page.parser import parse_page, parse_pages
 from genrefacet.indexer.runs.document_builder import DocumentBuilder
 from genrefacet.indexer.text.analyzer import Analyzer
-from support.pages import ANALYZER, parse, searched
+from support.documents import ANALYZER
+from support.pages import parse, searched
 
 
 @pytest.mark.parametrize(

@@ -76,7 +76,7 @@ def test_a_bad_row_is_named_and_changes_nothing(local_admin, tmp_path, row, word
     file = label_file(tmp_path, f"url,genre\n{FLOOD},faq\n{row}\n")
     message = local_admin.refusal("relabel", "import", file)
     assert words in message
-    assert "row 3" in message or "line 3" in message
+    assert "row 3" in message
     assert local_admin.labels()[FLOOD] == ("news", "model")
 
 

@@ -126,15 +126,23 @@ def test_a_text_file_is_read_as_it_was_saved(tmp_path):
         read_text_file(tmp_path / "none")
 
 
-JAPANESE = "さんは、毎週月曜日に市役所の会議室で日本語の教室を開いています。"
+AFTER_A_NAME = "さんは、毎週月曜日に市役所の会議室で日本語の教室を開いています。"
 
 
 @pytest.mark.parametrize("declares", [True, False])
 @pytest.mark.parametrize(
     ("charset", "body", "text"),
     [
-        ("euc-jp", b"\xfc\xe2\xf9\xf5\xad\xa1" + JAPANESE.encode("euc_jp"), f"髙﨑①{JAPANESE}"),
-        ("iso-2022-jp", b"\x1b$B-!|b" + JAPANESE.encode("iso2022_jp")[3:], f"①髙{JAPANESE}"),
+        (
+            "euc-jp",
+            b"\xfc\xe2\xf9\xf5\xad\xa1" + AFTER_A_NAME.encode("euc_jp"),
+            f"髙﨑①{AFTER_A_NAME}",
+        ),
+        (
+            "iso-2022-jp",
+            b"\x1b$B-!|b" + AFTER_A_NAME.encode("iso2022_jp")[3:],
+            f"①髙{AFTER_A_NAME}",
+        ),
         (
             "gbk",
             b"\x805" + "元一张的门票，可以在网上预订，也可以到现场购买。".encode("gbk"),

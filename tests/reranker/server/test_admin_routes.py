@@ -10,13 +10,11 @@ from genrefacet.indexer.relabel.labelled_writer import labelled_writer
 from genrefacet.indexer.relabel.transactions import correct
 from genrefacet.indexer.runs.index import IndexOptions, index_records
 from genrefacet.indexer.stores.embedded.log import SqliteLog
-from genrefacet.indexer.stores.factory import open_store
 from genrefacet.indexer.stores.shelved import save_models
 from support.blog import blog
-from support.browser import client_of
+from support.browser import TOKEN, client_of
 from support.relabelling import word_model
 
-TOKEN = "open-sesame"
 URL = "http://help.example/faq"
 CORRECTION = {"pages": [URL], "labels": {"genre": "blog", "kind": "brief"}}
 
@@ -159,12 +157,12 @@ def test_bad_requests_name_the_fault_and_change_nothing(admin, own_store):
     assert list(own_store.log.after(0)) == []
 
 
-def test_predict_does_not_count_what_the_site_pass_puts_back(location, monkeypatch):
+def test_predict_does_not_count_what_the_site_pass_puts_back(new_store, monkeypatch):
     def all_faq(documents):
         return [{"genre": Prediction("faq", 0.9)} for _ in documents]
 
     monkeypatch.setattr(Labeller, "for_site", lambda *_: all_faq)
-    with open_store(location, create=True) as store, client_of(store, admin_token=TOKEN) as admin:
-        index_records(store, blog(), IndexOptions(workers=1))
-        save_models(store, [word_model("genre", soil="news", rain="product")])
+    with client_of(new_store, admin_token=TOKEN) as admin:
+        index_records(new_store, blog(), IndexOptions(workers=1))
+        save_models(new_store, [word_model("genre", soil="news", rain="product")])
         assert admin.post("/api/admin/predict", json={}).json() == {"changed": 0, "predicted": 13}

@@ -1,7 +1,6 @@
 """A server whose index is damaged, restored or left by a killed run, and clients that stall."""
 
 import socket
-import time
 import tracemalloc
 from dataclasses import replace
 
@@ -16,6 +15,7 @@ from genrefacet.reranker.server import caretaker, stalled_connections
 from support.browser import client_of
 from support.documents import filled_store, make_document
 from support.kept_index import URLS, kept_index
+from support.parts import wait_until
 
 
 @pytest.fixture
@@ -27,18 +27,8 @@ def admin(tmp_path):
 def client(admin, monkeypatch):
     monkeypatch.setattr(caretaker, "CATCH_UP_SECONDS", 0.05)
     monkeypatch.setattr(stalled_connections, "STALL_SECONDS", 0.3)
-    with (
-        open_store(admin.location) as store,
-        client_of(store) as client,
-    ):
+    with open_store(admin.location) as store, client_of(store) as client:
         yield client
-
-
-def soon(happened):
-    deadline = time.monotonic() + 60
-    while not happened():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def total(client, **filters):
@@ -52,12 +42,12 @@ def test_damage_makes_it_unhealthy_until_a_restore(admin, client, tmp_path, part
     assert (total(client), client.get("/health").status_code) == (6, 200)
     path = next((tmp_path / "index").glob(part))
     path.write_bytes(b"garbled")
-    soon(lambda: client.get("/health").status_code == 503)
+    wait_until(lambda: client.get("/health").status_code == 503)
     assert str(path) in client.get("/health").json()["error"]
     if path.suffix == ".idx":
         assert client.get("/api/search", params={"q": "heron"}).status_code == 503
     admin.run("restore", tmp_path / "backup", "--yes", "--wait", 30)
-    soon(lambda: client.get("/health").status_code == 200)
+    wait_until(lambda: client.get("/health").status_code == 200)
     assert total(client) == 7
 
 
@@ -65,7 +55,7 @@ def test_it_applies_a_change_that_was_left_to_a_run_that_died(admin, client):
     with open_store(admin.location) as store, store.writer():
         assert not correct(store, [URLS[2]], {"genre": "shop"}, wait=0).applied
         assert total(client, genre="shop") == 0
-    soon(lambda: total(client, genre="shop") == 1)
+    wait_until(lambda: total(client, genre="shop") == 1)
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,7 @@
 import json
 import os
-import re
 import shlex
 import subprocess
-import time
 
 import httpx
 import pytest
@@ -16,25 +14,19 @@ from genrefacet.indexer.stores.pending_sites import has_pending_sites
 from genrefacet.reranker.query.options import SearchOptions
 from genrefacet.reranker.server import caretaker
 from support.blog import blog, post
-from support.browser import client_of, serving
-from support.cli import COMMAND
+from support.browser import TOKEN, client_of, serving
+from support.cli import started
 from support.manual import code_blocks
+from support.parts import wait_until
 
-TOKEN = "open-sesame"
 ROUTE = "/api/admin/documents"
 URL = "http://a.example/1?b=c"
 
 
 @pytest.fixture
-def empty(location):
-    with open_store(location, create=True) as store:
-        yield store
-
-
-@pytest.fixture
-def admin(empty, monkeypatch):
+def admin(new_store, monkeypatch):
     monkeypatch.setattr(caretaker, "CATCH_UP_SECONDS", 0.1)
-    with client_of(empty, admin_token=TOKEN) as client:
+    with client_of(new_store, admin_token=TOKEN) as client:
         yield client
 
 
@@ -42,15 +34,11 @@ def test_the_manual_s_commands_add_a_page(tmp_path):
     blocks = code_blocks("http-api.md", "sh")
     serve = next(block for block in blocks if "--create" in block).splitlines()[-1]
     curl = next(block for block in blocks if ROUTE in block)
-    command = [*COMMAND, *shlex.split(serve.replace("8000", "0"))[1:]]
-    settings = {"env": os.environ | {"GENREFACET_ADMIN_TOKEN": TOKEN}, "text": True}
-    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, **settings) as server:
-        try:
-            address = re.search(r"http://127.0.0.1:\d+", server.stderr.readline())[0]
-            curl = curl.replace("http://127.0.0.1:8000", f"-s --noproxy '*' {address}")
-            answer = subprocess.check_output(curl, shell=True, **settings)
-        finally:
-            server.terminate()
+    arguments = shlex.split(serve.replace("8000", "0"))[1:]
+    environment = os.environ | {"GENREFACET_ADMIN_TOKEN": TOKEN}
+    with started(*arguments, cwd=tmp_path, env=environment) as (_, address):
+        curl = curl.replace("http://127.0.0.1:8000", f"-s --noproxy '*' {address}")
+        answer = subprocess.check_output(curl, shell=True, env=environment)
     shown = next(block for block in code_blocks("http-api.md", "json") if "left_out" in block)
     assert json.loads(answer) == json.loads(shown)
 
@@ -79,17 +67,14 @@ def test_pages_are_added_read_and_deleted(admin):
         assert admin.post(ROUTE, json=body).status_code == status
 
 
-def test_a_site_gets_its_pass_once_the_edits_stop(admin, empty, monkeypatch):
+def test_a_site_gets_its_pass_once_the_edits_stop(admin, new_store, monkeypatch):
     monkeypatch.setattr(site_writer, "GLANCED_PAGES", 5)
     monkeypatch.setattr(caretaker, "QUIET_SECONDS", 600)
     for pages in (blog(), [post(99)]):
         admin.post(ROUTE, json={"documents": [{"url": one.url, "html": one.html} for one in pages]})
-    assert has_pending_sites(empty.shelf)
+    assert has_pending_sites(new_store.shelf)
     monkeypatch.setattr(caretaker, "QUIET_SECONDS", 0)
-    deadline = time.monotonic() + 60
-    while has_pending_sites(empty.shelf):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+    wait_until(lambda: not has_pending_sites(new_store.shelf))
 
 
 def test_only_the_listed_fields_of_a_record_go_to_searchers(tmp_path):

@@ -9,30 +9,19 @@ import signal
 import socket
 import subprocess
 import time
-from contextlib import contextmanager
 
 import httpx
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from support.browser import serving
-from support.cli import COMMAND
+from support.cli import started
 from support.manual import code_blocks
-from support.parts import missing
+from support.parts import missing, wait_until
 
 
 def block(language):
     return code_blocks("production.md", language)[0]
-
-
-@contextmanager
-def started(*arguments):
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen([*COMMAND, *arguments], **pipes) as process:
-        try:
-            yield process, re.findall(r"http://127.0.0.1:\d+", process.stderr.readline())[-1]
-        finally:
-            process.terminate()
 
 
 def get(url):
@@ -50,13 +39,6 @@ def metric(url, name, **labels):
 def workers_of(process):
     listed = subprocess.check_output(["pgrep", "-P", str(process.pid), "-f", "spawn_main"])
     return list(map(int, listed.split()))
-
-
-def until(holds):
-    deadline = time.monotonic() + 60
-    while not holds():
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
 
 
 def accepts(address):
@@ -80,7 +62,7 @@ def test_the_unit_s_command_serves_from_two_workers_and_stops_cleanly(store, tmp
         assert get(f"{address}/no/such/page").status_code == 404
         metrics, name = f"{address}/metrics", "genrefacet_requests_total"
         assert metric(metrics, name, route="/api/search", status="200") == 6
-        until(lambda: metric(metrics, name, route="other", status="404") == 1)
+        wait_until(lambda: metric(metrics, name, route="other", status="404") == 1)
         assert (metric(metrics, "genrefacet_pages"), len(workers_of(process))) == (16, 2)
         process.terminate()
         logged, complaints = process.communicate(timeout=60)
@@ -112,9 +94,11 @@ def test_the_proxy_s_workers_are_counted_and_end_with_it(server_url):
         process, address = running
         assert "cluster_name" in get(f"{address}/_cluster/health").json()
         metrics = f"{address}/_genrefacet/metrics"
-        until(lambda: metric(metrics, "genrefacet_requests_total", status="200", route="other"))
+        wait_until(
+            lambda: metric(metrics, "genrefacet_requests_total", status="200", route="other")
+        )
         process.kill()
-        until(lambda: not accepts(address))
+        wait_until(lambda: not accepts(address))
 
 
 @pytest.fixture
@@ -134,7 +118,7 @@ def nginx(store, tmp_path):
         )
         with subprocess.Popen([program, "-p", tmp_path, "-c", "nginx.conf"]) as process:
             try:
-                until(lambda: accepts(front))
+                wait_until(lambda: accepts(front))
                 yield front
             finally:
                 process.terminate()

@@ -1,12 +1,6 @@
 """The box on a site of another origin, set up as docs/search-box.md says."""
 
-import re
 import shlex
-import subprocess
-import threading
-from contextlib import contextmanager
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from textwrap import dedent
 
 import httpx
@@ -16,8 +10,9 @@ from playwright.sync_api import expect
 from genrefacet.indexer.core.errors import InputError
 from genrefacet.reranker.server.server_settings import read_origins
 from support.browser import PICTURE, texts
-from support.cli import COMMAND, refusal
+from support.cli import refusal, started
 from support.manual import code_blocks
+from support.parts import served_folder
 
 
 def example(manual, language, holding=""):
@@ -25,14 +20,8 @@ def example(manual, language, holding=""):
     return dedent(next(block for block in blocks if holding in block)).strip()
 
 
-@contextmanager
 def running(command, store, folder):
-    arguments = [*shlex.split(command)[1:], "--index", store.name, "--port", "0"]
-    with subprocess.Popen([*COMMAND, *arguments], cwd=folder, stderr=subprocess.PIPE) as server:
-        try:
-            yield re.search(r"http://127.0.0.1:\d+", server.stderr.readline().decode())[0]
-        finally:
-            server.terminate()
+    return started(*shlex.split(command)[1:], "--index", store.name, "--port", "0", cwd=folder)
 
 
 @pytest.fixture(scope="module")
@@ -42,17 +31,14 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def site(folder):
-    handler = partial(SimpleHTTPRequestHandler, directory=folder)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
+    with served_folder(folder) as address:
+        yield address.rstrip("/")
 
 
 @pytest.fixture(scope="module")
 def server(store, site, folder):
     command = example("search-box.md", "sh").replace("https://www.example.org", site)
-    with running(f"{command} --admin-token sesame", store, folder) as address:
+    with running(f"{command} --admin-token sesame", store, folder) as (_, address):
         yield address
 
 
@@ -171,7 +157,7 @@ def test_the_served_page_takes_a_title_a_logo_and_a_style_sheet(store, visit, tm
     assert "Cannot read logo.svg" in refusal(*shlex.split(command)[1:], cwd=tmp_path)
     (tmp_path / "logo.svg").write_bytes(PICTURE.read_bytes())
     (tmp_path / "county.css").write_text(example("web-page.md", "css"), encoding="utf-8-sig")
-    with running(command, store, tmp_path) as address:
+    with running(command, store, tmp_path) as (_, address):
         page = visit(address).page
         page.goto("/?q=marsh")
         assert (page.title(), texts(page, ".brand")) == ("marsh – County search", ["County search"])

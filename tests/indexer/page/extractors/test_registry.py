@@ -3,7 +3,8 @@ import pytest
 from genrefacet.indexer.core.errors import UnusablePageError
 from genrefacet.indexer.core.records import RawPage
 from genrefacet.indexer.page.parser import parse_page
-from support.pages import ANALYZER, CHINESE
+from support.documents import ANALYZER
+from support.pages import CHINESE
 
 
 def test_plain_text_is_decoded_and_not_read_as_markup():

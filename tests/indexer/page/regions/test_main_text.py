@@ -2,7 +2,8 @@ from statistics import fmean
 
 import pytest
 
-from support.pages import ANALYZER, CHINESE, ENGLISH, parse
+from support.documents import ANALYZER
+from support.pages import CHINESE, ENGLISH, parse
 from support.paths import ROOT, needs_shared
 
 MENU = ["首页", "学院概况", "师资队伍", "招生信息", "科学研究", "联系我们"]

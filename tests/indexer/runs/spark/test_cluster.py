@@ -26,11 +26,12 @@ from genrefacet.indexer.runs.spark.session import spark_context
 from genrefacet.indexer.sources.read_options import ReadOptions
 from genrefacet.indexer.stores.factory import open_store
 from support import faults
+from support.cli import invoke, refused
 from support.crashing import DiesOnPoison
 from support.crawls import html_page, response, revisit, warc_record, write_jsonl, write_warc
 from support.paths import EXAMPLES, ROOT
 from support.servers import ask, fresh_name
-from support.spark import MASTER, invoke, kill_executors, refused, require_spark
+from support.spark import MASTER, kill_executors, require_spark
 
 SPARK = ("--spark", MASTER)
 HERE = ("--workers", 1)

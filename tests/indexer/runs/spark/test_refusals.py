@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from support.cli import refusal
+from support.cli import refusal, refused
 from support.paths import EXAMPLES
-from support.spark import refused, require_spark
+from support.spark import require_spark
 
 CRAWL = EXAMPLES / "crawl"
 STARTUP = (EXAMPLES / "startup" / "labels.tsv", EXAMPLES / "startup" / "pages", "--facet", "kind")

@@ -12,7 +12,7 @@ from genrefacet.indexer.core.location import Location
 from genrefacet.indexer.core.selection import Selection
 from genrefacet.indexer.stores.embedded import facet_counts
 from genrefacet.indexer.stores.factory import open_store
-from genrefacet.indexer.stores.protocol import SearchRequest
+from genrefacet.indexer.stores.protocol import SearchRequest, page_count
 from released import FOLDER
 from released.fixtures import restore
 from support.documents import filled_store, make_document, put_all
@@ -38,10 +38,6 @@ def child(code, folder):
 
 def contents(folder):
     return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
-
-
-def total(store):
-    return store.search([SearchRequest(Selection())])[0].total
 
 
 @pytest.mark.parametrize(
@@ -87,7 +83,7 @@ def test_what_a_killed_creator_left_is_finished(tmp_path, left):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text('{"format": 1}')
     with filled_store(Location(str(tmp_path)), [PAGE]) as store:
-        assert total(store) == 1
+        assert page_count(store) == 1
 
 
 @pytest.mark.parametrize("pattern", ["meta.json", "*.store", "*.term", "*.fast"])
@@ -99,7 +95,7 @@ def test_a_damaged_index_is_named(tmp_path, pattern, kept):
     damaged.write_bytes(damaged.read_bytes()[: int(damaged.stat().st_size * kept)])
     location = Location(str(tmp_path))
     with open_store(location) as store, pytest.raises(StoreError, match=damaged.name):
-        total(store)
+        page_count(store)
 
 
 def test_counts_stay_exact_past_the_engines_limit_on_buckets(tmp_path, monkeypatch):
@@ -163,6 +159,6 @@ with open_store(location) as store:
         store.shelf.save("model", b"old")
         lines = child(filling, tmp_path).communicate()[0].splitlines()
         assert ["Cannot write to" in line and "free space" in line for line in lines] == [True] * 3
-        assert (total(store), store.shelf.load("model")) == (1, b"old")
+        assert (page_count(store), store.shelf.load("model")) == (1, b"old")
         put_all(store, [make_document("http://example.org/more")])
-        assert (total(store), store.log.append({})) == (2, 1)
+        assert (page_count(store), store.log.append({})) == (2, 1)

@@ -13,7 +13,7 @@ from genrefacet.indexer.core.records import Origin
 from genrefacet.indexer.core.selection import Selection
 from genrefacet.indexer.elastic import bulk, connection, lease
 from genrefacet.indexer.stores.factory import open_store
-from genrefacet.indexer.stores.protocol import SearchRequest
+from genrefacet.indexer.stores.protocol import page_count
 from support import faults
 from support.documents import make_document, put_all
 from support.servers import ask, fresh_name
@@ -56,10 +56,6 @@ def store(proxy, name):
         proxy.heal()
 
 
-def total(store):
-    return store.search([SearchRequest(Selection())])[0].total
-
-
 @pytest.mark.parametrize("fault", PASSING)
 def test_a_passing_fault_on_any_request_is_retried(store, proxy, fault):
     steps = ["_field_caps", "PUT", "_bulk", "_refresh", "DELETE", "_msearch", "_mget"]
@@ -67,7 +63,7 @@ def test_a_passing_fault_on_any_request_is_retried(store, proxy, fault):
         proxy.inject(PASSING[fault], on=step)
     with open_store(Location(store.name)) as again:
         put_all(again, PAGES)
-        assert total(again) == len(again.cards([page.card.id for page in PAGES])) == len(PAGES)
+        assert page_count(again) == len(again.cards([page.card.id for page in PAGES])) == len(PAGES)
     assert proxy.injected == len(steps)
 
 
@@ -79,7 +75,7 @@ def test_a_retried_item_is_not_overtaken_by_a_later_action(store, proxy):
         writer.put(PAGES)
         writer.update([card])
         assert writer.commit() == []
-    assert (total(store), store.cards([card.id])) == (len(PAGES), {card.id: card})
+    assert (page_count(store), store.cards([card.id])) == (len(PAGES), {card.id: card})
     assert sum(b'"http://example.org/4/"' in each.body for each in proxy.seen) == 1
 
 
@@ -91,7 +87,7 @@ def test_an_item_answered_400_is_reported_and_not_retried(store, proxy):
         (failed,) = writer.commit()
     assert (failed.url, failed.origin) == (url, Origin("a.warc", 3))
     assert failed.reason == "the server refused it (HTTP 400): injected"
-    assert total(store) == len(PAGES) - 1
+    assert page_count(store) == len(PAGES) - 1
     assert sum(url.encode() in each.body for each in proxy.seen) == 1
 
 
@@ -103,7 +99,7 @@ def test_413_halves_the_batch_and_names_a_page_too_large_alone(store, proxy):
         (failed,) = writer.commit()
     assert failed.url == huge.card.url
     assert "over the limit" in failed.reason
-    assert total(store) == len(PAGES)
+    assert page_count(store) == len(PAGES)
 
 
 def test_sending_overlaps_the_callers_work_and_holds_it_back(store, proxy, monkeypatch):
@@ -129,7 +125,7 @@ def test_sending_overlaps_the_callers_work_and_holds_it_back(store, proxy, monke
     released.set()
     caller.join()
     assert 3 <= ahead <= 5  # one under way and one queued in each lane, and one in hand
-    assert total(store) == len(PAGES)
+    assert page_count(store) == len(PAGES)
 
 
 def test_an_outage_that_ends_loses_nothing(store, proxy):
@@ -139,7 +135,7 @@ def test_an_outage_that_ends_loses_nothing(store, proxy):
         threading.Timer(0.5, proxy.heal).start()
         assert writer.commit() == []
     assert proxy.injected > 2
-    assert total(store) == len(PAGES)
+    assert page_count(store) == len(PAGES)
 
 
 @pytest.mark.parametrize(
@@ -157,14 +153,14 @@ def test_a_fault_that_lasts_stops_the_run_with_a_remedy(store, proxy, monkeypatc
         put_all(store, PAGES)
     proxy.heal()
     put_all(store, PAGES)
-    assert total(store) == len(PAGES)
+    assert page_count(store) == len(PAGES)
 
 
 def test_an_answer_from_some_of_the_shards_is_not_believed(store, proxy):
     put_all(store, PAGES)
     partial = b'{"responses": [{"_shards": {"failed": 1}, "hits": {"total": {"value": 1}}}]}'
     proxy.inject(faults.answer(200, partial), on="_msearch")
-    assert total(store) == len(PAGES)
+    assert page_count(store) == len(PAGES)
 
 
 def test_a_lost_answer_does_not_double_a_log_entry(store, proxy):
@@ -197,14 +193,14 @@ def test_a_stalled_holder_loses_the_lease_and_stops(store, proxy, server_url, na
             with pytest.raises(IndexBusyError, match="took over"):
                 stalled.commit()
     assert ask("POST", f"{server_url}/{name}/_refresh")["_shards"]["failed"] == 0
-    assert total(store) == 0
+    assert page_count(store) == 0
 
 
 def test_a_helper_writes_under_anothers_lease(store):
     with store.writer(), store.helping_writer() as helper:
         helper.put(PAGES)
         assert helper.commit() == []
-    assert total(store) == len(PAGES)
+    assert page_count(store) == len(PAGES)
 
 
 @pytest.mark.parametrize(
