@@ -23,7 +23,7 @@ TIME_DIGITS = 14
 LARGEST_FEATURE = 3e38  # features are searched as 32-bit floats
 _LONGEST_HOST = 255  # as in DNS; the suffixes of a longer one would take quadratic space
 ANY_PATH = "*"  # that of every page in an index that lacks paths, which then filters by host
-_NUMBER = re.compile(r"-?\d+(?:\.\d+)?", re.ASCII)
+_NUMBER = re.compile(r"[$€£¥￥]? ?(-?(?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d+)?) ?[€元]?")
 
 # Title and anchor texts are in the body too, so a word in both saturates as a repeated one does.
 _BODY = (TITLE, ANCHORS, MAIN, SIDE, FIELDS)
@@ -141,9 +141,12 @@ def label_term(facet: str, value: str) -> str:
 
 
 def _label_terms(card: Card) -> list[str]:
-    """Every `facet=value` by which a filter finds the document, parents included."""
+    """Every `facet=value` by which a filter finds the document, parents included.
+
+    A record's own field is found in any letter case.
+    """
     return [
-        label_term(facet, value)
+        label_term(facet, value if facet in card.labels else value.casefold())
         for facet, values in facet_values(card).items()
         for own in values
         for value in lineage(own)
@@ -170,10 +173,9 @@ def _site_terms(card: Card) -> list[str]:
 
 def feature_numbers(document: Document) -> dict[str, float]:
     """With the record's own fields that hold a number, which are compared in the same way."""
-    own = {
-        name: each[0] for name, each in document.card.fields.items() if _NUMBER.fullmatch(each[0])
-    }
-    numbers = {name: float(value) for name, value in own.items()} | dict(document.page.features)
+    own = {name: _NUMBER.fullmatch(each[0]) for name, each in document.card.fields.items()}
+    numbers = {name: float(found[1].replace(",", "")) for name, found in own.items() if found}
+    numbers |= document.page.features
     return {
         name: float(value) + 0.0  # the sum turns -0.0, which the engines sort below 0.0, into it
         for name, value in numbers.items()

@@ -231,7 +231,7 @@ def _at_least(minimum: int, clauses: tuple[Clause, ...]) -> Clause:
 
 def _filter_clauses(filters: Filters) -> tuple[Clause, ...]:
     clauses: list[Clause] = [
-        OneOf("labels", tuple(label_term(facet, value) for value in values))
+        OneOf("labels", tuple(label_term(facet, value) for value in _also_folded(values)))
         for facet, values in filters.labels.items()
         if values
     ]
@@ -250,6 +250,10 @@ def _filter_clauses(filters: Filters) -> tuple[Clause, ...]:
     if filters.not_seen_since:
         clauses.append(SeenBefore(filters.not_seen_since))
     return (*clauses, *map(_range_clause, filters.ranges))
+
+
+def _also_folded(values: tuple[str, ...]) -> dict[str, None]:
+    return dict.fromkeys((*values, *map(str.casefold, values)))
 
 
 def _sites_clause(sites: tuple[str, ...]) -> Clause:

@@ -68,6 +68,17 @@ def test_named_fields_reach_earlier_and_later_pages(store):
     assert "tags" not in ask(store).facets
 
 
+def test_a_filter_finds_a_value_in_any_case_and_a_price_as_a_shop_writes_it(store):
+    prices = {"oven": "$1,299.50", "wok": "３０ 元", "pan": "12,5"}
+    priced = [product(name, price=price) for name, price in prices.items()]
+    index(store, TOASTER, *priced, **FIELDS)
+    for maker in ("Acme", "acme", "ACME"):
+        assert titles(store, filter=f"maker_name={maker}") == ["toaster"]
+    assert ask(store).facets["maker_name"] == {"Acme": 1}
+    assert titles(store, filter="price>1000") == ["oven"]
+    assert titles(store, filter="price<=30") == ["toaster", "wok"]
+
+
 def test_a_filter_field_chooses_pages_to_relabel(store, location):
     index(store, KETTLE, TOASTER, LAMP, **FIELDS)
     Admin(location).relabel("set", "--filter", "tags=red", "--label", "aisle=kitchen", "--yes")
