@@ -2,7 +2,6 @@
 
 import json
 import multiprocessing
-import resource
 import shutil
 import subprocess
 import sys
@@ -21,7 +20,9 @@ from genrefacet.indexer.elastic.connection import Connection
 from genrefacet.indexer.stores.server.store import open_server_store
 
 from . import speed_baselines as baselines
+from .commands import COMMAND
 from .speed_crawls import Crawl
+from .timing import children_cpu
 
 _PARSES = 5  # as long as its rivals, since a short job finds a fast spell more easily
 _POLL_SECONDS = 0.1
@@ -150,9 +151,9 @@ def _timed(work: Callable[[], object]) -> Cost:
 
 
 def run_command(*arguments: object, keep_output: bool = True) -> tuple[Cost, bytes]:
-    command = [sys.executable, "-P", "-m", "genrefacet.cli", *map(str, arguments)]
+    command = [*COMMAND, *map(str, arguments)]
     output = subprocess.PIPE if keep_output else subprocess.DEVNULL
-    cpu, wall = _children_cpu(), time.perf_counter()
+    cpu, wall = children_cpu(), time.perf_counter()
     peak = unmapped_peak = 0
     with subprocess.Popen(command, stdout=output, stderr=subprocess.PIPE) as process:
         while True:
@@ -164,12 +165,7 @@ def run_command(*arguments: object, keep_output: bool = True) -> tuple[Cost, byt
             unmapped_peak = max(unmapped_peak, memory.get("RssAnon", 0))
     if process.returncode > 1:  # 1 is a failed record, which the callers count
         sys.exit(f"{' '.join(command)} failed:\n{errors.decode()}")
-    return Cost(_children_cpu() - cpu, time.perf_counter() - wall, peak, unmapped_peak), printed
-
-
-def _children_cpu() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+    return Cost(children_cpu() - cpu, time.perf_counter() - wall, peak, unmapped_peak), printed
 
 
 def _memory(pid: int) -> dict[str, int]:
