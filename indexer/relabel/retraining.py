@@ -32,6 +32,7 @@ FEWEST_CORRECTIONS = 5
 MOST_CORRECTIONS = 5_000  # a sample of a bulk change teaches as much as all of it
 _FOLDS = 5
 _MOST_ANCHORS = 500
+_FEWEST_EXAMPLES = 30  # corrected pages and anchors together, where all corrections agree
 _CANDIDATES_AN_ANCHOR = 4
 
 
@@ -187,6 +188,9 @@ def _anchors(
 
 def _confirmations_lacking(corrected: Sequence[TrainingPage]) -> int:
     surplus = sum(1 if example.label != example.said else -1 for example in corrected)
+    if len({example.label for example in corrected}) == 1:
+        # Nothing speaks against giving it to the whole site, and cross-validation would not notice.
+        surplus = max(surplus, _FEWEST_EXAMPLES - len(corrected))
     return min(max(surplus, 0), _MOST_ANCHORS)
 
 

@@ -72,6 +72,19 @@ def test_correcting_errors_alone_does_not_overturn_the_right_labels(admin):
     assert {labels[url] for url in STORIES} == {("news", "model")}
 
 
+def test_a_few_corrections_to_one_label_do_not_spread_it_over_the_site(admin, tmp_path):
+    offers = [f"https://a.example/offers/{number}" for number in range(40)]
+    tests = [f"https://a.example/tests/{number}" for number in range(3)]
+    pages = [{"url": url, "text": "engine engine river sale price"} for url in offers]
+    pages += [{"url": url, "text": "engine report today"} for url in tests]
+    admin.json("index", write_jsonl(tmp_path / "more.jsonl", pages), "--workers=1")
+    admin.relabel("set", *tests, *STORIES[:3], "--genre", "news")
+    assert admin.relabel("retrain")["genre"]["adopted"]
+    admin.relabel("predict")
+    labels = admin.labels()
+    assert {labels[url] for url in offers} == {("shop", "model")}
+
+
 def test_a_worse_model_is_not_kept(admin, monkeypatch):
     worse = word_model("genre", river="shop", engine="news")
     monkeypatch.setattr("genrefacet.indexer.relabel.retraining.adapt", lambda *_: worse)
