@@ -15,7 +15,7 @@ ELLIPSIS = "…"
 _STRETCH = 50_000  # characters searched at a time; a long text is read only up to its first match
 _OVERLAP = 200
 _OPENING = 3_000  # of a stretch, which is enough if it has every term
-_SENTENCE_END = re.compile(r"[。！？；\n]+\s*|[.!?]\s+")
+_SENTENCE_END = re.compile(r"[。！？；\n]+\s*|[!?]\s+|\.\s++(?![a-z0-9])")  # not "Aug. 27"
 # A page's own "Q3:" and "答：", since each view sets question and answer apart in its own way.
 _LABEL = (
     r"^(?:[【\[](?:{0})[】\]] ?[:：]?|(?:{0}) ?\d{{0,3}} ?[:：]|{1} ?\d{{0,3}}(?:、|\. ))\s*(?=\S)"

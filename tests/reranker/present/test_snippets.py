@@ -50,6 +50,11 @@ def test_a_snippet_that_stops_with_a_sentence_has_no_fourth_dot():
     assert snippet("Flu. " * 200, marker("flu")).endswith(" Flu…")
 
 
+@pytest.mark.parametrize("sentence", ["They meet on Aug. 27 about flu.", "At 3 p.m. the flu came."])
+def test_an_abbreviation_does_not_end_a_sentence(sentence):
+    assert snippet(f"{FILLER * 20}{sentence} {FILLER * 20}", marker("flu")).startswith(sentence)
+
+
 def test_a_match_at_the_end_of_two_megabytes_is_found():
     assert snippet("今天无事。" * 140_000 + "发现禽流感。", marker("禽流感")) == "发现禽流感。"
 
