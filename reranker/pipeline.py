@@ -63,7 +63,7 @@ def search(
     elif query.relaxed and options.semantic and options.sort == "relevance":
         found = by_related_words(found, retriever)
     ranking = rank(found, query, options)
-    if query.relaxed and (first := ranking.first):
+    if query.relaxed and (first := ranking.first_but(query.selection.pinned)):
         query = replace(query, missing=retriever.missing_from(first.candidate))
     hits = stored_hits(ranking.shown, store, query, options, analyzer, vector)
     results = present(ranking, hits, query, options)

@@ -36,11 +36,10 @@ class Ranking:
     top: Sequence[Slot] = ()  # shown above the groups, which hold them too
     neural: Literal["applied", "timed_out"] | None = None
 
-    @property
-    def first(self) -> Slot | None:
-        """The hit that opens the first page."""
+    def first_but(self, ids: Sequence[str]) -> Slot | None:
+        """The hit that would open the first page without these."""
         lists = (self.top, self.slots, *(group.slots for group in self.groups))
-        return next((slots[0] for slots in lists if slots), None)
+        return next((one for slots in lists for one in slots if one.candidate.id not in ids), None)
 
     @property
     def shown_top(self) -> Sequence[Slot]:

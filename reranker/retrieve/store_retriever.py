@@ -33,7 +33,8 @@ class StoreRetriever(Retriever):
         self._search(query)
         if options.correct and (respelt := self._respelt()):
             self._search(query := respelt)
-        if not self.matches.total and (fewer := _relaxed(store, query.selection, options)):
+        may_be_none = self.matches.total <= len(query.selection.pinned)
+        if may_be_none and (fewer := _relaxed(store, query.selection, options)):
             self._search(replace(query, selection=fewer, relaxed=True))
         _check_facets(store, self.matches, options)
         _check_features(store, self.matches, options)
@@ -115,15 +116,16 @@ def _for_favourites(query: Interpretation, pool: SearchRequest) -> list[SearchRe
 
 
 def _relaxed(store: Store, selection: Selection, options: SearchOptions) -> Selection | None:
-    """The most of the words that any page has, filters aside: they only ever narrow a search."""
-    steps = relaxations(selection)
+    """The most of the words that any page has. Filters and pins never change what is searched."""
+    unpinned = replace(selection, pinned=())
+    steps = relaxations(unpinned)
     if not steps:
         return None
-    if options.filters != Filters():
-        steps.insert(0, selection)
+    if options.filters != Filters() or selection.pinned:
+        steps.insert(0, unpinned)
     found = store.search([SearchRequest(step, size=0) for step in steps])
     best = next((step for step, matches in zip(steps, found, strict=True) if matches.total), None)
-    return None if best is selection else best
+    return None if best is None or best is unpinned else replace(best, pinned=selection.pinned)
 
 
 def _check_facets(store: Store, matches: Matches, options: SearchOptions) -> None:

@@ -248,3 +248,11 @@ def test_a_word_that_stands_for_itself_and_empty_rows_harm_no_search(admin, tmp_
 def test_a_line_that_is_no_synonyms_is_refused(line):
     with pytest.raises(InputError):
         read_line(line)
+
+
+def test_a_pin_leaves_a_relaxed_search_its_other_pages(admin):
+    before = admin.json("search", "kettle zzyzx", "--view", "flat")
+    admin.run("tune", "pin", "kettle zzyzx", CONTACT)
+    after = admin.json("search", "kettle zzyzx", "--view", "flat")
+    assert (after["total"], after["missing"]) == (before["total"] + 1, ["zzyzx"])
+    assert after["hits"][0]["url"] == CONTACT
