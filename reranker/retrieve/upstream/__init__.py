@@ -2,4 +2,5 @@
 
 `WindowReader` sends that search with our counts and labels what lacks labels, and
 `UpstreamRetriever` hands the window to the pipeline. `UpstreamSearcher` writes every request.
+A list's window comes as `summaries` where the documents have them.
 """

@@ -143,7 +143,8 @@ def _floods(search: ClientSearch) -> dict[str, Any]:
     """Where one host has all of a genre, no request need look for other hosts."""
     if search.options.group_by != GENRE:
         return {}
-    terms = {"size": _MOST_FLOODS, "min_doc_count": HITS_A_HOST + 2}
+    # A count that is left out or too low only costs that request.
+    terms = {"size": _MOST_FLOODS, "min_doc_count": HITS_A_HOST + 2, "shard_min_doc_count": 2}
     return {GENRE_ON_HOST: {"terms": {"field": f"{KEY}.{GENRE_ON_HOST}", **terms}}}
 
 
