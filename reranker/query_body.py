@@ -4,9 +4,8 @@ from typing import Any
 
 import orjson
 
-from ..indexer.stores.plan import plan
 from ..indexer.stores.protocol import Store
-from ..indexer.stores.server.query_dsl import translate
+from ..indexer.stores.server.query_dsl import query_for
 from ..indexer.text.analyzer import Analyzer
 from ..indexer.text.queries import within
 from .query.interpretation import read_query
@@ -22,12 +21,10 @@ def query_body(
     """It searches once, since only the index can tell whether to respell or relax a query."""
     query = StoreRetriever(store, analyzer, read_query(text, analyzer, options), options).query
     by_score = query.has_words and options.sort == "relevance"
-    clause = plan(
-        within(query.selection, options.filters), scored=by_score, lacking=store.format.lacking
-    )
+    selection = within(query.selection, options.filters)
     size = options.size or PAGE_SIZE
     body = {
-        "query": translate(clause),
+        "query": query_for(selection, scored=by_score, lacking=store.format.lacking),
         "sort": [{"_score" if by_score else "day": "desc"}, {"id": "asc"}],
         "from": (options.page - 1) * size,
         "size": size,

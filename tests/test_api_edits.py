@@ -206,6 +206,10 @@ def test_other_clients_can_match_and_highlight(client):
         assert urls(query={"match": {"text": "低功耗蓝牙"}})[0] == "http://a.example/2"
         assert urls(query={"match_phrase": {"text": "蓝牙"}}) == ["http://a.example/2"]
         assert urls(body=index.query_body("bluetoth")) == [URL]
+        pasted = " ".join(["Bluetooth", *(f"x{n} y{n}" for n in range(110))])
+        assert set(urls(body=index.query_body(pasted))) == {
+            hit["url"] for hit in index.search(pasted, view="flat")["hits"]
+        }
         assert urls(body=index.query_body("module", lang="zh", size=1, page=3)) == []
     marked = client.search(
         index="own-client",

@@ -1,7 +1,7 @@
 """The searchable fields of a document. Both stores' schemas follow the two tables here."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, TypeVar
 
@@ -192,5 +192,5 @@ def digits(moment: str, length: int) -> int:
     return int("".join(filter(str.isdigit, moment))[:length].ljust(length, "0"))
 
 
-def commonest_first(counts: dict[str, int], limit: int | None = None) -> dict[str, int]:
+def commonest_first(counts: Mapping[str, int], limit: int | None = None) -> dict[str, int]:
     return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:limit])

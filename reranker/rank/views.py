@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from ...indexer.core.schemes import GENRE
+from ...indexer.stores.index_fields import commonest_first
 from ...indexer.stores.protocol import Candidate, Matches
 from ..query.options import SearchOptions
 from .duplicates import Slots
@@ -128,8 +129,5 @@ def group_counts(labelled: Mapping[str, int], total: int) -> dict[str, int]:
     return {**labelled, "": unlabelled} if unlabelled > 0 else dict(labelled)
 
 
-def commonest_first(facets: Mapping[str, Mapping[str, int]]) -> dict[str, dict[str, int]]:
-    return {
-        facet: dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
-        for facet, counts in facets.items()
-    }
+def sorted_facets(facets: Mapping[str, Mapping[str, int]]) -> dict[str, dict[str, int]]:
+    return {facet: commonest_first(counts) for facet, counts in facets.items()}

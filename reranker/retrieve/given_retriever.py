@@ -13,7 +13,7 @@ from ...indexer.text.filters import is_under_label
 from ..query.options import SearchOptions
 from ..query.passage_choice import PageText
 from ..rank.duplicates import signatures
-from ..rank.views import commonest_first
+from ..rank.views import sorted_facets
 from .given_hits import ForeignHit
 from .given_labels import Labels
 from .retriever import Retriever, usable_scores
@@ -92,6 +92,6 @@ def passes(filters: Filters, labels: Labels, url: str, lang: str, day: str | Non
 
 def _facets(labels: Sequence[Labels]) -> dict[str, dict[str, int]]:
     facets = dict.fromkeys((GENRE, TOPIC, *sorted(set().union(*labels))))
-    return commonest_first(
+    return sorted_facets(
         {facet: Counter([own[facet].value for own in labels if facet in own]) for facet in facets}
     )

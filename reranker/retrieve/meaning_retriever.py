@@ -13,7 +13,7 @@ from ..query.meaning import QueryVector, page_text
 from ..query.options import SearchOptions
 from ..query.passage_choice import PageText
 from ..rank.meaning import FAINT, NEIGHBOURS, near_enough, with_meaning
-from ..rank.views import commonest_first
+from ..rank.views import sorted_facets
 from .retriever import Batch, Retriever
 
 
@@ -93,6 +93,6 @@ class MeaningRetriever(Retriever):
 
 def _summed(one: Matches, other: Matches) -> Mapping[str, Mapping[str, int]]:
     facets = dict.fromkeys((*one.facets, *other.facets))
-    return commonest_first(
+    return sorted_facets(
         {name: Counter(one.facets.get(name)) + Counter(other.facets.get(name)) for name in facets}
     )

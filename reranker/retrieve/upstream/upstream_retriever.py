@@ -13,7 +13,7 @@ from ....indexer.stores.foreign.enrichment import Summary, genre_on_host
 from ....indexer.stores.protocol import Candidate, Matches
 from ...query.passage_choice import PageText
 from ...rank.ordering import Slot
-from ...rank.views import commonest_first
+from ...rank.views import sorted_facets
 from ..batches import SPARE
 from ..retriever import Batch, Retriever, score_at
 from .client_search import ClientSearch
@@ -62,7 +62,7 @@ class UpstreamRetriever(Retriever):
         self._hits: list[RawHit] = []
         self._summaries: list[Summary] = []
         self._candidates: dict[Key, Candidate] = {}
-        facets = commonest_first(window.facets)
+        facets = sorted_facets(window.facets)
         facets[SITE] = dict(list(facets[SITE].items())[:MOST_SITES])
         self.matches = Matches(window.total, self._admit(pool), facets)
 
