@@ -1,6 +1,7 @@
 """Adding, reading, correcting and deleting pages from Python."""
 
 import datetime
+import json
 from concurrent.futures import ThreadPoolExecutor
 from functools import reduce
 from typing import get_type_hints
@@ -206,10 +207,6 @@ def test_other_clients_can_match_and_highlight(client):
         assert urls(query={"match": {"text": "低功耗蓝牙"}})[0] == "http://a.example/2"
         assert urls(query={"match_phrase": {"text": "蓝牙"}}) == ["http://a.example/2"]
         assert urls(body=index.query_body("bluetoth")) == [URL]
-        pasted = " ".join(["Bluetooth", *(f"x{n} y{n}" for n in range(110))])
-        assert set(urls(body=index.query_body(pasted))) == {
-            hit["url"] for hit in index.search(pasted, view="flat")["hits"]
-        }
         assert urls(body=index.query_body("module", lang="zh", size=1, page=3)) == []
     marked = client.search(
         index="own-client",
@@ -219,3 +216,13 @@ def test_other_clients_can_match_and_highlight(client):
     assert marked["hits"]["hits"][0]["highlight"] == {
         "text": ["The module speaks <em>Bluetooth</em>."]
     }
+
+
+def test_a_query_body_stays_within_the_clauses_that_a_server_takes(client, monkeypatch):
+    with api.Index("own-client", client=client, create=True) as index:
+        index.add([record(1, title="Module", text="The module speaks Bluetooth.")])
+        assert "title_words" in json.dumps(index.query_body("module bluetooth"))
+        monkeypatch.setattr("genrefacet.indexer.stores.server.query_dsl._MOST_CLAUSES", 25)
+        body = index.query_body("module bluetooth")
+    assert "title_words" not in json.dumps(body)
+    assert client.search(index="own-client", body=body)["hits"]["total"]["value"] == 1
