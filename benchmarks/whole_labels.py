@@ -21,7 +21,7 @@ from .data import data_file
 from .labels import FACETS, Outcome, commonest_errors
 from .whole import site_index
 
-FLOORS = {"genre": 0.72, "topic": 0.81}
+FLOORS = {"genre": 0.73, "topic": 0.815}
 
 
 class LabelledCard(NamedTuple):

@@ -1,8 +1,9 @@
 """Train the shipped genre and topic models, and their second stage. This is `make models`."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,22 +28,28 @@ from genrefacet.indexer.core.page import Page
 from genrefacet.indexer.core.schemes import GENRE, TOPIC
 from genrefacet.indexer.text.analyzer import Analyzer
 
-from .fit_second_stage import fit_reviser, site_evidence
+from .fit_second_stage import MOST_PAGES, fit_reviser, site_evidence
 
 SETS = {"sites": "training/sites", "train": "corpus/train", "web": "training/web"}
 # All of these were chosen by cross-validation, grouped by site.
 SETTINGS = {
-    GENRE: {"hidden": 192, "number_units": 128, "steps": 3000, "numbers": 2.2, "balance": 0.4},
-    TOPIC: {"hidden": 256, "mixup": True, "steps": 4000, "numbers": 1.0, "balance": 0.15},
+    GENRE: {"hidden": 192, "number_units": 256, "steps": 4000, "numbers": 2.0, "balance": 0.4},
+    TOPIC: {"hidden": 256, "mixup": True, "steps": 5000, "numbers": 1.0, "balance": 0.15},
 }
+FOR_HTML = {GENRE: {"specialists": True, "layers": 2}, TOPIC: {"specialists": True}}
+FOR_TEXT = {GENRE: {"number_units": 128}, TOPIC: {}}
 # Users index inner pages, and only `sites` has many.
 EMPHASIS = {
-    GENRE: {"sites": 2.5, "train": 1.0, "web": 0.8},
+    GENRE: {"sites": 2.5, "train": 1.3, "web": 0.8},
     TOPIC: {"sites": 1.0, "train": 1.0, "web": 1.0},
 }
 HTML_TERMS, TEXT_TERMS = 120_000, 90_000
 FOLDS = 4
 ONE_AGENCY = "bl890923/"  # the sites of these sources share their templates
+AGENCY_WEIGHT = 0.4  # for genre, which those templates would decide
+LANGUAGE_BALANCE = 0.4
+# A site's pages mostly share a topic, so each says less the more there are: 1 / pages ** this.
+SITE_DISCOUNT = 0.4
 
 
 class Labelled(NamedTuple):
@@ -75,19 +82,42 @@ def matrices(pages: Sequence[Labelled], versions: Sequence[Page], terms: int) ->
     return replace(data, folds=folds)
 
 
+def emphasis(facet: str, pages: Sequence[Labelled], site_weights: np.ndarray) -> np.ndarray:
+    if facet == GENRE:
+        of_agency = [one.labels["source"].startswith(ONE_AGENCY) for one in pages]
+        shares = np.where(of_agency, AGENCY_WEIGHT, 1) * language_balance(pages, site_weights)
+    else:
+        sizes = Counter(one.labels["site"] for one in pages)
+        shares = np.minimum([sizes[one.labels["site"]] for one in pages], MOST_PAGES)
+        shares = shares**-SITE_DISCOUNT
+    return np.array([EMPHASIS[facet][one.data_set] for one in pages]) * shares / shares.mean()
+
+
+def language_balance(pages: Sequence[Labelled], weights: np.ndarray) -> np.ndarray:
+    """More for a genre that is rare in the page's language, as `blog` is in Chinese."""
+
+    def totals(*columns: str) -> np.ndarray:
+        keys = [" ".join(one.labels[column] for column in columns) for one in pages]
+        groups = np.unique(keys, return_inverse=True)[1]
+        return np.bincount(groups, weights)[groups]
+
+    expected = totals("lang") * totals(GENRE) / weights.sum()
+    return (expected / totals("lang", GENRE)).clip(0.3, 4) ** LANGUAGE_BALANCE
+
+
 def trainer(
-    facet: str, pages: Sequence[Labelled], data: TrainingSet, specialists: bool
+    facet: str, pages: Sequence[Labelled], data: TrainingSet, settings: Mapping[str, Any]
 ) -> EnsembleTrainer:
-    emphasis = np.array([EMPHASIS[facet][one.data_set] for one in pages])
-    data = replace(data.with_labels([one.labels[facet] for one in pages]), emphasis=emphasis)
-    return EnsembleTrainer(data, {**PARAMETERS, **SETTINGS[facet], "specialists": specialists})
+    data = data.with_labels([one.labels[facet] for one in pages])
+    data = replace(data, emphasis=emphasis(facet, pages, data.weights))
+    return EnsembleTrainer(data, {**PARAMETERS, **SETTINGS[facet], **settings})
 
 
 def for_html(
     facet: str, pages: Sequence[Labelled], data: TrainingSet
 ) -> tuple[Ensemble, np.ndarray]:
     """The ensemble, and each page's probabilities by one that had not seen its site."""
-    fitting = trainer(facet, pages, data, specialists=True)
+    fitting = trainer(facet, pages, data, FOR_HTML[facet])
     return fitting.ensemble(every_fold=True), fitting.held_out
 
 
@@ -99,7 +129,7 @@ def for_text(pages: Sequence[Labelled]) -> dict[str, Ensemble]:
         for number, one in enumerate(pages)
     ]
     data = matrices(pages, versions, TEXT_TERMS)
-    return {facet: trainer(facet, pages, data, specialists=False).ensemble() for facet in SETTINGS}
+    return {facet: trainer(facet, pages, data, FOR_TEXT[facet]).ensemble() for facet in SETTINGS}
 
 
 def save(facet: str, html: Ensemble, text: Ensemble) -> None:
@@ -133,7 +163,7 @@ def main() -> None:
         html, held_out[facet] = for_html(facet, pages, data)
         save(facet, html, text[facet])
     replace_file(SECOND_STAGE, second_stage(pages, held_out, data.folds))
-    print("Now run `python -m benchmarks.labels`, and put its figures in docs/models.md.")
+    print("Now run benchmarks.labels and benchmarks.whole_labels, and update docs/models.md.")
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ It learns from what models that had not seen a site said of its pages, as they w
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import astuple, replace
+from dataclasses import astuple
 
 import numpy as np
 
@@ -20,12 +20,14 @@ from genrefacet.indexer.classify.second_stage.reviser import (
     evidence_columns,
     genre_voices,
     standardised,
+    topic_chances,
     topic_voices,
 )
 from genrefacet.indexer.classify.second_stage.stage import site_reader
 from genrefacet.indexer.core.document import Card, Document
 from genrefacet.indexer.core.labels import Prediction
 from genrefacet.indexer.core.page import Page
+from genrefacet.indexer.core.schemes import GENRE, TOPIC
 from genrefacet.indexer.core.urls import page_id
 from genrefacet.indexer.site.survey import FEWEST_PAGES, in_context, site_name
 from genrefacet.indexer.text.analyzer import Analyzer
@@ -73,7 +75,16 @@ def fit_reviser(
     said = np.concatenate(list(held_out))[np.argsort(np.concatenate(tested))]
     genre_blend = _blend(said, genres, weights)
     with_content = (genres != GENRES.index("error")).astype(float)
-    topic_blend = _blend(topic_voices(evidence, softmax(said @ genre_blend)), topics, with_content)
+    revised = softmax(said @ genre_blend)
+    on_topic = topic_voices(evidence, revised)
+    topic_blend = _blend(on_topic, topics, with_content)
+    revised_topics = topic_chances(on_topic, topic_blend, revised)
+    for facet, first, last, truth in (
+        (GENRE, opinions[:, 0, : len(GENRES)], revised, genres),
+        (TOPIC, opinions[:, 0, len(GENRES) :], revised_topics, topics),
+    ):
+        before, after = (np.mean(one.argmax(axis=1) == truth, where=inner) for one in (first, last))
+        print(f"{facet}, cross-validated on the set of sites: {before:.3f}, revised {after:.3f}")
     return Reviser(mean, spread, *_models(columns, targets), genre_blend, topic_blend)
 
 
@@ -86,6 +97,6 @@ def _models(
 ) -> tuple[Network, Forest]:
     if without is not None:
         columns, targets = np.delete(columns, without, 0), np.delete(targets, without, 0)
-    network = fit_network(GAIN * columns, targets, UNITS, STEPS, input_dropout=INPUT_DROPOUT)
+    network = fit_network(GAIN * columns, targets, [UNITS], STEPS, input_dropout=INPUT_DROPOUT)
     forest = fit_forest(columns, targets, TREES, FEWEST_IN_A_LEAF)
-    return replace(network, first=GAIN * network.first), forest
+    return network.scaled(GAIN), forest

@@ -19,6 +19,7 @@ from .word_table import LATEST_TABLE, WordTable, word_table
 PARAMETERS: Mapping[str, Any] = {
     "terms": 60_000,  # the most that each ensemble keeps
     "hidden": 64,  # units of the network
+    "layers": 1,  # hidden ones. A second has half as many units
     "steps": 2000,  # the most batches that it learns from
     "numbers": 1.8,  # how much it makes of the page's numbers, beside its words
     "balance": 0.45,  # 0 leaves rare labels rare; 1 gives all labels the same weight
@@ -34,7 +35,7 @@ _PAGES_AT_ONCE = 64
 
 
 def check(parameters: Mapping[str, Any]) -> None:
-    limits = {"terms": 2_000_000, "hidden": 2048, "rounds": 10, "held_out": 10_000_000}
+    limits = {"terms": 2_000_000, "hidden": 2048, "layers": 2, "rounds": 10, "held_out": 10_000_000}
     ranges = {name: (1, most) for name, most in limits.items()}
     ranges |= {"steps": (1, 100_000), "numbers": (0, 10), "balance": (0, 1)}
     ranges["number_units"] = (0, 2048)

@@ -14,9 +14,11 @@ from ..compatibility import present_names
 from ..methods import Weights
 from .columns import KINDS, Numbers, Vocabulary, kind_of
 from .features import PageBatch, PageFeatures, meaning_blocks
-from .network import Network
+from .network import Network, restore_network
 from .reasons import dense_reasons, strongest, term_names
 from .word_table import WordTable
+
+_NETWORK_PREFIXES = ("", "number_")  # of their arrays
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +40,7 @@ class Ensemble:
     numbers: Numbers
     centre: np.ndarray  # of the dense columns
     linear: LinearSvm
-    network: Network
+    networks: tuple[Network, ...]  # their scores are added. A second reads the numbers alone
     blend: np.ndarray  # for each kind of input, the weights of the two scores
 
     def reasons(self, page: Page, label: str) -> list[tuple[str, float]]:
@@ -51,20 +53,16 @@ class Ensemble:
         names = term_names(page)
         terms = zip(map(names.__getitem__, self.vocabulary.keys[rows].tolist()), said, strict=True)
         dense = self._dense(page, features)
-        slopes = linear_share * self.linear.dense + network_share * self.network.slopes(dense)
+        slopes = network_share * sum(network.slopes(dense) for network in self.networks)
+        slopes += linear_share * self.linear.dense
         others = dense_reasons(
             self.table, page, features, self.numbers.names, dense, slopes @ towards
         )
         return strongest([*terms, *others])
 
     def weights(self) -> Weights:
-        halves = {
-            "idf": self.vocabulary.idf,
-            "first": self.network.first,
-            "first_bias": self.network.first_bias,
-            "second": self.network.second,
-        }
-        arrays = {name: array.astype(np.float16) for name, array in halves.items()} | {
+        arrays = {
+            "idf": self.vocabulary.idf.astype(np.float16),
             "keys": self.vocabulary.keys,
             "numbers": np.array([self.numbers.typical, self.numbers.mean, self.numbers.spread]),
             "centre": self.centre,
@@ -73,6 +71,8 @@ class Ensemble:
             "dense": self.linear.dense,
             "blend": self.blend,
         }
+        for prefix, network in zip(_NETWORK_PREFIXES, self.networks, strict=False):
+            arrays |= network.arrays(prefix)
         return Weights({"numbers": self.numbers.names, "html": self.numbers.of_html}, arrays)
 
     def scores(self, pages: Sequence[Page], features: Sequence[PageFeatures]) -> np.ndarray:
@@ -83,7 +83,8 @@ class Ensemble:
         terms = list(map(self._terms, features))
         dense = list(map(self._dense, pages, features))
         linear = np.array(list(map(self.linear.scores, terms, dense)))
-        network = np.array(list(map(self.network.scores, dense)))
+        columns = np.array(dense)
+        network = sum(network.scores(columns) for network in self.networks)
         shares = self.blend[list(map(kind_of, pages))]
         return shares[:, :1] * linear + shares[:, 1:] * network
 
@@ -98,6 +99,11 @@ class Ensemble:
 def restore_ensemble(classes: tuple[str, ...], table: WordTable, weights: Weights) -> Ensemble:
     names, arrays = present_names(weights.settings["numbers"]), weights.arrays
     _check_shapes(arrays, table, len(classes), len(names))
+    prefixes = _NETWORK_PREFIXES if "number_first" in arrays else _NETWORK_PREFIXES[:1]
+    networks = tuple(restore_network(arrays, len(classes), prefix) for prefix in prefixes)
+    widths = len(arrays["centre"]), len(names) + len(KINDS)
+    if any(one.inputs != width for one, width in zip(networks, widths, strict=False)):
+        raise ValueError("a network does not fit the columns")
 
     def floats(name: str) -> np.ndarray:
         return arrays[name].astype(np.float32, copy=False)
@@ -109,7 +115,7 @@ def restore_ensemble(classes: tuple[str, ...], table: WordTable, weights: Weight
         Numbers(names, weights.settings["html"], *floats("numbers")),
         floats("centre"),
         LinearSvm(arrays["terms"], floats("term_scales"), floats("dense")),
-        Network(floats("first"), floats("first_bias"), floats("second")),
+        networks,
         floats("blend"),
     )
 
@@ -118,7 +124,7 @@ def _check_shapes(
     arrays: Mapping[str, np.ndarray], table: WordTable, classes: int, numbers: int
 ) -> None:
     """Here, a misfit is one clear message; later, it would fail on every page."""
-    terms, hidden = max(1, len(arrays["keys"])), len(arrays["first_bias"])
+    terms = max(1, len(arrays["keys"]))
     dense = sum(meaning_blocks(table).values()) + numbers + len(KINDS)
     shapes = {
         **dict.fromkeys(("keys", "idf", "term_scales"), (terms,)),
@@ -126,9 +132,6 @@ def _check_shapes(
         "numbers": (3, numbers),
         "centre": (dense,),
         "dense": (dense, classes),
-        "first": (dense, hidden),
-        "first_bias": (hidden,),
-        "second": (hidden, classes),
         "blend": (len(KINDS), 2),
     }
     for name, shape in shapes.items():

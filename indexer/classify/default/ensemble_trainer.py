@@ -35,7 +35,7 @@ _BLEND_FIRMNESS = 2.0
 _NETWORK_GAIN = 12.0  # brings the dense columns to the size that the network's rates suit
 # On a large training set, models that read different things blend better than ones that read all.
 _SVM_DENSE_SHARE = 0.2
-_NUMBER_NETWORK_SHARE, _NUMBER_DROPOUT = 0.33, 0.25
+_NUMBER_NETWORK_SHARE, _NUMBER_DROPOUT = 0.45, 0.3
 
 
 def fit_ensembles(
@@ -87,24 +87,15 @@ class EnsembleTrainer:
         rows, scores = self.tune(every_fold)
         blend = self._blend(rows, scores)
         self.held_out[rows] = softmax(np.vecdot(scores, blend[self.data.kinds[rows], None]))
-        everything = np.arange(len(self.targets))
         start = np.mean(list(self._solved.values()), axis=0) if self._solved else None
         weights = self._odds * fit_svm(self.design(), self.targets, start)
-        terms, dense = np.split(weights, [len(self.data.vocabulary.keys)])
+        data, networks = self.data, self._networks(np.arange(len(self.targets)))
+        terms, dense = np.split(weights, [len(data.vocabulary.keys)])
         dense[-len(KINDS) :] -= self._design.centre @ terms
         scales = np.abs(terms).max(axis=1) / 127 + 1e-12
         linear = LinearSvm(np.rint(terms / scales[:, None]).astype(np.int8), scales, dense)
-        data, network = self.data, self._network(everything)
-        return Ensemble(
-            data.classes,
-            data.table,
-            data.vocabulary,
-            data.numbers,
-            self.centre,
-            linear,
-            network,
-            blend,
-        )
+        columns = data.table, data.vocabulary, data.numbers, self.centre
+        return Ensemble(data.classes, *columns, linear, networks, blend)
 
     def design(self) -> DesignMatrix:
         scale = np.sqrt(self.trust[self.blocks], dtype=np.float32)
@@ -133,9 +124,7 @@ class EnsembleTrainer:
             rows = np.concatenate([held_out for _, held_out in splits])
         if every_fold or self.parameters["specialists"]:
             linear = np.concatenate([self._block_scores(*split).sum(axis=2) for split in splits])
-        network = np.concatenate(
-            [self._network(rest).scores(self._design.dense[held_out]) for rest, held_out in splits]
-        )
+        network = np.concatenate([self._network_scores(*split) for split in splits])
         return rows, np.stack([linear, network], axis=2)
 
     def _splits(self, enough: float) -> Iterator[tuple[np.ndarray, np.ndarray]]:
@@ -167,20 +156,31 @@ class EnsembleTrainer:
         ]
         return np.stack(parts, axis=2)
 
-    def _network(self, rows: np.ndarray) -> Network:
+    def _network_scores(self, rest: np.ndarray, held_out: np.ndarray) -> np.ndarray:
+        networks = self._networks(rest)
+        return np.sum([one.scores(self._design.dense[held_out]) for one in networks], axis=0)
+
+    def _networks(self, rows: np.ndarray) -> tuple[Network, ...]:
         dense_blocks = self.blocks[len(self.data.vocabulary.keys) :]
         gains = _NETWORK_GAIN * np.sqrt(self.trust[dense_blocks], dtype=np.float32)
         # The numbers say more together than one by one, which only the network can use.
         first_number = sum(meaning_blocks(self.data.table).values())
         gains[first_number : -len(KINDS)] *= self.parameters["numbers"]
-        columns = self._design.dense[rows] * gains
-        hidden, steps, mixup = (self.parameters[name] for name in ("hidden", "steps", "mixup"))
-        network = fit_network(columns, self.targets[rows], hidden, steps, mixup)
-        if self.parameters["number_units"]:
-            numbers, units = columns[:, first_number:], self.parameters["number_units"]
-            second = fit_network(numbers, self.targets[rows], units, steps, False, _NUMBER_DROPOUT)
-            network = network.joined(second, _NUMBER_NETWORK_SHARE)
-        return replace(network, first=network.first * gains[:, None])
+        columns, targets = self._design.dense[rows] * gains, self.targets[rows]
+        steps, mixup = self.parameters["steps"], self.parameters["mixup"]
+        network = fit_network(columns, targets, self._units("hidden"), steps, mixup)
+        if not self.parameters["number_units"]:
+            return (network.scaled(gains),)
+        numbers, units = columns[:, first_number:], self._units("number_units")
+        second = fit_network(numbers, targets, units, steps, input_dropout=_NUMBER_DROPOUT)
+        return (
+            network.scaled(gains, 1 - _NUMBER_NETWORK_SHARE),
+            second.scaled(gains[first_number:], _NUMBER_NETWORK_SHARE),
+        )
+
+    def _units(self, parameter: str) -> list[int]:
+        first = self.parameters[parameter]
+        return [first, (first + 1) // 2][: self.parameters["layers"]]
 
     def _blend(self, rows: np.ndarray, scores: np.ndarray) -> np.ndarray:
         labels, kinds = self.data.labels[rows], self.data.kinds[rows]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...core.schemes import GENRE, TOPIC, schemes
-from ..default.network import Network
+from ..default.network import Network, restore_network
 from ..methods import softmax
 from ..model_archive import pack, unpack
 from .evidence import ADDRESS, ALIKE, OWN_PROSE, SITE, Evidence
@@ -41,8 +41,7 @@ def genre_voices(
     opinions: np.ndarray, columns: np.ndarray, network: Network, forest: Forest
 ) -> np.ndarray:
     """Pages by classes by voices: log-probabilities by the page, its peers and the two models."""
-    # A page at a time, since a product of whole matrices would round by the size of the batch.
-    learnt = softmax(np.array(list(map(network.scores, columns)))), forest.probabilities(columns)
+    learnt = softmax(network.scores(columns)), forest.probabilities(columns)
     return np.log(
         np.stack([*opinions[..., : len(GENRES)].swapaxes(0, 1), *learnt], axis=2) + _LEAST
     )
@@ -67,6 +66,11 @@ def topic_voices(evidence: Evidence, genres: np.ndarray) -> np.ndarray:
     return np.stack(voices, axis=2)
 
 
+def topic_chances(voices: np.ndarray, blend: np.ndarray, genres: np.ndarray) -> np.ndarray:
+    empty = genres[:, [GENRES.index("error")]]  # and so about nothing, whatever its menus say
+    return (1 - empty) * softmax((voices * blend).sum(axis=2)) + empty * _GENERAL
+
+
 @dataclass(frozen=True, slots=True)
 class Reviser:
     mean: np.ndarray
@@ -80,24 +84,20 @@ class Reviser:
         columns = standardised(evidence_columns(evidence), self.mean, self.spread)
         said = genre_voices(evidence.opinions, columns, self.network, self.forest)
         genres = softmax((said * self.genre_blend).sum(axis=2))
-        topics = softmax((topic_voices(evidence, genres) * self.topic_blend).sum(axis=2))
-        empty = genres[:, [GENRES.index("error")]]  # and so about nothing, whatever its menus say
-        return {GENRE: genres, TOPIC: (1 - empty) * topics + empty * _GENERAL}
+        topics = topic_chances(topic_voices(evidence, genres), self.topic_blend, genres)
+        return {GENRE: genres, TOPIC: topics}
 
     def packed(self) -> bytes:
         arrays = {
             "scale": np.array([self.mean, self.spread]),
-            "first": self.network.first.astype(np.float16),
-            "first_bias": self.network.first_bias,
-            "second": self.network.second,
             "genre_blend": self.genre_blend,
             "topic_blend": self.topic_blend,
         }
-        return pack({}, arrays | self.forest.arrays())
+        return pack({}, arrays | self.network.arrays() | self.forest.arrays())
 
 
 def unpack_reviser(content: bytes) -> Reviser:
     _, arrays = unpack(content)
-    network = Network(arrays["first"].astype(np.float32), arrays["first_bias"], arrays["second"])
+    network = restore_network(arrays, len(GENRES))
     (mean, spread), forest = arrays["scale"], restore_forest(arrays)
     return Reviser(mean, spread, network, forest, arrays["genre_blend"], arrays["topic_blend"])

@@ -10,17 +10,17 @@ pytestmark = needs_shared
 MEASURES = ("accuracy", "macro-F1", "Chinese", "surest 70%")
 # A few pages below what was measured: another processor's rounding may tip that many.
 FLOORS = {
-    "HTML": {"genre": (0.793, 0.725, 0.75, 0.924), "topic": (0.79, 0.737, 0.765, 0.91)},
+    "HTML": {"genre": (0.8, 0.735, 0.755, 0.925), "topic": (0.791, 0.741, 0.776, 0.914)},
     "URL, title, text": {
-        "genre": (0.754, 0.675, 0.722, 0.896),
-        "topic": (0.767, 0.704, 0.763, 0.873),
+        "genre": (0.761, 0.69, 0.734, 0.901),
+        "topic": (0.767, 0.717, 0.763, 0.879),
     },
     "URL, title, snippet": {
-        "genre": (0.711, 0.652, 0.71, 0.842),
-        "topic": (0.711, 0.63, 0.736, 0.835),
+        "genre": (0.713, 0.652, 0.71, 0.847),
+        "topic": (0.713, 0.64, 0.729, 0.838),
     },
 }
-GENRE_F1_FLOORS = {"faq": 0.82, "images": 0.61, "news": 0.9, "bulletin": 0.66, "error": 0.59}
+GENRE_F1_FLOORS = {"faq": 0.84, "images": 0.66, "news": 0.91, "bulletin": 0.67, "error": 0.65}
 UNIVERSITY_FLOORS = {"genre": 0.9, "topic": 0.92}
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from genrefacet.indexer.classify.default.classifier import PARAMETERS, check, fit
+from genrefacet.indexer.classify.default.classifier import PARAMETERS, check, fit, restore
 from genrefacet.indexer.classify.labeller import predictions
 from genrefacet.indexer.core.errors import InputError
 from genrefacet.indexer.core.page import Page
@@ -49,6 +49,20 @@ def test_numbers_are_learnt_and_may_be_missing_or_new():
     assert classifier.probabilities([replace(page(1), signals={"new": 9})]).sum() == pytest.approx(
         1
     )
+
+
+def test_a_second_network_and_a_second_layer_are_saved_and_checked():
+    pages = [page_of("same", has_html=True, signals={"pictures": n}) for n in (0, 1, 40, 50) * 3]
+    trained = fit(pages, [*"ffmm"] * 3, {**SMALL, "layers": 2, "number_units": 6})
+    weights = trained.weights()
+    restored = restore(trained.classes, weights)
+    networks = restored.ensembles[0].networks
+    assert [[len(bias) for bias in one.biases] for one in networks] == [[8, 4], [6, 3]]
+    assert restored.probabilities(pages) == pytest.approx(trained.probabilities(pages), abs=1e-3)
+    for name in ("0.middle", "0.number_first"):
+        cut = replace(weights, arrays={**weights.arrays, name: weights.arrays[name][1:]})
+        with pytest.raises(ValueError, match="does not fit"):
+            restore(trained.classes, cut)
 
 
 def test_pages_without_a_word_can_be_trained_on_and_labelled():

@@ -43,13 +43,14 @@ def test_logistic_regression_overturns_offsets_that_are_sure_and_wrong():
     assert softmax(offsets[0] + weights[1])[1] > 0.9
 
 
-@pytest.mark.parametrize("mixup", [False, True])
-def test_the_network_learns_what_no_line_separates(mixup):
+@pytest.mark.parametrize(("units", "mixup"), [([32], False), ([32], True), ([32, 16], False)])
+def test_the_network_learns_what_no_line_separates(units, mixup):
     columns = np.random.default_rng(0).choice([-1, 1], (4000, 2)).astype(np.float32)
     labels = (columns[:, 0] == columns[:, 1]).astype(int)
-    network = fit_network(columns, np.eye(2)[labels], hidden=32, most_steps=2000, mixup=mixup)
+    network = fit_network(columns, np.eye(2)[labels], units, most_steps=2000, mixup=mixup)
     assert (network.scores(columns).argmax(axis=1) == labels).all()
-    as_a_line = columns[0] @ network.slopes(columns[0])
-    active = columns[0] @ network.first + network.first_bias > 0
-    as_a_line += (network.first_bias * active) @ network.second
-    assert as_a_line == pytest.approx(network.scores(columns[0]), abs=1e-4)
+
+    # It reads the last columns, and near a point it is the line that `slopes` gives.
+    point, step = np.array([5.0, 0.7, -0.9]), np.array([1, 1e-5, 2e-5])
+    rise = network.scores(point + step) - network.scores(point)
+    assert step @ network.slopes(point) == pytest.approx(rise, rel=1e-3)
