@@ -13,7 +13,7 @@ from .methods import Classifier, Weights, is_method, method_named
 from .model_archive import DamagedArchiveError, pack, unpack
 
 FORMAT = "genrefacet-model"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # adds zones, layers and networks, which a reader of 1 would pass over
 
 
 @dataclass(frozen=True)
@@ -90,9 +90,9 @@ def load_model(content: bytes, name: str) -> Model:
 def _check_format(header: dict[str, Any]) -> None:
     if header["format"] != FORMAT:
         raise DamagedArchiveError
-    if header["version"] != FORMAT_VERSION:
+    if header["version"] not in range(1, FORMAT_VERSION + 1):
         raise FormatVersionError(
-            f"it has model format {header['version']!r}, and this release reads format "
+            f"it has model format {header['version']!r}, and this release reads up to format "
             f"{FORMAT_VERSION}. Upgrade genrefacet, or train the model again."
         )
     if not is_method(header["method"]):
