@@ -22,7 +22,8 @@ from support.cli import run, run_lines
 from support.relabelling import Admin
 from support.servers import ask, fresh_name, started_server
 
-SMALL = {"default": ("--param", "hidden=2", "--param", "terms=500")}
+SETTINGS = ("hidden=8", "layers=2", "number_units=4", "terms=500")  # small, but with every part
+SMALL = {"default": [word for setting in SETTINGS for word in ("--param", setting)]}
 
 
 def write_json(path, value):
