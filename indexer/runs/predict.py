@@ -30,9 +30,12 @@ def predict_and_revise(
     done = predict(index, change, models, shipped=shipped, wait=wait, progress=progress)
     if before is not None:  # an enriched index has no such pass
         finish_sites(cast(Store, index), wait=wait)
-        after = _label_hashes(index) if done.predicted else before
-        done.changed = int(np.isin(before, after, invert=True).sum())
+        done.changed = _count_changed(index, before) if done.predicted else 0
     return done
+
+
+def _count_changed(index: LabelledIndex, before: np.ndarray) -> int:
+    return int(np.isin(before, _label_hashes(index), invert=True).sum())
 
 
 def _label_hashes(index: LabelledIndex) -> np.ndarray:

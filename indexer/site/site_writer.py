@@ -18,7 +18,7 @@ from ..stores.pending_sites import (
     has_pending_sites,
     note_pending_sites,
 )
-from ..stores.protocol import SearchRequest, Store
+from ..stores.protocol import SearchRequest, Store, page_count
 from ..stores.shelved import stored_analyzer, stored_labeller
 from .site_pass import GLANCED_PAGES, SitePass
 from .survey import FEWEST_PAGES, pages_of
@@ -143,7 +143,7 @@ class SiteWriter:
     def _is_new(self, site: str) -> bool:
         if not self.is_untouched(site) or len(self._placed) >= _MOST_SITES:
             return False
-        return not self._store.search([SearchRequest(pages_of(site), size=0)])[0].total
+        return not page_count(self._store, pages_of(site))
 
     def _touching(self, documents: Iterable[Document]) -> Iterator[Document]:
         for document in documents:

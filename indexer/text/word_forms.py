@@ -8,7 +8,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain, pairwise, repeat, starmap
+from itertools import chain, pairwise, repeat
 from typing import NamedTuple
 
 from .analyzer import MARKS, Analyzer
@@ -43,9 +43,6 @@ class Form(NamedTuple):
     spans: tuple[tuple[int, int], ...]  # of each word in the chunk that was written
 
 
-_Placed = tuple[tuple[str, ...], tuple[tuple[int, int], ...]]  # as a Form, but quicker to make
-
-
 def chunk_forms(text: str, lang: str) -> dict[str, tuple[Form, ...]]:
     """The chunks of the text that have forms. A chunk is what stands between spaces."""
     lang = stemmed_language(lang)
@@ -60,16 +57,16 @@ def forms_of(text: str, lang: str) -> list[str]:
 
 @lru_cache(maxsize=_CACHED_CHUNKS)
 def _placed_forms(chunk: str, lang: str) -> tuple[Form, ...]:
-    return tuple(starmap(Form, _forms(chunk, lang)))
+    return tuple(_forms(chunk, lang))
 
 
 @lru_cache(maxsize=_CACHED_CHUNKS)
 def _written_forms(chunk: str, lang: str) -> tuple[str, ...]:
     """Indexing needs no places, which would take most of the cache's memory."""
-    return tuple([" ".join(words) for words, _ in _forms(chunk, lang)])
+    return tuple([" ".join(form.words) for form in _forms(chunk, lang)])
 
 
-def _forms(chunk: str, lang: str) -> Iterator[_Placed]:
+def _forms(chunk: str, lang: str) -> Iterator[Form]:
     if len(chunk) > 2 * _LONGEST_COMPOUND:
         return
     is_ascii = chunk.isascii()
@@ -79,7 +76,7 @@ def _forms(chunk: str, lang: str) -> Iterator[_Placed]:
     if lang or not is_ascii:
         for word in compiled(_WORD).finditer(chunk):
             for stem in page_stems(word[0][:_LONGEST_COMPOUND], lang):
-                yield (stem,), (word.span(),)
+                yield Form((stem,), (word.span(),))
 
 
 def _is_plain(word: str) -> bool:
@@ -127,7 +124,7 @@ def umlauts_spelled(word: str) -> str:
     return unicodedata.normalize("NFC", word.lower()).translate(_UMLAUTS)
 
 
-def _compound_forms(compound: re.Match[str]) -> Iterator[_Placed]:
+def _compound_forms(compound: re.Match[str]) -> Iterator[Form]:
     written, start = compound[0], compound.start()
     spellings = _joined(written)
     if not written.isascii() and (spelled := umlauts_spelled(written)) != written.lower():
@@ -136,12 +133,12 @@ def _compound_forms(compound: re.Match[str]) -> Iterator[_Placed]:
         own = _ANALYZER.joined(written)
         for words in dict.fromkeys(map(_ANALYZER.joined, spellings)):
             if words and words != own:
-                yield tuple(words.split()), (compound.span(),) * len(words.split())
+                yield Form(tuple(words.split()), (compound.span(),) * len(words.split()))
     if parts := camel_parts(written):
         words = _ANALYZER.words(" ".join([part[0] for part in parts]))
         if len(words) == len(parts):
             spans = [(start + part.start(), start + part.end()) for part in parts]
-            yield tuple(words), tuple(spans)
+            yield Form(tuple(words), tuple(spans))
 
 
 def _joined(written: str) -> list[str]:

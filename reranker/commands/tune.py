@@ -9,7 +9,7 @@ import typer
 
 from ...indexer.commands.common_options import DryRun, Json, option_group, with_location
 from ...indexer.commands.output import console, counted, print_json, printable, tell
-from ...indexer.commands.relabel.change_options import ChangeNumber, ChangeOptions, Who
+from ...indexer.commands.relabel.change_options import ChangeNumber, ChangeOptions, HistorySize, Who
 from ...indexer.commands.relabel.corrections import print_events
 from ...indexer.core.location import Location
 from ...indexer.core.tuning import Setting
@@ -212,9 +212,7 @@ def undo(
 @with_location
 def history(
     location: Location,
-    size: Annotated[
-        int, typer.Option(min=1, metavar="N", help="How many of the latest changes.")
-    ] = 50,
+    size: HistorySize = 50,
     json: Json = False,
 ) -> None:
     """Show who tuned what and when, newest first.

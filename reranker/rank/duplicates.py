@@ -65,6 +65,7 @@ class Slots:
         bits, by_band = slot.candidate.signature, self._by_band
         if not bits:
             return False
+        # One band more than MOST_DIFFERING_BITS, so that copies agree on a whole one.
         bands = (bits & 0xFFFF, bits & 0xFFFF << 16, bits & 0xFFFF << 32, bits & 0xFFFF << 48)
         if by_band.keys().isdisjoint(bands):  # as nearly all are
             by_band.update(dict.fromkeys(bands, (slot,)))

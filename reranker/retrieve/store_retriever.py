@@ -9,7 +9,7 @@ from ...indexer.core.errors import InputError, did_you_mean
 from ...indexer.core.schemes import GENRE, TOPIC
 from ...indexer.core.selection import Filters, Range, Selection
 from ...indexer.stores.plan import Boolean, OneOf, plan
-from ...indexer.stores.protocol import Candidate, Matches, SearchRequest, Store
+from ...indexer.stores.protocol import Candidate, Matches, SearchRequest, Store, page_count
 from ...indexer.text.analyzer import Analyzer
 from ...indexer.text.queries import relaxations, within
 from ..query.interpretation import Interpretation, as_typed
@@ -84,7 +84,7 @@ class StoreRetriever(Retriever):
         if total and (selection.pinned or self.query.synonyms):  # an admin has typed it so too
             return None
         if self._options.filters != Filters():
-            total = self._store.search([SearchRequest(selection, size=0)])[0].total
+            total = page_count(self._store, selection)
             if not is_doubtful(selection, total):
                 return None
         from ..query.spelling.corrector import Corrector

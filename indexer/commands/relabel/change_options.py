@@ -20,6 +20,9 @@ ChangeNumber = Annotated[
     int | None,
     typer.Argument(metavar="[CHANGE]", help="Its number in the history.", show_default=False),
 ]
+HistorySize = Annotated[
+    int, typer.Option(min=1, metavar="N", help="How many of the latest changes.")
+]
 Who = Annotated[
     str | None,
     typer.Option(

@@ -18,6 +18,7 @@ from ..output import console, print_json, printable, progress, tell
 from .change_options import (
     ChangeNumber,
     ChangeOptions,
+    HistorySize,
     New,
     with_change_options,
     with_choice,
@@ -124,9 +125,7 @@ def history(
     page: Annotated[
         str | None, typer.Argument(metavar="[PAGE]", help="Only the changes to this page.")
     ] = None,
-    size: Annotated[
-        int, typer.Option(min=1, metavar="N", help="How many of the latest changes.")
-    ] = 50,
+    size: HistorySize = 50,
     json: Json = False,
 ) -> None:
     """Show who changed what, when, and from what, newest first.
